@@ -1,0 +1,5 @@
+"""The one exception that means "the input is wrong", as opposed to "the program is wrong"."""
+
+
+class InputError(Exception):
+    """Bad input or settings. The message is one line: where, what, and what to do about it."""

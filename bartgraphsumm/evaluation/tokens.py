@@ -1,0 +1,47 @@
+"""What ROUGE sees of a text: sentences of stemmed, lower-case ASCII tokens."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from bartgraphsumm.corpus.sentences import split_sentences
+from bartgraphsumm.evaluation.stemmer import stem
+
+_TOKEN = re.compile(r"[A-Za-z0-9]+")
+# ROUGE-1.5.5 reads bytes, so a no-break space does not end a word.
+_WORD = re.compile(r"\S+", re.ASCII)
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The same tokens twice: sentence by sentence, and as one sequence."""
+
+    sentences: list[list[str]]
+    tokens: list[str]
+
+
+def tokenize(text: str, word_limit: int | None = None) -> Summary:
+    sentences: Iterable[str] = split_sentences(text)
+    if word_limit is not None:
+        sentences = _first_words(sentences, word_limit)
+    stemmed = [list(map(stem, _TOKEN.findall(sentence))) for sentence in sentences]
+    return Summary(stemmed, list(chain.from_iterable(stemmed)))
+
+
+def is_mostly_erased(text: str) -> bool:
+    """Whether tokenizing drops most letters and digits of a text, or leaves nothing of one that is not blank."""
+    if not _TOKEN.search(text):
+        return bool(text.strip())
+    return not text.isascii() and len(_FOREIGN_LETTER.findall(text)) > sum(map(len, _TOKEN.findall(text)))
+
+
+def _first_words(sentences: Iterable[str], limit: int) -> Iterator[str]:
+    """The limit counts what lies between spaces: "well-known" is one word, and so is a lone comma."""
+    for sentence in sentences:
+        words = _WORD.findall(sentence)[:limit]
+        yield " ".join(words)
+        limit -= len(words)
+        if limit == 0:
+            return

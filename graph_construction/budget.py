@@ -1,0 +1,51 @@
+"""Which part of each document the graph reads."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from graph_construction.boundaries import sentence_spans
+from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
+
+_WORD = re.compile(r"\S+")
+
+
+def fair_shares(lengths: Sequence[int], budget: int) -> list[int]:
+    """Share a budget equally, and hand what a short item cannot use to the others.
+
+    The shares add up to `min(budget, sum(lengths))`. What does not divide evenly goes to the earliest items.
+    """
+    shares = list(lengths)
+    left = max(budget, 0)
+    shortest_first = sorted(range(len(lengths)), key=lambda index: lengths[index])
+    for served, index in enumerate(shortest_first):
+        level, spare = divmod(left, len(lengths) - served)
+        if lengths[index] > level:
+            for rank, long_index in enumerate(sorted(shortest_first[served:])):
+                shares[long_index] = level + (rank < spare)
+            break
+        left -= lengths[index]
+    return shares
+
+
+def leading_parts(documents: Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> list[str]:
+    """The prefix of each document that the graph reads: `settings.max_words` words at most, in all."""
+    return leading_words(documents, settings.max_words)
+
+
+def leading_words(documents: Sequence[str], budget: int) -> list[str]:
+    lengths = [len(document.split()) for document in documents]
+    return [
+        document if share == length else _prefix(document, share)
+        for document, length, share in zip(documents, lengths, fair_shares(lengths, budget), strict=True)
+    ]
+
+
+def _prefix(document: str, words: int) -> str:
+    """At most `words` words, ending with a sentence unless that would lose more than half of them."""
+    if not words:
+        return ""
+    # One more word shows whether the last one ends its sentence.
+    *_, limit, lookahead = (word.end() for word in islice(_WORD.finditer(document), words + 1))
+    sentence_end = max((end for _, end in sentence_spans(document[:lookahead]) if end <= limit), default=0)
+    return document[: sentence_end if 2 * sentence_end >= limit else limit]

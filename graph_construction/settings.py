@@ -1,0 +1,36 @@
+"""Everything that decides which graph a cluster gets."""
+
+from dataclasses import dataclass
+
+from graph_construction.errors import GraphError
+
+BACKENDS = ("spacy",)
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    """The defaults are the paper's, apart from the backend.
+
+    backend: what finds triples and coreference.
+    pipeline: the name or path of an English spaCy pipeline with a parser.
+    max_words: how many words of a cluster the graph reads, shared fairly among its documents.
+    threshold: the TF-IDF cosine similarity from which two phrases may become one node.
+    """
+
+    backend: str = "spacy"
+    pipeline: str = "en_core_web_sm"
+    max_words: int = 2000
+    threshold: float = 0.5
+
+    def __post_init__(self) -> None:
+        if self.backend not in BACKENDS:
+            raise GraphError(f"Unknown graph backend {self.backend!r}. Choose from: {', '.join(BACKENDS)}")
+        if not isinstance(self.pipeline, str) or not self.pipeline.strip():
+            raise GraphError(f"The graph's pipeline must be a spaCy pipeline's name or path, not {self.pipeline!r}")
+        if type(self.max_words) is not int or self.max_words < 1:
+            raise GraphError(f"The graph's max_words must be a whole number of 1 or more, not {self.max_words!r}")
+        if type(self.threshold) is bool or not isinstance(self.threshold, int | float) or not 0 < self.threshold <= 1:
+            raise GraphError(f"The graph's threshold must be above 0 and at most 1, not {self.threshold!r}")
+
+
+DEFAULT_SETTINGS = GraphSettings()

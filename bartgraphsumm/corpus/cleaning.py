@@ -1,0 +1,82 @@
+"""Removal of what a crawler picked up along with the news."""
+
+import html
+import re
+from collections.abc import Iterable
+from html.entities import html5
+
+# The semicolon is required: html.unescape alone turns "?a=1&copy=2" into "?a=1©=2".
+_ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+
+# A web archive shows these in place of the page, so the whole of a short document goes with them.
+_CRAWL_NOTICE = re.compile(
+    r"""starting\ in\ 1996,?\ alexa\ internet | these\ crawls\ are\ part\ of\ an\ effort
+    | the\ seeds?\ (?:list\ )?for\ (?:this\ crawl|wide\d+) | this\ crawl\ was\ run\ (?:at|with)
+    | the\ warc\ files\ associated | web\ wide\ crawl\ with\ initial\ seed | crawl\ start\ date
+    | this\ "?survey"?\ crawl | crawls?\ of\ outlinks\ from | crawls?\ performed\ by\ (?:ia|(?:the\ )?internet\ archive)
+    | archive-it\ partner\ (?:since|\d) | web\ collections?\ curated .{0,200} archive-it
+    | crawl\ data\ (?:donated|from) .{0,80} (?:alexa|internet\ archive|not\ publicly\ accessible)
+    | a\ daily\ crawl\ of\ more\ than | (?:focused|wide|survey)\ crawls\ are | to\ use\ archivebot,\ drop\ by
+    | formed\ in\ 2009,\ the\ archive\ team | archivebot\ is\ an\ irc\ bot""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MAX_NOTICE_WORDS = 600
+
+_BOILERPLATE_PASSAGE = re.compile(
+    r"""tweet\ with\ a\ location(?=\s*(?:you\ can\ add|$))
+    | you\ can\ add\ location\ information\ to\ your\ tweets .{0,250}? location\ history\ ?\.?(?:\s*learn\ more)?
+    | we['’]ve\ detected\ that\ javascript\ is\ disabled .{0,120}? legacy\ twitter\ ?\??
+    | add\ a\ location\ to\ your\ tweets
+    | when\ you\ tweet\ with\ a\ location,\ twitter\ stores .{0,250}? location\ history\ ?\.?(?:\s*learn\ more)?
+    | (?:add\ this\ (?:tweet|video)\ to\ your\ website|embed\ this\ (?:tweet|video)) .{0,80}? learn\ more
+    | advertisement\ continue\ reading\ the\ main\ story
+    | rating\ is\ available\ when\ the\ video\ has\ been\ rented\ ?\.
+    | this\ feature\ is\ not\ available\ right\ now\ ?\.\ please\ try\ again\ later\ ?\.
+    | please\ enable\ javascript\ to\ (?:watch|view)\ this\ video\.?
+    | breaking\ news\ emails\ get\ breaking\ news\ alerts .{0,120}? weekday\ mornings\ ?\.""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BOILERPLATE_LINE = re.compile(
+    r"""[\W_]* (?: advertisement | story\ continue[ds]\ below(?:\ advertisement)? | continue\ reading(?:\ below)?
+    | read\ more | photo | text\ size | skip\ to\ (?:main\ )?content | newsletter\ sign\ up\ continue\ reading.*
+    | sign\ up\ (?:for|to)\ .{0,80}newsletters? )? [\W_]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MAX_BOILERPLATE_LINE = 600
+
+
+def clean(documents: Iterable[str]) -> list[str]:
+    """The documents that have something to say, each once, with a line per paragraph."""
+    kept: dict[str, str] = {}
+    for document in map(clean_document, documents):
+        if document:
+            kept.setdefault(" ".join(re.findall(r"\w+", document.casefold())), document)
+    return list(kept.values())
+
+
+def clean_document(document: str) -> str:
+    text = _INVISIBLE.sub("", _ENTITY.sub(_unescape, document))
+    lines = [line for line in (" ".join(line.split()) for line in text.splitlines()) if line]
+    if lines and sum(len(line.split()) for line in lines) <= _MAX_NOTICE_WORDS and _is_crawl_notice(lines):
+        return ""
+    lines = [" ".join(_BOILERPLATE_PASSAGE.sub(" ", line).split()) for line in lines]
+    return "\n".join(line for line in lines if not _is_boilerplate(line))
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    name = entity[1]
+    if name.startswith("#") or name in html5:
+        return html.unescape("&" + name)
+    return "&" + name
+
+
+def _is_crawl_notice(lines: list[str]) -> bool:
+    # A notice opens its document; an article about web archives may quote one further down.
+    return bool(_CRAWL_NOTICE.search(" ".join(lines)[:400]))
+
+
+def _is_boilerplate(line: str) -> bool:
+    if len(line) > _MAX_BOILERPLATE_LINE:
+        return False
+    return bool(_BOILERPLATE_LINE.fullmatch(line) or _CRAWL_NOTICE.match(line))

@@ -1,0 +1,17 @@
+"""The unit of work: documents about one story."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """`summary` is the reference, and `graph` a linearized graph that came with the corpus, if there is one."""
+
+    id: str
+    documents: tuple[str, ...]
+    summary: str | None = None
+    graph: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(document.strip() for document in self.documents)

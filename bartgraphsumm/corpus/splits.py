@@ -1,0 +1,79 @@
+"""A data folder's train, validation and test splits, with their aligned files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.readers import (
+    JSON_LINES_SUFFIXES,
+    SOURCE_SUFFIXES,
+    TARGET_SUFFIXES,
+    is_json_lines,
+    read_clusters,
+    summary_text,
+)
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.files import read_lines
+from graph_construction import GraphError, split_linear
+
+# The keys are fairseq's default subset names.
+SPLIT_NAMES = {"train": ("train",), "valid": ("val", "valid", "validation", "dev"), "test": ("test",)}
+
+
+@dataclass(frozen=True)
+class Split:
+    source: Path
+    target: Path | None = None
+    graph: Path | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.source, self.target, self.graph) if path]
+
+    def count(self) -> int:
+        """The number of clusters, after a check that every file has a line for each."""
+        count = sum(1 for line in read_lines(self.source) if line.strip() or not is_json_lines(self.source))
+        for path in self.files[1:]:
+            lines = [bool(line.strip()) for line in read_lines(path)]
+            if len(lines) < count or any(lines[count:]):
+                raise InputError(f"{self.source} has {count} lines but {path} has {len(lines)}; they must be aligned")
+        return count
+
+    def clusters(self) -> Iterator[Cluster]:
+        self.count()
+        targets = read_lines(self.target) if self.target else None
+        graphs = _read_graphs(self.graph) if self.graph else None
+        for cluster in read_clusters([self.source]):
+            summary = summary_text(next(targets)) if targets else cluster.summary
+            yield replace(cluster, summary=summary, graph=next(graphs) if graphs else None)
+
+
+def find_splits(folder: Path) -> dict[str, Split]:
+    """The splits that a folder has, by fairseq's name for them."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder; give the folder that holds train.source and train.target")
+    splits = {}
+    for split, names in SPLIT_NAMES.items():
+        if source := _find(folder, names, SOURCE_SUFFIXES + JSON_LINES_SUFFIXES):
+            splits[split] = Split(source, _find(folder, names, TARGET_SUFFIXES), _find(folder, names, (".graph",)))
+    if not splits:
+        raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
+    return splits
+
+
+def _find(folder: Path, names: tuple[str, ...], suffixes: tuple[str, ...]) -> Path | None:
+    wanted = {name + middle + suffix for name in names for middle in ("", ".txt") for suffix in suffixes}
+    found = sorted(path for path in folder.iterdir() if path.name.lower() in wanted)
+    if len(found) > 1:
+        raise InputError(f"{folder} has both {found[0].name} and {found[1].name}; keep one of them")
+    return found[0] if found else None
+
+
+def _read_graphs(path: Path) -> Iterator[str]:
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            split_linear(line)
+        except GraphError as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+        yield line

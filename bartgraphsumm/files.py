@@ -1,0 +1,84 @@
+"""Reading users' text, and writing results so that a failure never leaves half a file."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from bartgraphsumm.errors import InputError
+
+# A long novel is 3 MB, and the longest Multi-News cluster about as much.
+MAX_TEXT_BYTES = 64 * 2**20
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Stream a UTF-8 corpus. Only a line feed ends a line: news text holds lone CRs and U+2028."""
+    with path.open("rb") as file:
+        for number, raw in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
+            if len(raw) > MAX_TEXT_BYTES:
+                raise InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
+            try:
+                line = raw.decode("utf-8-sig")
+            except UnicodeDecodeError as error:
+                raise InputError(
+                    f"{path}:{number}: byte {error.start + 1} is not UTF-8 text; save the file as UTF-8"
+                ) from None
+            if "\0" in line:
+                raise InputError(f"{path}:{number}: NUL bytes are not UTF-8 text; save the file as UTF-8")
+            yield line.removesuffix("\n").removesuffix("\r")
+
+
+def read_document(path: Path) -> str:
+    """One document in whatever encoding it was saved, with line feeds for line ends."""
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as file:
+        raw = file.read(MAX_TEXT_BYTES + 1)
+    if len(raw) > MAX_TEXT_BYTES:
+        raise InputError(f"{path}: the document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
+    match = from_bytes(raw).best()
+    if match is None or "\0" in str(match) or str(match).startswith("%PDF-"):
+        raise InputError(f"{path}: this is not a text file; save the document as plain text")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path, for a file or a folder, that takes the place of `path` if the block succeeds."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch, retired = (path.with_name(f".{path.name}.{os.getpid()}.{role}") for role in ("part", "old"))
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            path.rename(retired)
+        scratch.replace(path)
+        _remove(retired)
+    finally:
+        _remove(scratch)
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """A file that appears whole or not at all, or standard output for `None`."""
+    if path is None:
+        yield sys.stdout
+    elif path.is_dir():
+        raise InputError(f"{path} is a folder; give a file name for the output")
+    elif path.exists() and not path.is_file():
+        # A pipe or a device has to be written, not replaced.
+        with path.open("w", encoding="utf-8", newline="\n") as stream:
+            yield stream
+    else:
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

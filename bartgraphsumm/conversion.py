@@ -1,0 +1,40 @@
+"""`convert`: a warm start for one of the architectures, from any BART."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.model.checkpoints import Checkpoint, Description
+from bartgraphsumm.model.config import ARCHITECTURES, adjust, architecture_name
+from bartgraphsumm.model.pretrained import Pretrained, load_pretrained
+from bartgraphsumm.model.warm_start import GRAPH_STARTS, grow
+from bartgraphsumm.settings import require_choice
+
+
+def convert(
+    model: str, output: Path, architecture: str, changes: dict[str, Any], graph_start: str = "random", seed: int = 1
+) -> Description:
+    name = architecture_name(architecture)
+    require_choice("graph_start", graph_start, GRAPH_STARTS)
+    config = adjust(ARCHITECTURES[name], changes)
+    source = load_pretrained(model)
+    if source.config.shape != config.shape:
+        raise InputError(f"{model} has {source.config.describe_shape()}, but {name} has {config.describe_shape()}")
+    config = replace(config, vocabulary_size=source.config.vocabulary_size)
+    description = Description(name, config, vocabulary_of(source, model).to_json())
+    Checkpoint(description, grow(source.weights, config, graph_start, seed)).save(output)
+    return description
+
+
+def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
+    if pretrained.description:
+        vocabulary = Vocabulary.from_json(pretrained.description.tokenizer)
+    else:
+        vocabulary = Vocabulary.load(pretrained.tokenizer_source)
+    if len(vocabulary) != pretrained.config.vocabulary_size:
+        raise InputError(
+            f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}"
+        )
+    return vocabulary

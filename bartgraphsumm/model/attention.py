@@ -1,0 +1,78 @@
+"""The encoder's self-attention, over a batch whose tokens lie end to end as [tokens, dim]."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.windows import WindowPlan
+
+
+class Attention(nn.Module):
+    """BART's four projections around one fused kernel."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.heads = config.heads
+        self.dropout = config.attention_dropout
+        self.q_proj = nn.Linear(config.dim, config.dim)
+        self.k_proj = nn.Linear(config.dim, config.dim)
+        self.v_proj = nn.Linear(config.dim, config.dim)
+        self.out_proj = nn.Linear(config.dim, config.dim)
+
+    def split_heads(self, states: Tensor) -> Tensor:
+        """[batch, length, dim] -> [batch, heads, length, dim / heads]"""
+        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
+    def attend(
+        self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None, causal: bool = False
+    ) -> Tensor:
+        """Takes tensors split into heads, and returns [batch, length, dim]."""
+        dropout = self.dropout if self.training else 0.0
+        mixed = scaled_dot_product_attention(queries, keys, values, mask, dropout_p=dropout, is_causal=causal)
+        return mixed.transpose(1, 2).flatten(2)
+
+    def attend_within(
+        self, queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], key_counts: Sequence[int]
+    ) -> Tensor:
+        """Each run of queries attends to all of its own run of keys, which takes no mask and no padding."""
+        runs = zip(queries.split(query_counts), keys.split(key_counts), values.split(key_counts), strict=True)
+        return torch.cat([self.attend(*(self.split_heads(x[None]) for x in run))[0] for run in runs if len(run[0])])
+
+
+class FullAttention(Attention):
+    """Every token attends to its whole segment: an example, or under the document scope a document."""
+
+    def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        mixed = self.attend_within(self.q_proj(states), self.k_proj(states), self.v_proj(states), lengths, lengths)
+        return self.out_proj(mixed)
+
+
+class WindowAttention(Attention):
+    """Longformer's attention: a sliding window, and global tokens with projections of their own."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__(config)
+        self.q_proj_global = nn.Linear(config.dim, config.dim)
+        self.k_proj_global = nn.Linear(config.dim, config.dim)
+        self.v_proj_global = nn.Linear(config.dim, config.dim)
+
+    def forward(self, states: Tensor, plan: WindowPlan) -> Tensor:
+        queries = self._gather(self.q_proj(states), plan.query_rows)
+        keys = self._gather(self.k_proj(states), plan.key_rows)
+        values = self._gather(self.v_proj(states), plan.key_rows)
+        mixed = self.attend(queries, keys, values, plan.bias(queries.dtype))
+        mixed = mixed.flatten(0, 1).index_select(0, plan.output_rows)
+        if len(plan.global_rows):
+            mixed = mixed.index_copy_(0, plan.global_rows, self._attend_globally(states, plan))
+        return self.out_proj(mixed)
+
+    def _gather(self, projected: Tensor, rows: Tensor) -> Tensor:
+        return self.split_heads(projected.index_select(0, rows.flatten()).unflatten(0, rows.shape))
+
+    def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
+        queries = self.q_proj_global(states.index_select(0, plan.global_rows))
+        keys, values = self.k_proj_global(states), self.v_proj_global(states)
+        return self.attend_within(queries, keys, values, plan.global_counts, plan.lengths)

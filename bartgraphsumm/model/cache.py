@@ -1,0 +1,63 @@
+"""Keys and values kept between decoding steps.
+
+An input's beams are the query rows of one attention call. They share one copy of the source's keys, and one pool
+of the keys of every token that any of them has written. A mask tells each beam which of the pool are its own
+past, so following a beam to its parent moves a row of that mask and never the keys.
+"""
+
+import torch
+from torch import Tensor
+
+_FIRST_STEPS = 64
+
+
+class LayerCache:
+    def __init__(self, source_keys: Tensor, source_values: Tensor, beam: int) -> None:
+        self.source = (source_keys.contiguous(), source_values.contiguous())
+        inputs, heads, _, width = source_keys.shape
+        self._pool = source_keys.new_empty(2, inputs, heads, _FIRST_STEPS * beam, width)
+        self._used = 0
+
+    def extend(self, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+        """Add one step's [inputs, heads, beam, width], and return the whole pool."""
+        start, self._used = self._used, self._used + keys.shape[2]
+        if self._used > self._pool.shape[3]:
+            self._pool = torch.cat([self._pool, torch.empty_like(self._pool)], dim=3)
+        self._pool[0, :, :, start : self._used] = keys
+        self._pool[1, :, :, start : self._used] = values
+        return self._pool[0, :, :, : self._used], self._pool[1, :, :, : self._used]
+
+    def keep(self, inputs: Tensor) -> None:
+        self.source = (self.source[0][inputs], self.source[1][inputs])
+        self._pool = self._pool[:, inputs]
+
+
+class DecoderCache:
+    """`past` is [inputs, 1, beam, steps * beam]: zero where a pooled key is the beam's own, else minus infinity."""
+
+    def __init__(self, layers: list[LayerCache], source_mask: Tensor | None, beam: int) -> None:
+        keys = layers[0].source[0]
+        self.layers = layers
+        self.beam = beam
+        self.source_mask = source_mask
+        self.past = keys.new_empty(len(keys), 1, beam, 0)
+        self._itself = keys.new_full((beam, beam), -torch.inf).fill_diagonal_(0)
+
+    @property
+    def steps(self) -> int:
+        return self.past.shape[-1] // self.beam
+
+    def advance(self) -> None:
+        self.past = torch.cat([self.past, self._itself.expand(len(self.past), 1, -1, -1)], dim=-1)
+
+    def follow(self, parents: Tensor) -> None:
+        """Make each beam continue the one that `parents` [inputs, beam] names."""
+        self.past = self.past.gather(2, parents[:, None, :, None].expand_as(self.past))
+
+    def keep(self, inputs: Tensor) -> None:
+        """Drop every input but these."""
+        self.past = self.past[inputs]
+        if self.source_mask is not None:
+            self.source_mask = self.source_mask[inputs]
+        for layer in self.layers:
+            layer.keep(inputs)

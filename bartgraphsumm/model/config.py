@@ -1,0 +1,96 @@
+"""A model's shape, and the named architectures."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.settings import require_choice, require_integer, require_number
+from bartgraphsumm.tokens import BART_VOCABULARY_SIZE
+
+SCOPES = ("window", "full", "document")
+MAX_POSITIONS = 16384
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    """`window` is the whole span, half of it on each side. The graph joins after text layer `graph_join_layer`."""
+
+    dim: int
+    heads: int
+    ffn_dim: int
+    encoder_layers: int
+    decoder_layers: int
+    vocabulary_size: int = BART_VOCABULARY_SIZE
+    max_source_positions: int = 1024
+    max_target_positions: int = 1024
+    scope: str = "full"
+    window: int = 128
+    dilation: int = 1
+    graph_layers: int = 0
+    graph_join_layer: int = 1
+    dropout: float = 0.1
+    attention_dropout: float = 0.1
+    activation_dropout: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("dim", "heads", "ffn_dim", "encoder_layers", "decoder_layers", "vocabulary_size"):
+            require_integer(name, getattr(self, name), 1)
+        for name in ("max_source_positions", "max_target_positions", "dilation"):
+            require_integer(name, getattr(self, name), 1, MAX_POSITIONS)
+        for name in ("dropout", "attention_dropout", "activation_dropout"):
+            require_number(name, getattr(self, name), 0, 1)
+        require_choice("scope", self.scope, SCOPES)
+        require_integer("window", self.window, 2, 2 * MAX_POSITIONS)
+        require_integer("graph_layers", self.graph_layers, 0, self.encoder_layers)
+        require_integer("graph_join_layer", self.graph_join_layer, 0, self.encoder_layers)
+        if self.window % 2:
+            raise InputError(f"window must be even, since half of it lies on each side, not {self.window}")
+        if self.dim % self.heads:
+            raise InputError(f"dim ({self.dim}) must be a multiple of heads ({self.heads})")
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """What a warm start has to share with its source."""
+        return self.dim, self.heads, self.ffn_dim, self.encoder_layers, self.decoder_layers
+
+    def describe_shape(self) -> str:
+        return f"{self.encoder_layers}+{self.decoder_layers} layers of width {self.dim} with {self.heads} heads"
+
+
+_SIZES: dict[str, dict[str, Any]] = {
+    "tiny": {"dim": 64, "heads": 4, "ffn_dim": 128, "encoder_layers": 2, "decoder_layers": 2},
+    "base": {"dim": 768, "heads": 12, "ffn_dim": 3072, "encoder_layers": 6, "decoder_layers": 6},
+    "large": {"dim": 1024, "heads": 16, "ffn_dim": 4096, "encoder_layers": 12, "decoder_layers": 12},
+}
+_LONG: dict[str, Any] = {"scope": "window", "max_source_positions": 4096}
+_KINDS = {
+    # fairseq keeps the names bart_base and bart_large for its own class.
+    "baseline": {},
+    "long": _LONG,
+    "long_graph": {**_LONG, "graph_layers": 1},
+    "long_graph_linear": {**_LONG, "graph_layers": 1},
+}
+ARCHITECTURES = {
+    f"bart_{size}_{kind}": ModelConfig(**shape, **attention)
+    for size, shape in _SIZES.items()
+    for kind, attention in _KINDS.items()
+}
+
+
+def architecture_name(name: object) -> str:
+    """The registered name for what a user typed: `bart-base` is `bart_base_baseline`."""
+    name = str(name).lower().replace("-", "_")
+    name = f"{name}_baseline" if name.removeprefix("bart_") in _SIZES else name
+    require_choice("the architecture", name, ARCHITECTURES)
+    return name
+
+
+def adjust(config: ModelConfig, changes: dict[str, Any]) -> ModelConfig:
+    """Apply a user's settings, and refuse those that would have no effect."""
+    adjusted = replace(config, **changes)
+    for name in ("window", "dilation"):
+        if name in changes and adjusted.scope != "window":
+            raise InputError(f"{name} has no effect under the {adjusted.scope} scope; use a long architecture")
+    if "graph_join_layer" in changes and not adjusted.graph_layers:
+        raise InputError("graph_join_layer has no effect without graph layers; use a graph architecture")
+    return adjusted

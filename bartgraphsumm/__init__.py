@@ -1,0 +1,25 @@
+"""BART-Long and BART-Long-Graph: a summarizer, and a plugin for fairseq's `--user-dir`."""
+
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bartgraphsumm.errors import InputError
+
+if TYPE_CHECKING:
+    from bartgraphsumm.summarizer import Summarizer
+
+__all__ = ["InputError", "Summarizer", "__version__"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    # Importing torch takes seconds, which `--help` and `evaluate` should not pay.
+    if name == "Summarizer":
+        return import_module("bartgraphsumm.summarizer").Summarizer
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+# `--user-dir` does no more than import this package.
+if "fairseq" in sys.modules:
+    import_module("bartgraphsumm.plugin")

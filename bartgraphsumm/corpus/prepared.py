@@ -1,0 +1,87 @@
+"""Prepared data: each split's token ids, with the recipe and the tokenizer that made them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from bartgraphsumm.corpus.encoding import Example, InputEncoder
+from bartgraphsumm.corpus.indexed import IndexedWriter, marks_of
+from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.files import replacing
+from bartgraphsumm.progress import track
+
+FORMAT_VERSION = 1
+_MANIFEST = "prepared.json"
+_TOKENIZER = "tokenizer.json"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A folder that holds SPLIT.FIELD.bin and .idx for the fields text, text-marks, graph, graph-marks and target."""
+
+    folder: Path
+    recipe: Recipe
+    vocabulary: Vocabulary
+    counts: dict[str, int]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Prepared":
+        path = folder / _MANIFEST
+        if not path.is_file():
+            raise InputError(f"{folder} is not prepared data; make it with `bartgraphsumm prepare DATA -o {folder}`")
+        try:
+            manifest = json.loads(path.read_bytes())
+            if manifest["format"] != FORMAT_VERSION:
+                raise InputError(f"{folder} has data format {manifest['format']}; upgrade bartgraphsumm to open it")
+            recipe, counts = Recipe.from_json(manifest["recipe"], f"{path}: recipe"), manifest["counts"]
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{path} is damaged; run `bartgraphsumm prepare` again") from None
+        return cls(folder, recipe, Vocabulary.from_json((folder / _TOKENIZER).read_text(encoding="utf-8")), counts)
+
+    def prefix(self, split: str, field: str) -> Path | None:
+        prefix = self.folder / f"{split}.{field}"
+        return prefix if Path(f"{prefix}.idx").is_file() else None
+
+
+def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary) -> Prepared:
+    if output.exists() and not (output / _MANIFEST).is_file() and (output.is_file() or any(output.iterdir())):
+        raise InputError(f"{output} exists and is not prepared data, so it will not be replaced; give a new folder")
+    counts = {name: split.count() for name, split in splits.items()}
+    encoder = InputEncoder(recipe, vocabulary)
+    with replacing(output) as folder:
+        folder.mkdir()
+        for name, split in splits.items():
+            _write_split(name, split, counts[name], folder, encoder)
+        (folder / _TOKENIZER).write_text(vocabulary.to_json(), encoding="utf-8")
+        manifest = {"format": FORMAT_VERSION, "recipe": recipe.to_json(), "counts": counts}
+        (folder / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    return Prepared(output, recipe, vocabulary, counts)
+
+
+def _write_split(name: str, split: Split, count: int, folder: Path, encoder: InputEncoder) -> None:
+    writers: dict[str, IndexedWriter] = {}
+    with ExitStack() as stack:
+        for cluster in track(split.clusters(), f"Preparing {name}", count):
+            fields = _fields(encoder.example(cluster))
+            if "target" not in fields and name != "test":
+                raise InputError(f"{split.source}: cluster {cluster.id} has no summary, which the {name} split needs")
+            if writers and fields.keys() != writers.keys():
+                raise InputError(f"{split.source}: cluster {cluster.id} differs from those before in having a summary")
+            for field, values in fields.items():
+                if field not in writers:
+                    largest = 3 if field.endswith("marks") else len(encoder.vocabulary) - 1
+                    writers[field] = stack.enter_context(closing(IndexedWriter(folder / f"{name}.{field}", largest)))
+                writers[field].add(values)
+
+
+def _fields(example: Example) -> dict[str, list[int]]:
+    fields = {} if example.target is None else {"target": example.target}
+    for name, tokens in (("text", example.source.text), ("graph", example.source.graph)):
+        if tokens is not None:
+            fields |= {name: list(tokens.ids), f"{name}-marks": marks_of(tokens)}
+    return fields

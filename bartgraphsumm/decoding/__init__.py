@@ -1,0 +1,1 @@
+"""Beam search, and the device and number type that it runs on."""

@@ -1,0 +1,60 @@
+"""How long a summary may be, from what the user asked and what the model is."""
+
+from dataclasses import dataclass
+
+from bartgraphsumm.corpus.sentences import split_sentences
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.settings import require_integer
+
+_TOKENS_PER_WORD = 1.3
+# A model trained on single articles stops after some 60 tokens, too few for several.
+_UNTRAINED_MIN_LEN = 200
+# Forced to write much more than this share of its input, a model pads with junk.
+_MAX_FORCED_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class LengthPolicy:
+    min_len: int
+    max_len: int
+    words: int | None
+    yields_to_short_input: bool
+
+    @classmethod
+    def choose(
+        cls, words: int | None, min_len: int | None, max_len: int | None, longest: int, is_trained_here: bool
+    ) -> "LengthPolicy":
+        """A length that the user gave is kept exactly, and the others make room for it."""
+        low, high = Search.min_len if is_trained_here else _UNTRAINED_MIN_LEN, min(Search.max_len, longest)
+        if words is not None:
+            require_integer("words", words, 1, int(longest / _TOKENS_PER_WORD))
+            low = round(words * _TOKENS_PER_WORD * 0.9)
+            high = min(round(words * _TOKENS_PER_WORD * 1.15) + 8, longest)
+        for name, length in (("min_len", min_len), ("max_len", max_len)):
+            if length is not None and length > longest:
+                raise InputError(f"{name} {length} is past the model's limit of {longest} tokens")
+        if max_len is None:
+            max_len = max(high, min_len or 0)
+        if min_len is None:
+            return cls(low if low < max_len else max_len // 2, max_len, words, words is not None or not is_trained_here)
+        return cls(min_len, max_len, words, False)
+
+    def min_len_for(self, source_tokens: int) -> int:
+        if not self.yields_to_short_input:
+            return self.min_len
+        share = _MAX_FORCED_SHARE if self.words is None else 2 * _MAX_FORCED_SHARE
+        return min(self.min_len, int(source_tokens * share))
+
+    def finish(self, text: str) -> str:
+        return text if self.words is None else within_words(split_sentences(text), self.words)
+
+
+def within_words(sentences: list[str], limit: int) -> str:
+    """The leading sentences that fit; if not even the first does, its leading words."""
+    words: list[str] = []
+    for sentence in sentences:
+        if words and len(words) + len(sentence.split()) > limit:
+            break
+        words += sentence.split()
+    return " ".join(words[:limit])

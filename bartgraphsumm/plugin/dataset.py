@@ -1,0 +1,83 @@
+"""One split of prepared data, in batches for fairseq."""
+
+import logging
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.data import FairseqDataset, data_utils
+from fairseq.data.indexed_dataset import MMapIndexedDataset
+from torch.nn.utils.rnn import pad_sequence
+
+from bartgraphsumm.corpus.indexed import marked_tokens
+from bartgraphsumm.corpus.prepared import Prepared
+from bartgraphsumm.tokens import EOS, PAD, Source, Tokens
+
+logger = logging.getLogger(__name__)
+
+_EMPTY_SIZE = len(["<s>", "</s>"])
+
+
+class ClusterDataset(FairseqDataset):
+    """No example is skipped for its length. Only training leaves any out: those with nothing to learn from."""
+
+    def __init__(self, prepared: Prepared, split: str, reads_graph: bool, is_for_training: bool) -> None:
+        names = ["text", "text-marks", "target", *(["graph", "graph-marks"] if reads_graph else [])]
+        prefixes = {name: prepared.prefix(split, name) for name in names}
+        self._fields = {name: MMapIndexedDataset(str(prefix)) for name, prefix in prefixes.items() if prefix}
+        sizes = {name: field.sizes.astype(np.int64) for name, field in self._fields.items()}
+        self.sizes = np.maximum(sizes["text"] + sizes.get("graph", 0), sizes.get("target", 0))
+        self._shuffles = is_for_training
+        self._usable = np.arange(len(self.sizes))
+        if is_for_training:
+            self._usable = np.flatnonzero(np.minimum(sizes["text"], sizes.get("target", 0)) > _EMPTY_SIZE)
+            if left_out := len(self.sizes) - len(self._usable):
+                logger.warning("%s: leaving out %d clusters with no text or no summary", split, left_out)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        graph = self._tokens("graph", index) if "graph" in self._fields else None
+        target = self._fields["target"][index].long() if "target" in self._fields else None
+        return {"id": int(index), "source": Source(self._tokens("text", index), graph), "target": target}
+
+    def _tokens(self, name: str, index: int) -> Tokens:
+        return marked_tokens(self._fields[name][index].tolist(), self._fields[f"{name}-marks"][index].tolist())
+
+    def collater(self, samples: list[dict[str, Any]]) -> dict[str, Any]:
+        if not samples:
+            return {}
+        sources = [sample["source"] for sample in samples]
+        lengths = torch.tensor([len(source.text) for source in sources])
+        # The model reads `sources`; fairseq prints and measures `src_tokens`.
+        texts = _padded([torch.tensor(source.text.ids) for source in sources])
+        net_input = {"sources": sources, "src_tokens": texts, "src_lengths": lengths}
+        ids = torch.tensor([sample["id"] for sample in samples])
+        batch = {"id": ids, "nsentences": len(ids), "ntokens": int(lengths.sum()), "net_input": net_input}
+        if "target" not in self._fields:
+            return batch | {"target": None}
+        targets = [sample["target"] for sample in samples]
+        net_input["prev_output_tokens"] = _padded([torch.cat([torch.tensor([EOS]), ids[:-1]]) for ids in targets])
+        return batch | {"target": _padded(targets), "ntokens": sum(map(len, targets))}
+
+    def num_tokens(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    size = num_tokens
+
+    def ordered_indices(self) -> np.ndarray:
+        indices = np.random.permutation(self._usable) if self._shuffles else self._usable
+        return indices[np.argsort(self.sizes[indices], kind="stable")]
+
+    def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> tuple[np.ndarray, list[int]]:
+        return indices, []
+
+    def batch_by_size(self, indices: np.ndarray, max_tokens: int | None = None, **limits: Any) -> list[np.ndarray]:
+        """An example longer than `max_tokens` makes a batch of its own."""
+        sizes = self.sizes[indices].clip(max=max_tokens or np.iinfo(np.int64).max)
+        return data_utils.batch_by_size(indices, self.num_tokens, sizes, max_tokens, **limits)
+
+
+def _padded(rows: list[torch.Tensor]) -> torch.Tensor:
+    return pad_sequence(rows, batch_first=True, padding_value=PAD)

@@ -1,0 +1,109 @@
+"""Summaries from any BART, without fairseq."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from os import PathLike, fspath
+
+from bartgraphsumm.conversion import vocabulary_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.fitting import require_fit, untrained_recipe
+from bartgraphsumm.lengths import LengthPolicy
+from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.pretrained import load_pretrained
+from bartgraphsumm.settings import given, require_choice, require_integer
+from bartgraphsumm.tokens import Source
+
+DEFAULT_MODEL = "facebook/bart-large-cnn"
+
+
+class Summarizer:
+    """Make one with `Summarizer.load`."""
+
+    def __init__(self, model: Bart, encoder: InputEncoder, is_trained_here: bool) -> None:
+        self._model = model
+        self._encoder = encoder
+        self._is_trained_here = is_trained_here
+
+    @classmethod
+    def load(
+        cls,
+        model: str | PathLike[str] = DEFAULT_MODEL,
+        *,
+        device: str = "auto",
+        dtype: str = "float32",
+        max_source_tokens: int | None = None,
+        clean: bool | None = None,
+    ) -> "Summarizer":
+        """Load a hub name, a transformers folder, a fairseq BART, or a checkpoint or run folder of this project.
+
+        A trained checkpoint brings its own input recipe, which `max_source_tokens` and `clean` override.
+        """
+        require_choice("dtype", dtype, DTYPES)
+        chosen_device = choose_device(device)
+        name = fspath(model)
+        pretrained = load_pretrained(name)
+        stored = pretrained.description.recipe if pretrained.description else None
+        recipe = Recipe.from_json(stored, f"{name}: the recipe") if stored else untrained_recipe(pretrained.config)
+        recipe = replace(recipe, **given(max_source_tokens=max_source_tokens, clean=clean))
+        require_fit(recipe, pretrained.config)
+        bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
+        return cls(bart, InputEncoder(recipe, vocabulary_of(pretrained, name)), stored is not None)
+
+    def summarize(
+        self,
+        documents: str | Sequence[str],
+        *,
+        words: int | None = None,
+        beam: int = Search.beam,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        lenpen: float = Search.lenpen,
+        no_repeat_ngram: int = Search.no_repeat_ngram,
+    ) -> str:
+        """One summary of documents about one story. `words` asks for about that many, ending with a sentence."""
+        options = given(words=words, min_len=min_len, max_len=max_len)
+        return next(self.summarize_many([documents], beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram, **options))
+
+    def summarize_many(
+        self,
+        clusters: Iterable[Cluster | str | Sequence[str]],
+        *,
+        words: int | None = None,
+        beam: int = Search.beam,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        lenpen: float = Search.lenpen,
+        no_repeat_ngram: int = Search.no_repeat_ngram,
+        batch_size: int = 8,
+    ) -> Iterator[str]:
+        """A summary for each cluster, in order. An empty cluster gets an empty string."""
+        require_integer("batch_size", batch_size, 1)
+        longest = self._model.config.max_target_positions - 1
+        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here)
+        search = Search(beam, lengths.min_len, lengths.max_len, lenpen, no_repeat_ngram)
+        sources = (self._encoder.source(_as_cluster(cluster, number)) for number, cluster in enumerate(clusters, 1))
+        batches = iter(lambda: list(islice(sources, batch_size)), [])
+        return (summary for batch in batches for summary in self._decode(batch, search, lengths))
+
+    def _decode(self, batch: list[Source], search: Search, lengths: LengthPolicy) -> list[str]:
+        filled = [source for source in batch if not source.is_empty]
+        min_lens = [lengths.min_len_for(len(source.text)) for source in filled]
+        hypotheses = iter(beam_search(self._model, filled, search, min_lens) if filled else ())
+        texts = ("" if source.is_empty else self._encoder.vocabulary.decode(next(hypotheses)) for source in batch)
+        return [lengths.finish(text) for text in texts]
+
+
+def _as_cluster(cluster: Cluster | str | Sequence[str], number: int) -> Cluster:
+    if isinstance(cluster, Cluster):
+        return cluster
+    documents = (cluster,) if isinstance(cluster, str) else tuple(cluster)
+    if not all(isinstance(document, str) for document in documents):
+        raise InputError(f"Each document of cluster {number} must be a string that holds its text")
+    return Cluster(str(number), documents)

@@ -10,3 +10,65 @@ ABBREVIATIONS = _words("""
     insp atty hon pres st mt ft vs jr sr inc corp co ltd bros dept ave blvd no vol jan feb aug sep sept oct nov dec
     ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla ore pa tenn va vt wis wyo
 """)
+REPORTING_VERBS = _words("""
+    say tell add write explain report note state announce argue claim warn insist recall continue reply ask respond
+    declare suggest admit acknowledge conclude observe tweet post testify remark joke comment confirm stress shout
+""")
+
+MALE_NOUNS = _words("""
+    mr mister sir lord king prince duke earl count baron emperor pope father dad son brother husband uncle nephew
+    grandfather grandson stepfather stepson boyfriend man boy guy gentleman widower chairman spokesman congressman
+    businessman policeman gunman councilman assemblyman fiance monk priest bishop cardinal archbishop imam sheikh
+""")
+FEMALE_NOUNS = _words("""
+    mrs ms miss madam madame dame lady queen princess duchess countess baroness empress mother mom mum daughter sister
+    wife aunt niece grandmother granddaughter stepmother stepdaughter girlfriend woman girl widow chairwoman actress
+    spokeswoman congresswoman businesswoman policewoman councilwoman waitress fiancee nun mistress heroine
+""")
+# Words that stand before a name and are no part of it.
+TITLES = _words("""
+    mr mrs ms miss dr prof professor rev reverend sir lord lady dame president vice senator sen rep representative gov
+    governor mayor judge justice gen general lt lieutenant col colonel maj major capt captain sgt sergeant cpl officer
+    det detective chief sheriff deputy secretary minister prime chancellor speaker attorney ambassador admiral adm
+    commissioner coach king queen prince princess pope bishop cardinal archbishop chairman chairwoman congressman
+    congresswoman director ceo former leader spokesman spokeswoman premier inspector superintendent
+""")
+PERSON_NOUNS = (TITLES - {"former", "vice", "prime", "mr", "mrs", "ms"}) | MALE_NOUNS | FEMALE_NOUNS | _words("""
+    actor activist adviser advisor agent aide analyst anchor architect artist assistant athlete author baby billionaire
+    biologist boss candidate champion chef child colleague comedian commander composer consultant coroner correspondent
+    cousin critic defendant democrat designer dictator diplomat doctor driver economist editor employee engineer
+    entrepreneur executive expert farmer filmmaker firefighter founder friend guard guitarist head historian host
+    inmate investigator journalist killer lawmaker lawyer legislator manager member musician neighbor nominee novelist
+    nurse official owner painter parent partner passenger pastor patient person photographer physician pilot player
+    poet politician principal prisoner producer prosecutor psychologist publisher quarterback rapper reporter
+    republican researcher resident rival scientist shooter singer soldier spokesperson star student surgeon survivor
+    suspect teacher teen teenager toddler veteran victim witness worker writer
+""")
+ORGANIZATION_NOUNS = _words("""
+    agency airline bank board charity club commission committee company corporation council court department firm
+    foundation giant group hospital institute magazine ministry museum network newspaper organization party retailer
+    school team union university
+""")
+NAME_SUFFIXES = _words("jr sr ii iii iv")
+COMPANY_SUFFIXES = _words("inc corp co ltd llc plc corporation")
+DETERMINERS = _words("a an the this that these those")
+NEGATIONS = _words("no not never none nobody nothing neither nor without non")
+# Each pronoun's class: a mention has to agree with it.
+PRONOUNS = {
+    word: kind
+    for kind, words in {
+        "male": "he him his himself",
+        "female": "she her hers herself",
+        "thing": "it its itself",
+        "plural": "they them their theirs themselves",
+        "speaker": "i me my mine myself",
+        "other": "we us our ours ourselves you your yours yourself",
+    }.items()
+    for word in words.split()
+}
+POSSESSIVES = _words("his its their my our your")
+NUMBER_WORDS = _words("""
+    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+    nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen half
+    first second third fourth fifth sixth seventh eighth ninth tenth last next
+""")

@@ -1,0 +1,1 @@
+"""The spaCy backend: triples and coreference from an English dependency parse."""

@@ -1,0 +1,109 @@
+"""Coreference within a document: names first, then descriptions and pronouns from left to right."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from graph_construction.annotations import Chain
+from graph_construction.english.clauses import SUBJECTS
+from graph_construction.english.mentions import Entity, Mention, find_mentions
+from graph_construction.english.parsing import Parse
+from graph_construction.english.pronouns import Features, candidates_for, choose, shipped_weights
+from graph_construction.english.speakers import find_speakers
+from graph_construction.lexicon import ORGANIZATION_NOUNS, PERSON_NOUNS, PRONOUNS
+from graph_construction.names import acronyms, is_personal_short_form
+
+Observer = Callable[[Mention, Sequence[tuple[Mention, Features]]], None]
+
+_DESCRIPTION_REACH = 120
+_NAMESAKES_TRIED = 30
+
+
+def find_chains(parse: Parse, weights: Mapping[str, float] | None = None, observe: Observer | None = None) -> tuple[Chain, ...]:
+    """`weights` and `observe`, which sees each pronoun's candidates, serve the ranker's training."""
+    mentions = find_mentions(parse)
+    _link_names(parse, mentions)
+    for at, mention in enumerate(mentions):
+        if mention.form == "noun":
+            _link_description(parse, mention, mentions[max(0, at - _DESCRIPTION_REACH) : at])
+        elif mention.form == "pronoun":
+            candidates = candidates_for(parse, mentions, at)
+            if observe:
+                observe(mention, candidates)
+            antecedent = choose(candidates, shipped_weights() if weights is None else weights)
+            # "It" and "they" have so many candidates that only a subject is a safe guess.
+            if antecedent and (mention.entity.is_person or antecedent.head.dep in SUBJECTS):
+                mention.join(antecedent.entity)
+    _link_speakers(parse, mentions)
+    entities = dict.fromkeys(mention.entity for mention in mentions)
+    return tuple(_chain(parse, entity) for entity in entities if len(entity.mentions) > 1)
+
+
+def _chain(parse: Parse, entity: Entity) -> Chain:
+    return tuple(sorted((parse.words[each.first].start, parse.words[each.last].end) for each in entity.mentions))
+
+
+def _link_names(parse: Parse, mentions: Sequence[Mention]) -> None:
+    """Longer names go first, so that a short form finds its full name even in a headline above it."""
+    names = [mention for mention in mentions if mention.name]
+    by_word: dict[str, list[Mention]] = defaultdict(list)
+    for mention in sorted(names, key=lambda mention: -len(mention.name)):
+        namesakes = by_word[mention.name[-1]]
+        tried = dict.fromkeys([*namesakes[:_NAMESAKES_TRIED], *namesakes[-_NAMESAKES_TRIED:]])
+        matches = [other for other in tried if _is_same_name(parse, mention, other)]
+        if matches:
+            mention.join(min(matches, key=lambda other: _remoteness(mention, other)).entity)
+        for word in {mention.name[0], mention.name[-1], *mention.name[-2:], *acronyms(mention.name)}:
+            by_word[word].append(mention)
+
+
+def _remoteness(mention: Mention, other: Mention) -> tuple[bool, bool, int]:
+    # A bare surname goes on meaning whoever it meant before a relative was named.
+    gap = mention.head.index - other.head.index
+    return other.name != mention.name, gap < 0, abs(gap) if other.name == mention.name else other.head.index
+
+
+def _is_same_name(parse: Parse, short: Mention, full: Mention) -> bool:
+    if short.entity.kind and full.entity.kind and short.entity.kind != full.entity.kind and short.name != full.name:
+        return False
+    if short.name == full.name:
+        is_titled = short.last > short.first and len(short.name) == 1
+        return not (is_titled and short.entity.kind and full.entity.kind and short.entity.kind != full.entity.kind)
+    if full.entity.is_person:
+        return is_personal_short_form(short.name, full.name)
+    if len(short.name) == 1 and parse.words[short.last].text.isupper():
+        return short.name[0] in acronyms(full.name)
+    return short.entity.is_person and len(full.name) == 2 and full.head.entity != "GPE" and short.name == full.name[1:]
+
+
+def _link_description(parse: Parse, mention: Mention, earlier: Sequence[Mention]) -> None:
+    """ "The senator" is the last person who was called a senator."""
+    word = mention.head
+    if parse.lower_at(mention.first) != "the" or word.dep in ("appos", "attr") or word.dependent("appos", "relcl", "acl"):
+        return
+    if word.lower not in PERSON_NOUNS | ORGANIZATION_NOUNS or any(p.lower == "of" for p in word.dependents("prep")):
+        return
+    modifiers = {each.lower for each in parse.words[mention.first + 1 : mention.last] if each.pos != "PUNCT"}
+    described = [other for other in earlier if word.lower in other.entity.descriptions]
+    # A name beats the noun that stands in apposition to it.
+    for other in sorted(reversed(described), key=lambda other: not other.entity.mentions[0].name):
+        if modifiers <= {each.lower for each in parse.words[other.head.first : other.head.last + 1]}:
+            mention.join(other.entity)
+            return
+    if word.lower in ("company", "firm", "agency", "organization") and not modifiers:
+        for other in reversed(earlier):
+            is_topic = other.head.entity == "ORG" and other.head.dep in SUBJECTS and not other.entity.is_person
+            if is_topic and 0 < word.sentence - other.head.sentence <= 2:
+                mention.join(other.entity)
+                return
+
+
+def _link_speakers(parse: Parse, mentions: Sequence[Mention]) -> None:
+    speakers = find_speakers(parse)
+    by_head = {mention.head: mention for mention in mentions}
+    for mention in mentions:
+        if mention.form == "pronoun" and PRONOUNS[mention.head.lower] == "speaker" and mention.head.index in speakers:
+            subject = speakers[mention.head.index]
+            names = [word for word in (subject, *subject.dependents("appos")) if word.pos == "PROPN"]
+            speaker = by_head.get(names[0] if names else subject)
+            if speaker and (speaker.entity.is_person or speaker.form == "name"):
+                mention.join(speaker.entity)

@@ -1,0 +1,130 @@
+"""spaCy's parse as plain objects, with offsets into the whole document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from graph_construction.boundaries import line_spans
+from graph_construction.errors import GraphError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+# Bounds the parser's memory on text without line breaks.
+_MAX_PIECE_CHARACTERS = 20_000
+_SPACE = re.compile(r"\s")
+_PIECE_END = re.compile(r".*[.!?] |.* ", re.DOTALL)
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    """`first` and `last` are the indices of the outermost words that depend on this one, punctuation aside."""
+
+    index: int
+    text: str
+    lower: str
+    lemma: str
+    pos: str
+    tag: str
+    dep: str
+    entity: str
+    starts_entity: bool
+    start: int
+    end: int
+    sentence: int
+    line: int
+    first: int
+    last: int
+    head: "Word | None" = field(default=None, repr=False)
+    children: list["Word"] = field(default_factory=list, repr=False)
+
+    def dependents(self, *deps: str) -> list["Word"]:
+        return [child for child in self.children if child.dep in deps]
+
+    def dependent(self, *deps: str) -> "Word | None":
+        return next((child for child in self.children if child.dep in deps), None)
+
+    def ancestors(self) -> Iterator["Word"]:
+        word = self.head
+        while word:
+            yield word
+            word = word.head
+
+    def conjuncts(self) -> list["Word"]:
+        """This word and those joined after it by "and" or "or"."""
+        found = [self]
+        for word in found:
+            found += word.dependents("conj")
+        return sorted(found, key=lambda word: word.index)
+
+
+@dataclass(frozen=True)
+class Parse:
+    text: str
+    words: list[Word]
+
+    def slice(self, first: int, last: int) -> str:
+        return self.text[self.words[first].start : self.words[last].end]
+
+    def lower_at(self, index: int) -> str:
+        return self.words[index].lower if 0 <= index < len(self.words) else ""
+
+
+@cache
+def load_pipeline(name: str) -> "Language":
+    import spacy
+
+    try:
+        pipeline = spacy.load(name)
+    except OSError:
+        raise GraphError(
+            f"The spaCy pipeline {name} is not installed; run `bartgraphsumm setup --pipeline {name}`"
+        ) from None
+    if pipeline.lang != "en" or not pipeline.has_pipe("parser"):
+        raise GraphError(f"The spaCy pipeline {name} has no English parser")
+    return pipeline
+
+
+def parse(texts: Sequence[str], pipeline: str) -> list[Parse]:
+    """Each line is parsed alone, so that a headline does not run into the story."""
+    pieces = [(number, *piece) for number, text in enumerate(texts) for piece in _pieces(text)]
+    docs = load_pipeline(pipeline).pipe(_SPACE.sub(" ", texts[number][start:end]) for number, start, end in pieces)
+    parses = [Parse(text, []) for text in texts]
+    for (number, start, _), doc in zip(pieces, docs, strict=True):
+        _append(parses[number].words, doc, start)
+    return parses
+
+
+def _pieces(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in line_spans(text):
+        while end - start > _MAX_PIECE_CHARACTERS:
+            limit = start + _MAX_PIECE_CHARACTERS
+            cut = match.end() if (match := _PIECE_END.match(text, start, limit)) else limit
+            yield start, cut
+            start = cut
+        yield start, end
+
+
+def _append(words: list[Word], doc: "Doc", offset: int) -> None:
+    sentence, line = (words[-1].sentence, words[-1].line + 1) if words else (-1, 0)
+    by_token: dict[int, Word] = {}
+    heads = []
+    for token in doc:
+        sentence += bool(token.is_sent_start)
+        heads.append(token.head.i)
+        if not token.is_space:
+            index, start, text = len(words), offset + token.idx, token.text
+            labels = (token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.ent_type_, token.ent_iob_ == "B")
+            places = (start, start + len(text), sentence, line, index, index)
+            by_token[token.i] = Word(index, text, text.lower().replace("’", "'"), *labels, *places)
+            words.append(by_token[token.i])
+    for position, word in by_token.items():
+        if heads[position] != position and (head := by_token.get(heads[position])):
+            word.head = head
+            head.children.append(word)
+    for word in by_token.values():
+        for ancestor in word.ancestors() if word.dep != "punct" else ():
+            ancestor.first, ancestor.last = min(ancestor.first, word.index), max(ancestor.last, word.index)

@@ -1,0 +1,141 @@
+"""A pronoun's antecedent: the best of the nearby mentions that agree with it, by a linear score."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+
+from graph_construction.english.clauses import SUBJECTS, subject_word
+from graph_construction.english.mentions import Mention
+from graph_construction.english.parsing import Parse, Word
+from graph_construction.lexicon import PRONOUNS
+
+Features = dict[str, float]
+
+_SENTENCES_BACK = {"male": 4, "female": 4, "thing": 1, "plural": 1}
+_MAX_CANDIDATES = 60
+_ROLES = {
+    **dict.fromkeys(SUBJECTS, "subject"),
+    **dict.fromkeys(("dobj", "dative"), "object"),
+    **{dep: dep for dep in ("pobj", "poss", "attr", "appos", "conj")},
+}
+
+
+@cache
+def shipped_weights() -> dict[str, float]:
+    return dict(json.loads(files(__package__).joinpath("pronoun_weights.json").read_text(encoding="utf-8")))
+
+
+def choose(candidates: Sequence[tuple[Mention, Features]], weights: Mapping[str, float]) -> Mention | None:
+    def score(candidate: tuple[Mention, Features]) -> float:
+        return sum(weights.get(name, 0) * value for name, value in candidate[1].items())
+
+    return max(candidates, key=score)[0] if candidates else None
+
+
+def candidates_for(parse: Parse, mentions: Sequence[Mention], at: int) -> list[tuple[Mention, Features]]:
+    pronoun = mentions[at].head
+    kind = PRONOUNS[pronoun.lower]
+    if kind not in _SENTENCES_BACK or (kind == "thing" and _refers_to_nothing(pronoun)):
+        return []
+    earlier = [
+        mention
+        for mention in reversed(mentions[max(0, at - _MAX_CANDIDATES) : at])
+        if pronoun.sentence - mention.head.sentence <= _SENTENCES_BACK[kind] and _agrees(mention, kind)
+    ]
+    later = [
+        mention
+        for mention in mentions[at + 1 : at + 12]
+        if mention.head.sentence == pronoun.sentence and mention.form == "name" and _agrees(mention, kind)
+    ]
+    ranked = [*enumerate(earlier), *enumerate(later if "male" in kind else ())]
+    return [(mention, _features(parse, mention, pronoun, rank)) for rank, mention in ranked]
+
+
+def _refers_to_nothing(pronoun: Word) -> bool:
+    """As in "it is clear that" and "it seems"."""
+    verb = pronoun.head
+    if verb is None or pronoun.dep not in SUBJECTS:
+        return False
+    if verb.lemma in ("seem", "appear", "rain", "snow", "happen", "turn", "take"):
+        return True
+    return verb.lemma == "be" and not verb.dependent("prep") or (
+        pronoun.dep == "nsubjpass" and verb.dependent("ccomp") is not None
+    )
+
+
+def _agrees(mention: Mention, kind: str) -> bool:
+    entity = mention.entity
+    if entity.kind:
+        return entity.kind == kind
+    if kind == "plural":
+        return mention.head.tag == "NNPS"
+    if kind == "thing":
+        return not entity.is_person
+    return entity.is_person or mention.form == "name"
+
+
+def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Features:
+    word, entity = mention.head, mention.entity
+    distance = min(pronoun.sentence - word.sentence, 3)
+    role, own_role = _role(word), _role(pronoun)
+    place = "after" if word.index > pronoun.index else "before" if distance else "within"
+    flags = [
+        f"sentences back: {distance}",
+        f"{place}: {role}",
+        f"{place}: {role} for {own_role}",
+        f"{place}: {mention.form}",
+        *_syntax_flags(word, pronoun, place),
+    ]
+    if "male" in PRONOUNS[pronoun.lower]:
+        flags.append("known gender" if entity.kind else "person" if entity.is_person else f"tagged {word.entity or 'nothing'}")
+    if mention.form == "name":
+        flags.append("one-word name" if len(mention.name) == 1 else "full name")
+    if word.head and word.dep == "pobj" and word.head.lower in ("by", "of", "with", "to", "in", "for"):
+        flags.append(f"object of {word.head.lower}")
+    if word.dependent("appos", "relcl"):
+        flags.append("described")
+    if word.dependent("conj"):
+        flags.append("heads a list")
+    if word.dependent("det") and mention.form == "name":
+        flags.append("name with an article")
+    if parse.lower_at(mention.first - 1) in ("(", "``", "“"):
+        flags.append("bracketed")
+    return dict.fromkeys(flags, 1.0) | {
+        f"{place}: log rank": math.log1p(rank),
+        f"{place}: log words between": math.log(abs(pronoun.index - word.index) + 1),
+        "log depth": math.log1p(sum(1 for _ in word.ancestors())),
+        "log mentions": math.log(len(entity.mentions)),
+        "had a pronoun": float(entity.pronoun_count > 0),
+    }
+
+
+def _role(word: Word) -> str:
+    # A name in apposition plays the part of the noun that it follows: "her father, John, said".
+    if word.dep == "appos" and word.head and word.head.pos == "NOUN":
+        word = word.head
+    return _ROLES.get(word.dep, "other")
+
+
+def _syntax_flags(word: Word, pronoun: Word, place: str) -> list[str]:
+    """What binding theory says of the pair."""
+    anchor = word.head if word.dep == "appos" and word.head else word
+    flags = []
+    if anchor.dep in SUBJECTS and anchor.head and anchor.head.head is None:
+        flags.append(f"{place}: main subject")
+    if word.sentence != pronoun.sentence:
+        return flags
+    ancestors = list(pronoun.ancestors())
+    verbs = [ancestor for ancestor in ancestors if ancestor.pos in ("VERB", "AUX")]
+    subjects = [subject for verb in verbs if (subject := subject_word(verb) or verb.dependent(*SUBJECTS))]
+    role = "reflexive" if pronoun.lower.endswith(("self", "selves")) else _role(pronoun)
+    if anchor in subjects:
+        flags.append(f"{'nearest' if anchor is subjects[0] else 'higher'} subject of {role}")
+    if anchor in ancestors:
+        flags.append("contains the pronoun")
+    if pronoun.head in word.ancestors():
+        flags.append(f"{place}: under the head of {role}")
+    if pronoun.head and pronoun.head.dep == "conj" and pronoun.head.head is anchor:
+        flags.append("coordinated with the pronoun's noun")
+    return flags

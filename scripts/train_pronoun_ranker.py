@@ -1,0 +1,122 @@
+"""Fit the pronoun ranker's weights to GAP's development set (Webster et al., 2018; Apache-2.0).
+
+    python scripts/train_pronoun_ranker.py gap-development.tsv graph_construction/english/pronoun_weights.json
+
+It prints F1 under five-fold cross-validation, then fits on everything.
+"""
+
+import argparse
+import csv
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.feature_extraction import DictVectorizer
+
+from graph_construction.english.coreference import find_chains
+from graph_construction.english.mentions import Mention
+from graph_construction.english.parsing import Parse, parse
+from graph_construction.english.pronouns import Features
+
+FOLDS = 5
+# Features depend on how earlier pronouns were resolved, so fitting and resolving take turns.
+ROUNDS = 3
+PENALTY = 2.0
+FIRST_GUESS = {"before: subject": 1.0, "within: subject": 2.0, "before: log rank": -1.0, "within: log rank": -1.0}
+
+Offsets = tuple[int, int]
+Choice = list[tuple[Features, bool]]
+
+
+@dataclass(frozen=True)
+class Example:
+    parse: Parse
+    pronoun: Offsets
+    names: dict[Offsets, bool]
+
+
+def read_examples(path: Path, pipeline: str) -> list[Example]:
+    with path.open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    def offsets(row: dict[str, str], column: str) -> Offsets:
+        return int(row[f"{column}-offset"]), int(row[f"{column}-offset"]) + len(row[column])
+
+    return [
+        Example(parsed, offsets(row, "Pronoun"), {offsets(row, name): row[f"{name}-coref"] == "TRUE" for name in "AB"})
+        for row, parsed in zip(rows, parse([row["Text"] for row in rows], pipeline), strict=True)
+    ]
+
+
+def covers(chain: Sequence[Offsets], name: Offsets) -> bool:
+    return any(start <= name[0] and name[1] <= end or name[0] <= start and end <= name[1] for start, end in chain)
+
+
+def labelled_choice(example: Example, weights: Features) -> Choice:
+    """The candidates of the example's pronoun. One is right if it is linked to the right names and no others."""
+    words = example.parse.words
+    choice: Choice = []
+
+    def observe(pronoun: Mention, candidates: Sequence[tuple[Mention, Features]]) -> None:
+        for mention, features in candidates if pronoun.head.start == example.pronoun[0] else ():
+            chain = [(words[each.first].start, words[each.last].end) for each in mention.entity.mentions]
+            choice.append((features, all(covers(chain, name) == label for name, label in example.names.items())))
+
+    find_chains(example.parse, weights, observe)
+    return choice
+
+
+def fit_once(choices: list[Choice]) -> Features:
+    """Maximize the softmax probability of picking any right candidate."""
+    choices = [choice for choice in choices if any(is_right for _, is_right in choice)]
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform([features for choice in choices for features, _ in choice])
+    right = np.array([is_right for choice in choices for _, is_right in choice])
+    group = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(matrix @ weights)
+        of_all, of_right = np.bincount(group, odds), np.bincount(group, odds * right)
+        gradient = matrix.T @ (odds / of_all[group] - odds * right / of_right[group]) + PENALTY * weights
+        return np.log(of_all / of_right).sum() + PENALTY * weights @ weights / 2, gradient
+
+    weights = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 2) for name, weight in zip(vectorizer.feature_names_, weights, strict=True)}
+
+
+def fit(examples: list[Example]) -> Features:
+    weights = FIRST_GUESS
+    for _ in range(ROUNDS):
+        weights = fit_once([labelled_choice(example, weights) for example in examples])
+    return weights
+
+
+def cross_validate(examples: list[Example]) -> float:
+    linked_and_right = linked = right = 0
+    for fold in range(FOLDS):
+        weights = fit([example for index, example in enumerate(examples) if index % FOLDS != fold])
+        for example in examples[fold::FOLDS]:
+            chain = next((chain for chain in find_chains(example.parse, weights) if example.pronoun in chain), ())
+            for name, label in example.names.items():
+                linked_and_right += covers(chain, name) and label
+                linked += covers(chain, name)
+                right += label
+    return 200 * linked_and_right / (linked + right)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("gap", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--pipeline", default="en_core_web_sm")
+    arguments = parser.parse_args()
+    examples = read_examples(arguments.gap, arguments.pipeline)
+    print(f"Cross-validated F1: {cross_validate(examples):.1f}")
+    arguments.output.write_text(json.dumps(fit(examples), indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -52,6 +52,16 @@ ORGANIZATION_NOUNS = _words("""
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 COMPANY_SUFFIXES = _words("inc corp co ltd llc plc corporation")
 DETERMINERS = _words("a an the this that these those")
+PREPOSITIONS = _words("""
+    of in on at to for from with by about into over under after before between against during near across through as
+    who which
+""")
+# "West Virginia" is no form of "Virginia".
+CONTRASTS = _words("north south east west northern southern eastern western new former vice other another anti")
+VAGUE_WORDS = _words("""
+    there here what which who whom one some all both many most others someone something anyone anything everyone
+    everything
+""")
 NEGATIONS = _words("no not never none nobody nothing neither nor without non")
 # Each pronoun's class: a mention has to agree with it.
 PRONOUNS = {

@@ -28,3 +28,15 @@ def split_linear(line: str) -> list[tuple[str, str]]:
     return [
         (marker, _ESCAPED.sub("<", phrase.strip())) for marker, phrase in zip(pieces[1::2], pieces[2::2], strict=True)
     ]
+
+
+def parse_linear(line: str) -> list[tuple[str, str, str]]:
+    """The (subject, predicate, object) of each fact in a linearized graph."""
+    names = {SUBJECT: "", OBJECT: ""}
+    facts = []
+    for marker, phrase in split_linear(line):
+        if marker in names:
+            names[marker] = phrase
+        else:
+            facts.append((names[SUBJECT], phrase, names[OBJECT]))
+    return facts

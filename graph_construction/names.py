@@ -9,6 +9,8 @@ Name = tuple[str, ...]
 
 _WORD = re.compile(r"\w+(?:[-'’]\w\w+)*")
 _UNSPOKEN = ("of", "and", "for", "the", "on", "in")
+_NAME_JOINERS = ("of", "for", "the", "&", "de", "del", "da", "la", "van", "von", "der", "bin", "al")
+_NOT_NAME_OPENERS = ("a", "an", "this", "that", "his", "her", "its", "their", "my", "our")
 
 
 def words_of(text: str) -> Name:
@@ -49,3 +51,11 @@ def acronyms(full: Name) -> set[str]:
         return set()
     spoken = [word for word in full if word not in _UNSPOKEN]
     return {"".join(word[0] for word in words) for words in (full, spoken) if len(words) > 1}
+
+
+def is_name(text: str) -> bool:
+    """Whether a phrase is a proper name and no more. A lone word that opens a sentence passes too."""
+    words = text.split()[text[:4].lower() == "the " :]
+    if not words or words[0].lower() in _NOT_NAME_OPENERS or re.search(r"['’]s? |,", text):
+        return False
+    return words[-1][0].isupper() and all(word[0].isupper() or word in _NAME_JOINERS for word in words)

@@ -11,7 +11,9 @@ from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
-from graph_construction import MARKERS, build_graph, fair_shares, split_linear
+from graph_construction import build_graph
+from graph_construction.budget import fair_shares
+from graph_construction.linear import MARKERS, split_linear
 
 logger = logging.getLogger(__name__)
 

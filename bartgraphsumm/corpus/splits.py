@@ -15,7 +15,8 @@ from bartgraphsumm.corpus.readers import (
 )
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import read_lines
-from graph_construction import GraphError, split_linear
+from graph_construction import GraphError
+from graph_construction.linear import split_linear
 
 # The keys are fairseq's default subset names.
 SPLIT_NAMES = {"train": ("train",), "valid": ("val", "valid", "validation", "dev"), "test": ("test",)}

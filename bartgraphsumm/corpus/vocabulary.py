@@ -7,7 +7,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.hub import model_file
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
-from graph_construction import MARKERS
+from graph_construction.linear import MARKERS
 
 # Every BART has this tokenizer, including fairseq's, whose checkpoints do not carry it.
 DEFAULT_TOKENIZER = "facebook/bart-base"

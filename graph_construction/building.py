@@ -1,0 +1,70 @@
+"""From documents to annotations, and from annotations to a graph."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graph_construction.annotations import AnnotatedDocument, Triple
+from graph_construction.boundaries import sentence_spans
+from graph_construction.budget import leading_parts
+from graph_construction.graph import Edge, Graph, Node
+from graph_construction.merging import merge
+from graph_construction.resolution import Argument, resolve
+from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
+
+# The sentence of the last triple ends within this many characters of it.
+_SENTENCE_REACH = 2000
+
+
+def build_graph(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
+    """The graph of documents about one story."""
+    return graph_from_annotations(annotate(documents, settings), settings)
+
+
+def annotate(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> list[AnnotatedDocument]:
+    """Each whole document, with the triples and coreference of the part that fits `settings.max_words`."""
+    documents = [documents] if isinstance(documents, str) else documents
+    annotated = annotate_whole(leading_parts(documents, settings), settings)
+    return [replace(part, text=text) for part, text in zip(annotated, documents, strict=True)]
+
+
+def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[AnnotatedDocument]:
+    from graph_construction.english.coreference import find_chains
+    from graph_construction.english.parsing import parse
+    from graph_construction.english.triples import find_triples
+
+    return [AnnotatedDocument(each.text, find_triples(each), find_chains(each)) for each in parse(texts, settings.pipeline)]
+
+
+def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
+    """Needs no parser, so trying another threshold is quick."""
+    resolved = [list(resolve(document, number)) for number, document in enumerate(documents)]
+    arguments = [argument for triples in resolved for *pair, _ in triples for argument in pair]
+    names = merge(Counter(argument.text for argument in arguments if not argument.scope), settings.threshold)
+    nodes: dict[Argument, Node] = {}
+
+    def node(argument: Argument) -> Node:
+        key = argument if argument.scope else Argument(names[argument.text])
+        return nodes.setdefault(key, Node(len(nodes), " ".join(key.text.split())))
+
+    edges = []
+    for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
+        sentences = _Sentences(document)
+        for subject, object_, triple in triples:
+            predicate = " ".join(triple.predicate.text.split())
+            if node(subject) != node(object_):
+                place = (number, triple.start, triple.end, sentences.around(triple))
+                edges.append(Edge(node(subject), predicate, node(object_), *place))
+    connected = {node for component in Graph(tuple(edges)).components() if len(component) > 2 for node in component}
+    return Graph(tuple(edge for edge in edges if edge.subject in connected))
+
+
+class _Sentences:
+    def __init__(self, document: AnnotatedDocument) -> None:
+        self._text = document.text[: max((triple.end for triple in document.triples), default=0) + _SENTENCE_REACH]
+        self._starts = [0, *(start for start, _ in sentence_spans(self._text)), len(self._text)]
+
+    def around(self, triple: Triple) -> str:
+        first, last = (bisect_right(self._starts, at, hi=len(self._starts) - 1) for at in (triple.start, triple.end - 1))
+        return " ".join(self._text[self._starts[first - 1] : self._starts[last]].split())

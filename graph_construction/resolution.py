@@ -1,0 +1,80 @@
+"""A triple's arguments, with each mention replaced by the best name that its document has for it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from graph_construction.annotations import AnnotatedDocument, Span, Triple
+from graph_construction.lexicon import DETERMINERS, POSSESSIVES, PRONOUNS, VAGUE_WORDS
+from graph_construction.names import bare_name, is_name, words_of
+
+# What may follow a mention inside an argument that still means the same thing: ", 54," or "who ...".
+_ASIDE = re.compile(r"\s*(?:[,(—–]|(?:who|which)\b)(?!.*\b(?:and|or)\b)")
+
+
+@dataclass(frozen=True)
+class Argument:
+    """`scope` is set for words like "it" that mean nothing alone, and keeps them from merging with their like."""
+
+    text: str
+    scope: tuple[int, ...] = ()
+
+
+def resolve(document: AnnotatedDocument, number: int) -> Iterator[tuple[Argument, Argument, Triple]]:
+    """The subject and object of each triple. `number` is the document's place in its cluster."""
+    resolver = _Resolver(document, number)
+    for triple in document.triples:
+        subject_chain, object_chain = resolver.chain_of(triple.subject), resolver.chain_of(triple.object)
+        # "Lee is the mayor" must not turn into "Lee is Lee".
+        object_chain = None if object_chain == subject_chain else object_chain
+        yield (
+            resolver.argument(triple.subject, subject_chain, None),
+            resolver.argument(triple.object, object_chain, subject_chain),
+            triple,
+        )
+
+
+class _Resolver:
+    def __init__(self, document: AnnotatedDocument, number: int) -> None:
+        self._text = document.text
+        self._number = number
+        self._mentions = sorted((*span, chain) for chain, spans in enumerate(document.chains) for span in spans)
+        self._names = [_best_name([self._text[start:end] for start, end in spans]) for spans in document.chains]
+
+    def chain_of(self, span: Span) -> int | None:
+        for start, end, chain in self._within(span):
+            before, after = self._text[span.start : start], self._text[end : span.end]
+            if before.strip().lower() in ("", "the") and (not after.strip() or _ASIDE.match(after)):
+                return chain
+        return None
+
+    def argument(self, span: Span, chain: int | None, subject_chain: int | None) -> Argument:
+        if chain is not None and (name := self._names[chain]):
+            return Argument(name)
+        if _is_vague(span.text):
+            return Argument(span.text, (self._number, span.start) if chain is None else (self._number, -1, chain))
+        for start, end, owner in self._within(span)[:1]:
+            word, name = self._text[start:end].lower(), self._names[owner]
+            if start == span.start and end < span.end and name and word in PRONOUNS:
+                is_possessive = word in POSSESSIVES or word == "her"
+                # "Lee said he left" reads better than "Lee said Lee left", but "his wife" has to say whose.
+                if is_possessive or (owner != subject_chain and PRONOUNS[word] != "speaker"):
+                    return Argument(name + "'s" * is_possessive + self._text[end : span.end])
+        return Argument(span.text)
+
+    def _within(self, span: Span) -> list[tuple[int, int, int]]:
+        first, last = bisect_left(self._mentions, (span.start,)), bisect_left(self._mentions, (span.end,))
+        return [mention for mention in self._mentions[first:last] if mention[1] <= span.end]
+
+
+def _best_name(mentions: list[str]) -> str | None:
+    """The fullest name, with as few titles as it comes with; without a name, the first description."""
+    mentions = [re.sub(r"['’]s?$", "", mention) for mention in mentions if not _is_vague(mention)]
+    if names := [mention for mention in mentions if is_name(mention)]:
+        return min(names, key=lambda name: (-len(bare_name(words_of(name))), name.isupper(), len(name)))
+    return mentions[0] if mentions else None
+
+
+def _is_vague(text: str) -> bool:
+    return all(word in PRONOUNS or word in DETERMINERS or word in VAGUE_WORDS for word in words_of(text))

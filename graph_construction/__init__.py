@@ -3,7 +3,7 @@
 from graph_construction.annotations import AnnotatedDocument, Span, Triple
 from graph_construction.building import annotate, build_graph, graph_from_annotations
 from graph_construction.errors import GraphError
-from graph_construction.graph import Edge, Graph, Node
+from graph_construction.graph import Edge, Graph
 from graph_construction.linear import parse_linear
 from graph_construction.settings import GraphSettings
 
@@ -13,7 +13,6 @@ __all__ = [
     "Graph",
     "GraphError",
     "GraphSettings",
-    "Node",
     "Span",
     "Triple",
     "annotate",

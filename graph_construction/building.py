@@ -8,9 +8,9 @@ from dataclasses import replace
 from graph_construction.annotations import AnnotatedDocument, Triple
 from graph_construction.boundaries import sentence_spans
 from graph_construction.budget import leading_parts
-from graph_construction.graph import Edge, Graph, Node
+from graph_construction.graph import Edge, Graph
 from graph_construction.merging import merge
-from graph_construction.resolution import Argument, resolve
+from graph_construction.resolution import resolve
 from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
 
 # The sentence of the last triple ends within this many characters of it.
@@ -39,23 +39,15 @@ def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[Annota
 
 def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
     """Needs no parser, so trying another threshold is quick."""
-    resolved = [list(resolve(document, number)) for number, document in enumerate(documents)]
-    arguments = [argument for triples in resolved for *pair, _ in triples for argument in pair]
-    names = merge(Counter(argument.text for argument in arguments if not argument.scope), settings.threshold)
-    nodes: dict[Argument, Node] = {}
-
-    def node(argument: Argument) -> Node:
-        key = argument if argument.scope else Argument(names[argument.text])
-        return nodes.setdefault(key, Node(len(nodes), " ".join(key.text.split())))
-
+    resolved = [list(resolve(document)) for document in documents]
+    names = merge(Counter(phrase for triples in resolved for *pair, _ in triples for phrase in pair), settings.threshold)
     edges = []
     for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
         sentences = _Sentences(document)
         for subject, object_, triple in triples:
-            predicate = " ".join(triple.predicate.text.split())
-            if node(subject) != node(object_):
-                place = (number, triple.start, triple.end, sentences.around(triple))
-                edges.append(Edge(node(subject), predicate, node(object_), *place))
+            if names[subject] != names[object_]:
+                fact = (names[subject], " ".join(triple.predicate.text.split()), names[object_])
+                edges.append(Edge(*fact, number, triple.start, triple.end, sentences.around(triple)))
     connected = {node for component in Graph(tuple(edges)).components() if len(component) > 2 for node in component}
     return Graph(tuple(edge for edge in edges if edge.subject in connected))
 

@@ -11,20 +11,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Node:
-    """Two nodes share a name only if it is a word like "it"."""
-
-    id: int
-    name: str
-
-
-@dataclass(frozen=True)
 class Edge:
     """One statement of a fact: `start` and `end` are offsets into the text of the cluster's `document`, from 0."""
 
-    subject: Node
+    subject: str
     predicate: str
-    object: Node
+    object: str
     document: int
     start: int
     end: int
@@ -38,7 +30,7 @@ class Graph:
     edges: tuple[Edge, ...]
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[str]:
         return list(dict.fromkeys(node for edge in self.edges for node in (edge.subject, edge.object)))
 
     def to_networkx(self) -> "networkx.DiGraph":
@@ -52,7 +44,7 @@ class Graph:
             network[edge.subject][edge.object]["edges"].append(edge)
         return network
 
-    def components(self) -> list[set[Node]]:
+    def components(self) -> list[set[str]]:
         """Largest first."""
         import networkx
 
@@ -61,9 +53,10 @@ class Graph:
     def facts(self) -> list[Edge]:
         """The first edge of each fact, in the order of the linear form."""
         network = self.to_networkx()
-        facts: dict[tuple[Node, Node, str], Edge] = {}
+        first_seen = {node: rank for rank, node in enumerate(network)}
+        facts: dict[tuple[str, str, str], Edge] = {}
         for component in self.components():
-            for subject in _breadth_first(network, component):
+            for subject in _breadth_first(network, component, first_seen):
                 for link in network[subject].values():
                     for edge in link["edges"]:
                         facts.setdefault((subject, edge.object, edge.predicate.casefold()), edge)
@@ -79,21 +72,21 @@ def linear_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
     for edge in facts:
         same_subject = previous is not None and previous.subject == edge.subject
         if not same_subject:
-            yield SUBJECT, edge.subject.name
+            yield SUBJECT, edge.subject
         if same_subject and previous is not None and previous.object == edge.object:
             yield NEXT_PREDICATE, edge.predicate
         else:
-            yield OBJECT, edge.object.name
+            yield OBJECT, edge.object
             yield PREDICATE, edge.predicate
         previous = edge
 
 
-def _breadth_first(network: "networkx.DiGraph", component: set[Node]) -> list[Node]:
+def _breadth_first(network: "networkx.DiGraph", component: set[str], first_seen: dict[str, int]) -> list[str]:
     """The walk ignores direction, so that it reaches every node; each node then writes the edges that leave it."""
     import networkx
 
-    def centrality(node: Node) -> tuple[int, int]:
-        return -network.degree(node), node.id
+    def centrality(node: str) -> tuple[int, int]:
+        return -network.degree(node), first_seen[node]
 
     walk = networkx.generic_bfs_edges(
         network,

@@ -58,6 +58,10 @@ PREPOSITIONS = _words("""
 """)
 # "West Virginia" is no form of "Virginia".
 CONTRASTS = _words("north south east west northern southern eastern western new former vice other another anti")
+CLAUSE_WORDS = _words("""
+    is are was were be been being am has have had do does did will would can could may might must should if because
+    when while whether what how why
+""")
 VAGUE_WORDS = _words("""
     there here what which who whom one some all both many most others someone something anyone anything everyone
     everything

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from graph_construction.lexicon import (
+    CLAUSE_WORDS,
     CONTRASTS,
     DETERMINERS,
     NAME_SUFFIXES,
@@ -12,11 +14,13 @@ from graph_construction.lexicon import (
     NUMBER_WORDS,
     POSSESSIVES,
     PREPOSITIONS,
+    PRONOUNS,
 )
 from graph_construction.names import Name, acronyms, bare_name, gender_of, is_name, is_personal_short_form, words_of
 
-# From this many words a phrase is a statement, whose last word says little about what it is.
-_STATEMENT_WORDS = 6
+_MAX_NOUN_PHRASE_WORDS = 6
+# Two statements share many words by topic alone, so this share of all their words has to be common.
+_STATEMENT_OVERLAP = 0.75
 _ROWS_AT_ONCE = 1024
 _CANDIDATES_TRIED = 20
 _UNWEIGHTED = DETERMINERS | POSSESSIVES | PREPOSITIONS | {"and"}
@@ -29,6 +33,7 @@ class _Phrase:
     content: frozenset[str]
     head: str
     is_name: bool
+    is_statement: bool
     gender: str | None
     # Numbers, negations and words like "north", which two forms of one thing always share.
     marks: frozenset[str]
@@ -40,10 +45,10 @@ def merge(counts: Counter[str], threshold: float) -> dict[str, str]:
     Frequent phrases go first. Each joins its closest group, and only if it fits every phrase there, so "Obama"
     cannot become a bridge from "Barack Obama" to "Michelle Obama".
     """
-    phrases = [_analyse(text) for text, _ in counts.most_common()]
+    phrases = [_analyse(text) for text, _ in sorted(counts.items(), key=lambda item: (-item[1], len(item[0].split())))]
     group_of: list[list[_Phrase]] = []
     for phrase, candidates in zip(phrases, _earlier_candidates(phrases, threshold), strict=True):
-        groups = (group_of[at] for at, likeness in candidates if _is_close(phrase, phrases[at], likeness, threshold))
+        groups = (group_of[at] for at in candidates)
         group = next((group for group in groups if all(_fits(phrase, member) for member in group)), [])
         group.append(phrase)
         group_of.append(group)
@@ -65,11 +70,19 @@ def _analyse(text: str) -> _Phrase:
     )
     content = frozenset(words) - _UNWEIGHTED or frozenset(words)
     gender = gender_of(spoken) if named and len(spoken) > 1 else None
-    return _Phrase(text, words, content, words[before_preposition - 1], named, gender, marks)
+    return _Phrase(text, words, content, words[before_preposition - 1], named, not named and _is_statement(spoken), gender, marks)
 
 
-def _earlier_candidates(phrases: Sequence[_Phrase], threshold: float) -> Iterator[list[tuple[int, float]]]:
-    """For each phrase, the earlier ones that resemble it, with their similarity, closest first."""
+def _is_statement(words: Name) -> bool:
+    """Whether a phrase is more than a noun with its modifiers, judged without a parse."""
+    opening = list(takewhile(lambda word: word not in PREPOSITIONS, words))
+    if not 0 < len(opening) <= _MAX_NOUN_PHRASE_WORDS or any(word in DETERMINERS | POSSESSIVES for word in opening[1:]):
+        return True
+    return "to" in words or any(word in CLAUSE_WORDS or (word in PRONOUNS and word not in POSSESSIVES) for word in words)
+
+
+def _earlier_candidates(phrases: Sequence[_Phrase], threshold: float) -> Iterator[list[int]]:
+    """For each phrase, the earlier ones that resemble it, closest first."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     if not phrases:
@@ -90,7 +103,7 @@ def _earlier_candidates(phrases: Sequence[_Phrase], threshold: float) -> Iterato
                 similar |= {other: 1.0 for other in tried if _is_short_form(phrase, phrases[other])}
                 namesakes[key].append(at)
             earlier = sorted((-likeness, other) for other, likeness in similar.items() if other < at)
-            yield [(other, -likeness) for likeness, other in earlier[:_CANDIDATES_TRIED]]
+            yield [other for _, other in earlier[:_CANDIDATES_TRIED]]
 
 
 def _is_short_form(one: _Phrase, other: _Phrase) -> bool:
@@ -102,22 +115,14 @@ def _is_short_form(one: _Phrase, other: _Phrase) -> bool:
     return full.gender is not None and is_personal_short_form(short.words, full.words)
 
 
-def _is_close(one: _Phrase, other: _Phrase, likeness: float, threshold: float) -> bool:
-    # Two statements share many words by topic alone.
-    return not _are_statements(one, other) or likeness >= (1 + threshold) / 2
-
-
-def _are_statements(one: _Phrase, other: _Phrase) -> bool:
-    return min(len(one.words), len(other.words)) >= _STATEMENT_WORDS
-
-
 def _fits(one: _Phrase, other: _Phrase) -> bool:
     if one.marks != other.marks or (one.gender and other.gender and one.gender != other.gender):
         return False
     if _is_short_form(one, other):
         return True
-    if _are_statements(one, other):
-        return not (_capitalized(one) - other.content and _capitalized(other) - one.content)
+    if one.is_statement or other.is_statement:
+        names_agree = _capitalized(one) <= other.content and _capitalized(other) <= one.content
+        return names_agree and len(one.content & other.content) >= _STATEMENT_OVERLAP * len(one.content | other.content)
     short, full = sorted((one, other), key=lambda phrase: len(phrase.content))
     is_list = "and" in full.words and "and" not in short.words
     return short.head == full.head and short.content <= full.content and not is_list

@@ -56,6 +56,6 @@ def acronyms(full: Name) -> set[str]:
 def is_name(text: str) -> bool:
     """Whether a phrase is a proper name and no more. A lone word that opens a sentence passes too."""
     words = text.split()[text[:4].lower() == "the " :]
-    if not words or words[0].lower() in _NOT_NAME_OPENERS or re.search(r"['’]s? |,", text):
+    if not words or words[0].lower() in _NOT_NAME_OPENERS or re.search(r"['’]s? |,|-[a-z]+-[a-z]", text):
         return False
     return words[-1][0].isupper() and all(word[0].isupper() or word in _NAME_JOINERS for word in words)

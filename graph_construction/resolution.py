@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from graph_construction.annotations import AnnotatedDocument, Span, Triple
 from graph_construction.lexicon import DETERMINERS, POSSESSIVES, PRONOUNS, VAGUE_WORDS
@@ -13,32 +12,22 @@ from graph_construction.names import bare_name, is_name, words_of
 _ASIDE = re.compile(r"\s*(?:[,(—–]|(?:who|which)\b)(?!.*\b(?:and|or)\b)")
 
 
-@dataclass(frozen=True)
-class Argument:
-    """`scope` is set for words like "it" that mean nothing alone, and keeps them from merging with their like."""
-
-    text: str
-    scope: tuple[int, ...] = ()
-
-
-def resolve(document: AnnotatedDocument, number: int) -> Iterator[tuple[Argument, Argument, Triple]]:
-    """The subject and object of each triple. `number` is the document's place in its cluster."""
-    resolver = _Resolver(document, number)
+def resolve(document: AnnotatedDocument) -> Iterator[tuple[str, str, Triple]]:
+    """The subject and object of each triple. One with an unresolved "it" or "they" says nothing, and is left out."""
+    resolver = _Resolver(document)
     for triple in document.triples:
         subject_chain, object_chain = resolver.chain_of(triple.subject), resolver.chain_of(triple.object)
         # "Lee is the mayor" must not turn into "Lee is Lee".
         object_chain = None if object_chain == subject_chain else object_chain
-        yield (
-            resolver.argument(triple.subject, subject_chain, None),
-            resolver.argument(triple.object, object_chain, subject_chain),
-            triple,
-        )
+        subject = resolver.phrase(triple.subject, subject_chain, None)
+        object_ = resolver.phrase(triple.object, object_chain, subject_chain)
+        if not _is_vague(subject) and not _is_vague(object_):
+            yield " ".join(subject.split()), " ".join(object_.split()), triple
 
 
 class _Resolver:
-    def __init__(self, document: AnnotatedDocument, number: int) -> None:
+    def __init__(self, document: AnnotatedDocument) -> None:
         self._text = document.text
-        self._number = number
         self._mentions = sorted((*span, chain) for chain, spans in enumerate(document.chains) for span in spans)
         self._names = [_best_name([self._text[start:end] for start, end in spans]) for spans in document.chains]
 
@@ -49,19 +38,17 @@ class _Resolver:
                 return chain
         return None
 
-    def argument(self, span: Span, chain: int | None, subject_chain: int | None) -> Argument:
+    def phrase(self, span: Span, chain: int | None, subject_chain: int | None) -> str:
         if chain is not None and (name := self._names[chain]):
-            return Argument(name)
-        if _is_vague(span.text):
-            return Argument(span.text, (self._number, span.start) if chain is None else (self._number, -1, chain))
+            return name
         for start, end, owner in self._within(span)[:1]:
             word, name = self._text[start:end].lower(), self._names[owner]
             if start == span.start and end < span.end and name and word in PRONOUNS:
                 is_possessive = word in POSSESSIVES or word == "her"
                 # "Lee said he left" reads better than "Lee said Lee left", but "his wife" has to say whose.
                 if is_possessive or (owner != subject_chain and PRONOUNS[word] != "speaker"):
-                    return Argument(name + "'s" * is_possessive + self._text[end : span.end])
-        return Argument(span.text)
+                    return name + "'s" * is_possessive + self._text[end : span.end]
+        return span.text
 
     def _within(self, span: Span) -> list[tuple[int, int, int]]:
         first, last = bisect_left(self._mentions, (span.start,)), bisect_left(self._mentions, (span.end,))

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.fitting import vocabulary_of
 from bartgraphsumm.model.checkpoints import Checkpoint, Description
 from bartgraphsumm.model.config import ARCHITECTURES, adjust, architecture_name
-from bartgraphsumm.model.pretrained import Pretrained, load_pretrained
+from bartgraphsumm.model.pretrained import load_pretrained
 from bartgraphsumm.model.warm_start import GRAPH_STARTS, grow
 from bartgraphsumm.settings import require_choice
 
@@ -26,15 +26,3 @@ def convert(
     description = Description(name, config, vocabulary_of(source, model).to_json())
     Checkpoint(description, grow(source.weights, config, graph_start, seed)).save(output)
     return description
-
-
-def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
-    if pretrained.description:
-        vocabulary = Vocabulary.from_json(pretrained.description.tokenizer)
-    else:
-        vocabulary = Vocabulary.load(pretrained.tokenizer_source)
-    if len(vocabulary) != pretrained.config.vocabulary_size:
-        raise InputError(
-            f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}"
-        )
-    return vocabulary

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any, TextIO
 
 from bartgraphsumm.errors import InputError
 
@@ -75,6 +75,19 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
     else:
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
             yield file
+
+
+@contextmanager
+def exclusive(file: IO[Any], name: str, wait: bool = False) -> Iterator[None]:
+    """Keep other processes out. The lock lasts while any process has the file open, so a kill frees it."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            raise InputError(f"Another process is writing {name}; wait for it, or choose another output") from None
+    yield
 
 
 def _remove(path: Path) -> None:

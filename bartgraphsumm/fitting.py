@@ -1,8 +1,32 @@
 """Which recipe suits a model, and whether a given one fits it."""
 
+from dataclasses import replace
+
+from bartgraphsumm.corpus.prepared import Prepared
 from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.model.checkpoints import Description
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.pretrained import Pretrained
+
+
+def input_of(pretrained: Pretrained, origin: str) -> tuple[Recipe, Vocabulary]:
+    stored = pretrained.description.recipe if pretrained.description else None
+    recipe = Recipe.from_json(stored, f"{origin}: the recipe") if stored else untrained_recipe(pretrained.config)
+    return recipe, vocabulary_of(pretrained, origin)
+
+
+def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
+    if pretrained.description:
+        vocabulary = Vocabulary.from_json(pretrained.description.tokenizer)
+    else:
+        vocabulary = Vocabulary.load(pretrained.tokenizer_source)
+    if len(vocabulary) != pretrained.config.vocabulary_size:
+        raise InputError(
+            f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}"
+        )
+    return vocabulary
 
 
 def untrained_recipe(config: ModelConfig) -> Recipe:
@@ -15,6 +39,21 @@ def untrained_recipe(config: ModelConfig) -> Recipe:
         wrap_documents=config.scope == "document",
         graph_input="separate" if config.graph_layers else "none",
     )
+
+
+def recipe_for(recipe: Recipe, config: ModelConfig) -> Recipe:
+    """A model with no graph encoder passes over the data's graphs, so one preparation serves all three."""
+    if recipe.graph_input == "separate" and not config.graph_layers:
+        return replace(recipe, graph_input="none", target_graph_share=0.0)
+    return recipe
+
+
+def require_same_input(prepared: Prepared, stored: Description, name: str, same_recipe: bool = True) -> None:
+    if Vocabulary.from_json(stored.tokenizer).symbols() != prepared.vocabulary.symbols():
+        raise InputError(f"{prepared.folder} was prepared with another tokenizer than that of {name}")
+    if same_recipe and stored.recipe:
+        recipe = Recipe.from_json(stored.recipe, f"{name}: the recipe")
+        recipe_for(prepared.recipe, stored.config).require_same_input(recipe, str(prepared.folder), name)
 
 
 def require_fit(recipe: Recipe, config: ModelConfig) -> None:

@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike, fspath
 
-from bartgraphsumm.conversion import vocabulary_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
-from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.prepared import Prepared
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.fitting import require_fit, untrained_recipe
+from bartgraphsumm.fitting import input_of, require_fit, require_same_input
 from bartgraphsumm.lengths import LengthPolicy
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.checkpoints import Description
 from bartgraphsumm.model.pretrained import load_pretrained
 from bartgraphsumm.settings import given, require_choice, require_integer
 from bartgraphsumm.tokens import Source
@@ -26,10 +26,11 @@ DEFAULT_MODEL = "facebook/bart-large-cnn"
 class Summarizer:
     """Make one with `Summarizer.load`."""
 
-    def __init__(self, model: Bart, encoder: InputEncoder, is_trained_here: bool) -> None:
+    def __init__(self, model: Bart, encoder: InputEncoder, description: Description | None) -> None:
         self._model = model
         self._encoder = encoder
-        self._is_trained_here = is_trained_here
+        self._description = description
+        self._is_trained_here = bool(description and description.recipe)
 
     @classmethod
     def load(
@@ -49,12 +50,11 @@ class Summarizer:
         chosen_device = choose_device(device)
         name = fspath(model)
         pretrained = load_pretrained(name)
-        stored = pretrained.description.recipe if pretrained.description else None
-        recipe = Recipe.from_json(stored, f"{name}: the recipe") if stored else untrained_recipe(pretrained.config)
+        recipe, vocabulary = input_of(pretrained, name)
         recipe = replace(recipe, **given(max_source_tokens=max_source_tokens, clean=clean))
         require_fit(recipe, pretrained.config)
         bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
-        return cls(bart, InputEncoder(recipe, vocabulary_of(pretrained, name)), stored is not None)
+        return cls(bart, InputEncoder(recipe, vocabulary), pretrained.description)
 
     def summarize(
         self,
@@ -84,11 +84,29 @@ class Summarizer:
         batch_size: int = 8,
     ) -> Iterator[str]:
         """A summary for each cluster, in order. An empty cluster gets an empty string."""
+        sources = (self._encoder.source(_as_cluster(cluster, number)) for number, cluster in enumerate(clusters, 1))
+        return self._summarize_sources(sources, words, beam, min_len, max_len, lenpen, no_repeat_ngram, batch_size)
+
+    def _require_reads(self, prepared: Prepared) -> None:
+        require_fit(prepared.recipe, self._model.config)
+        if self._description:
+            require_same_input(prepared, self._description, "the checkpoint")
+
+    def _summarize_sources(
+        self,
+        sources: Iterator[Source],
+        words: int | None = None,
+        beam: int = Search.beam,
+        min_len: int | None = None,
+        max_len: int | None = None,
+        lenpen: float = Search.lenpen,
+        no_repeat_ngram: int = Search.no_repeat_ngram,
+        batch_size: int = 8,
+    ) -> Iterator[str]:
         require_integer("batch_size", batch_size, 1)
         longest = self._model.config.max_target_positions - 1
         lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here)
         search = Search(beam, lengths.min_len, lengths.max_len, lenpen, no_repeat_ngram)
-        sources = (self._encoder.source(_as_cluster(cluster, number)) for number, cluster in enumerate(clusters, 1))
         batches = iter(lambda: list(islice(sources, batch_size)), [])
         return (summary for batch in batches for summary in self._decode(batch, search, lengths))
 

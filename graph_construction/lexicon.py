@@ -54,10 +54,10 @@ COMPANY_SUFFIXES = _words("inc corp co ltd llc plc corporation")
 DETERMINERS = _words("a an the this that these those")
 PREPOSITIONS = _words("""
     of in on at to for from with by about into over under after before between against during near across through as
-    who which
+    among who which
 """)
 # "West Virginia" is no form of "Virginia".
-CONTRASTS = _words("north south east west northern southern eastern western new former vice other another anti")
+CONTRASTS = _words("north south east west northern southern eastern western new former vice deputy other another anti")
 CLAUSE_WORDS = _words("""
     is are was were be been being am has have had do does did will would can could may might must should if because
     when while whether what how why

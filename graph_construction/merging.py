@@ -78,6 +78,8 @@ def _is_statement(words: Name) -> bool:
     opening = list(takewhile(lambda word: word not in PREPOSITIONS, words))
     if not 0 < len(opening) <= _MAX_NOUN_PHRASE_WORDS or any(word in DETERMINERS | POSSESSIVES for word in opening[1:]):
         return True
+    if any(word.endswith("ed") for word in opening[1:-1]):
+        return True
     return "to" in words or any(word in CLAUSE_WORDS or (word in PRONOUNS and word not in POSSESSIVES) for word in words)
 
 
@@ -135,4 +137,5 @@ def _capitalized(phrase: _Phrase) -> frozenset[str]:
 def _name(group: list[_Phrase]) -> str:
     """The fullest proper name, or else the most frequent phrase."""
     names = [phrase for phrase in group if phrase.is_name]
-    return max(names, key=lambda phrase: len(phrase.words)).text if names else group[0].text
+    # A known first name shows where the name starts, so "Mountaineer Ann Lee" loses to "Ann Lee".
+    return min(names, key=lambda name: (not name.gender, -len(name.words), len(name.text)), default=group[0]).text

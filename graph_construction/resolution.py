@@ -47,7 +47,8 @@ class _Resolver:
                 is_possessive = word in POSSESSIVES or word == "her"
                 # "Lee said he left" reads better than "Lee said Lee left", but "his wife" has to say whose.
                 if is_possessive or (owner != subject_chain and PRONOUNS[word] != "speaker"):
-                    return name + "'s" * is_possessive + self._text[end : span.end]
+                    ending = "" if not is_possessive else "'" if name.endswith("s") else "'s"
+                    return name + ending + self._text[end : span.end]
         return span.text
 
     def _within(self, span: Span) -> list[tuple[int, int, int]]:

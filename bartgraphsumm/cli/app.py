@@ -1,15 +1,32 @@
 """The list of commands."""
 
+from typing import Annotated
+
 import typer
 
+from bartgraphsumm import __version__
 from bartgraphsumm.cli.evaluate import evaluate
+from bartgraphsumm.cli.graph import annotate, graph
+from bartgraphsumm.cli.run import run
+from bartgraphsumm.cli.setup import setup
+from bartgraphsumm.cli.summarize import generate, summarize
+from bartgraphsumm.cli.training import convert, prepare, user_dir
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"bartgraphsumm {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _options() -> None:
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """Summarize news clusters and other long inputs with BART-Long and BART-Long-Graph."""
 
 
-app.command()(evaluate)
+for _command in (summarize, evaluate, run, annotate, graph, prepare, convert, generate, user_dir, setup):
+    app.command()(_command)

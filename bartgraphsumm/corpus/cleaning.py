@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from html.entities import html5
 
+from bartgraphsumm.corpus.clusters import Cluster
+
 # The semicolon is required: html.unescape alone turns "?a=1&copy=2" into "?a=1©=2".
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
@@ -44,6 +46,12 @@ _BOILERPLATE_LINE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAX_BOILERPLATE_LINE = 600
+
+
+def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
+    """The documents with text. If cleaning would leave none, they stay as they came."""
+    documents = [document for document in cluster.documents if document.strip()]
+    return (clean(documents) or documents) if should_clean else documents
 
 
 def clean(documents: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bartgraphsumm.corpus.ablations import add_target_edges, remove_sentences, seeded_by
-from bartgraphsumm.corpus.cleaning import clean
+from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.sentences import split_sentences
@@ -29,12 +29,6 @@ _SUBJECT, _OBJECT = MARKERS[:2]
 class Example:
     source: Source
     target: list[int] | None
-
-
-def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
-    """The documents with text. If cleaning would leave none, they stay as they came."""
-    documents = [document for document in cluster.documents if document.strip()]
-    return (clean(documents) or documents) if should_clean else documents
 
 
 class InputEncoder:

@@ -1,4 +1,4 @@
-"""Token sequences in fairseq's memory-mapped format, written without fairseq."""
+"""Token sequences in fairseq's memory-mapped format, written and read without fairseq."""
 
 import struct
 from array import array
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bartgraphsumm.errors import InputError
 from bartgraphsumm.tokens import Tokens
 
 _HEADER = b"MMIDIDX\x00\x00" + struct.pack("<Q", 1)
@@ -33,6 +34,22 @@ class IndexedWriter:
         pointers = (sizes.cumsum() - sizes) * np.dtype(self._type).itemsize
         header = _HEADER + struct.pack("<BQ", _TYPE_CODES[self._type], len(sizes))
         Path(f"{self._prefix}.idx").write_bytes(header + sizes.astype("<i4").tobytes() + pointers.astype("<i8").tobytes())
+
+
+class IndexedReader:
+    def __init__(self, prefix: Path) -> None:
+        index = Path(f"{prefix}.idx").read_bytes()
+        try:
+            code, count = struct.unpack_from("<BQ", index, len(_HEADER))
+            self.sizes = np.frombuffer(index, "<i4", count, len(_HEADER) + struct.calcsize("<BQ")).astype(np.int64)
+            kind = {code: kind for kind, code in _TYPE_CODES.items()}[code]
+            self._values = np.memmap(f"{prefix}.bin", kind, "r", shape=int(self.sizes.sum()))
+        except (struct.error, ValueError, KeyError):
+            raise InputError(f"{prefix}.bin or its index is damaged; run `bartgraphsumm prepare` again") from None
+        self._ends = self.sizes.cumsum()
+
+    def __getitem__(self, index: int) -> list[int]:
+        return self._values[self._ends[index] - self.sizes[index] : self._ends[index]].tolist()
 
 
 def marks_of(tokens: Tokens) -> list[int]:

@@ -1,19 +1,20 @@
 """Prepared data: each split's token ids, with the recipe and the tokenizer that made them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from bartgraphsumm.corpus.encoding import Example, InputEncoder
-from bartgraphsumm.corpus.indexed import IndexedWriter, marks_of
+from bartgraphsumm.corpus.indexed import IndexedReader, IndexedWriter, marked_tokens, marks_of
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import replacing
 from bartgraphsumm.progress import track
+from bartgraphsumm.tokens import Source
 
 FORMAT_VERSION = 1
 _MANIFEST = "prepared.json"
@@ -43,9 +44,23 @@ class Prepared:
             raise InputError(f"{path} is damaged; run `bartgraphsumm prepare` again") from None
         return cls(folder, recipe, Vocabulary.from_json((folder / _TOKENIZER).read_text(encoding="utf-8")), counts)
 
-    def prefix(self, split: str, field: str) -> Path | None:
-        prefix = self.folder / f"{split}.{field}"
-        return prefix if Path(f"{prefix}.idx").is_file() else None
+    def split_name(self, spelling: str) -> str:
+        name = next((name for name, spellings in SPLIT_NAMES.items() if spelling in spellings), spelling)
+        if name not in self.counts:
+            raise InputError(f"{self.folder} has no {spelling} split, only {', '.join(self.counts)}")
+        return name
+
+    def fields(self, split: str) -> dict[str, IndexedReader]:
+        return {path.suffixes[0][1:]: IndexedReader(path.with_suffix("")) for path in self.folder.glob(f"{split}.*.idx")}
+
+    def sources(self, split: str, indices: Iterable[int]) -> Iterator[Source]:
+        fields = self.fields(split)
+        return (source_at(fields, index) for index in indices)
+
+
+def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
+    names = [name for name in ("text", "graph") if name in fields]
+    return Source(*(marked_tokens(fields[name][index], fields[f"{name}-marks"][index]) for name in names))
 
 
 def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary) -> Prepared:

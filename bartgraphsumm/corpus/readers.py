@@ -49,6 +49,15 @@ def read_clusters(paths: Sequence[Path]) -> Iterator[Cluster]:
         yield from _read_folder(path) if path.is_dir() else _read_corpus(path)
 
 
+def count_clusters(paths: Sequence[Path]) -> int:
+    """Reads the whole input, so that a fault on its last line shows before hours of work."""
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        return sum(1 for _ in read_clusters(paths))
+    finally:
+        logger.disabled = was_disabled
+
+
 def read_summaries(path: Path) -> list[str]:
     """One summary per line, from plain lines or the "summary" field of JSON Lines."""
     if is_json_lines(path):

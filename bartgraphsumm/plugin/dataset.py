@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq.data import FairseqDataset, data_utils
-from fairseq.data.indexed_dataset import MMapIndexedDataset
 from torch.nn.utils.rnn import pad_sequence
 
-from bartgraphsumm.corpus.indexed import marked_tokens
-from bartgraphsumm.corpus.prepared import Prepared
-from bartgraphsumm.tokens import EOS, PAD, Source, Tokens
+from bartgraphsumm.corpus.prepared import Prepared, source_at
+from bartgraphsumm.tokens import EOS, PAD
 
 logger = logging.getLogger(__name__)
 
@@ -22,10 +20,8 @@ class ClusterDataset(FairseqDataset):
     """No example is skipped for its length. Only training leaves any out: those with nothing to learn from."""
 
     def __init__(self, prepared: Prepared, split: str, reads_graph: bool, is_for_training: bool) -> None:
-        names = ["text", "text-marks", "target", *(["graph", "graph-marks"] if reads_graph else [])]
-        prefixes = {name: prepared.prefix(split, name) for name in names}
-        self._fields = {name: MMapIndexedDataset(str(prefix)) for name, prefix in prefixes.items() if prefix}
-        sizes = {name: field.sizes.astype(np.int64) for name, field in self._fields.items()}
+        self._fields = {name: field for name, field in prepared.fields(split).items() if reads_graph or name != "graph"}
+        sizes = {name: field.sizes for name, field in self._fields.items()}
         self.sizes = np.maximum(sizes["text"] + sizes.get("graph", 0), sizes.get("target", 0))
         self._shuffles = is_for_training
         self._usable = np.arange(len(self.sizes))
@@ -38,12 +34,8 @@ class ClusterDataset(FairseqDataset):
         return len(self.sizes)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        graph = self._tokens("graph", index) if "graph" in self._fields else None
-        target = self._fields["target"][index].long() if "target" in self._fields else None
-        return {"id": int(index), "source": Source(self._tokens("text", index), graph), "target": target}
-
-    def _tokens(self, name: str, index: int) -> Tokens:
-        return marked_tokens(self._fields[name][index].tolist(), self._fields[f"{name}-marks"][index].tolist())
+        target = torch.tensor(self._fields["target"][index]) if "target" in self._fields else None
+        return {"id": int(index), "source": source_at(self._fields, index), "target": target}
 
     def collater(self, samples: list[dict[str, Any]]) -> dict[str, Any]:
         if not samples:

@@ -1,7 +1,7 @@
 """`--task long_summarization`."""
 
 from argparse import Namespace
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +10,17 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 
 from bartgraphsumm.corpus.prepared import Prepared
-from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.splits import SPLIT_NAMES
-from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.fitting import require_fit
+from bartgraphsumm.fitting import recipe_for, require_fit, require_same_input
 from bartgraphsumm.model.bart import Bart, check_weights
 from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description
-from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig
+from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
 from bartgraphsumm.plugin.dataset import ClusterDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
 from bartgraphsumm.plugin.model import LongBart
+from bartgraphsumm.plugin.saving import protect_checkpoints
 
 
 @dataclass
@@ -57,10 +55,11 @@ class LongSummarizationTask(FairseqTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> LongBart:
         if from_checkpoint:
             self._description = Description.from_task_state(self._loaded_state, "The model at --path")
-            self._require_same_input(self._description, "the checkpoint", same_recipe=True)
+            require_same_input(self._prepared, self._description, "the checkpoint")
             require_fit(self._prepared.recipe, self._description.config)
             return LongBart(self._description.config)
         self._is_training = True
+        protect_checkpoints()
         self._description = self._describe_training(cfg)
         model = LongBart(self._description.config, getattr(cfg, "cpu_bf16", False))
         for stack in (model.encoder, model.decoder):
@@ -76,29 +75,13 @@ class LongSummarizationTask(FairseqTask):
         config = requested_config(args, start.description if start else None, len(vocabulary))
         if start:
             check_weights(Bart.without_weights(config), start.weights, str(path))
-            self._require_same_input(start.description, str(path), same_recipe=resumes)
+            require_same_input(self._prepared, start.description, str(path), same_recipe=resumes)
         require_fit(self._prepared.recipe, config)
-        return Description(args.arch, config, vocabulary.to_json(), self._recipe_for(config).to_json())
-
-    def _recipe_for(self, config: ModelConfig) -> Recipe:
-        """A model with no graph encoder passes over the data's graphs, so one preparation serves all three."""
-        recipe = self._prepared.recipe
-        if recipe.graph_input == "separate" and not config.graph_layers:
-            return replace(recipe, graph_input="none", target_graph_share=0.0)
-        return recipe
-
-    def _require_same_input(self, stored: Description, name: str, same_recipe: bool) -> None:
-        if Vocabulary.from_json(stored.tokenizer).symbols() != self._dictionary.symbols:
-            raise InputError(f"{self.cfg.data} was prepared with another tokenizer than that of {name}")
-        if same_recipe and stored.recipe:
-            recipe = Recipe.from_json(stored.recipe, f"{name}: the recipe")
-            self._recipe_for(stored.config).require_same_input(recipe, self.cfg.data, name)
+        return Description(args.arch, config, vocabulary.to_json(), recipe_for(self._prepared.recipe, config).to_json())
 
     @one_line_errors()
     def load_dataset(self, split: str, **_: Any) -> None:
-        name = next((name for name, spellings in SPLIT_NAMES.items() if split in spellings), split)
-        if name not in self._prepared.counts:
-            raise InputError(f"{self.cfg.data} has no {split} split, only {', '.join(self._prepared.counts)}")
+        name = self._prepared.split_name(split)
         reads_graph = self._description is None or self._description.config.graph_layers > 0
         self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._is_training)
 

@@ -1,0 +1,29 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Inputs = Annotated[
+    list[Path], Argument(help="One cluster's documents, folders of documents, or corpora (.source, .jsonl).")
+]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, not to standard output.")]
+NoClean = Annotated[bool, Option("--no-clean", help="Keep crawl notices, boilerplate and duplicate documents.")]
+Workers = Annotated[int, Option(help="Processes to work in.")]
+Shard = Annotated[str | None, Option(metavar="I/N", help="Do part I of N, from 0. `cat` merges the outputs.")]
+
+Backend = Annotated[str | None, Option(help="What finds triples and coreference: spacy (default) or allennlp.")]
+Pipeline = Annotated[str | None, Option(help="A spaCy pipeline's name or path (default en_core_web_sm).")]
+MaxWords = Annotated[int | None, Option(help="Words of each cluster that the graph reads (default 2000).")]
+Threshold = Annotated[float | None, Option(help="TF-IDF similarity from which phrases merge (default 0.5).")]
+
+Beam = Annotated[int | None, Option(help="Beam size (default 4).")]
+MinLen = Annotated[int | None, Option(help="Fewest tokens in a summary.")]
+MaxLen = Annotated[int | None, Option(help="Most tokens in a summary (default 500).")]
+Lenpen = Annotated[float | None, Option(help="Length penalty; higher is longer (default 2).")]
+NoRepeatNgram = Annotated[int | None, Option(help="Never repeat this many tokens; 0 allows any (default 3).")]
+BatchSize = Annotated[int | None, Option(help="Clusters decoded at once (default 8).")]
+Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N (default: a GPU if there is one).")]
+Dtype = Annotated[str | None, Option(help="auto, float32 (default), bfloat16, float16 or int8.")]
+Words = Annotated[int | None, Option(help="At most this many words; a model ends on a whole sentence.")]

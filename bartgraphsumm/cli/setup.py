@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from bartgraphsumm.cli import options
+from graph_construction import GraphSettings
+
+
+def setup(
+    check: Annotated[bool, Option("--check", help="Install nothing; say what is missing.")] = False,
+    pipeline: options.Pipeline = None,
+) -> None:
+    """Install fairseq, for training, and a spaCy pipeline, for graphs."""
+    from bartgraphsumm.installing import ensure, parts
+
+    is_complete = True
+    for part in parts(pipeline or GraphSettings.pipeline):
+        if not check:
+            ensure(part)
+        fault = part.fault() if check else ""
+        is_complete &= not fault
+        print(f"missing  {part.name}, which {part.purpose}: {fault}; run `{part.remedy}`" if fault else f"ok       {part.name}")
+    raise Exit(0 if is_complete else 1)

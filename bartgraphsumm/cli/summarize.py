@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bartgraphsumm.cli import options
+from bartgraphsumm.settings import given, require_choice
+
+
+def summarize(
+    inputs: options.Inputs,
+    output: options.Output = None,
+    model: Annotated[
+        str | None, Option(help="A hub name, a checkpoint or a run's folder (default facebook/bart-large-cnn).")
+    ] = None,
+    method: Annotated[str, Option(help="model, or a baseline: lead, first, lexrank, textrank or mmr.")] = "model",
+    words: options.Words = None,
+    beam: options.Beam = None,
+    min_len: options.MinLen = None,
+    max_len: options.MaxLen = None,
+    lenpen: options.Lenpen = None,
+    no_repeat_ngram: options.NoRepeatNgram = None,
+    max_source_tokens: Annotated[int | None, Option(help="Tokens of text that the model reads.")] = None,
+    batch_size: options.BatchSize = None,
+    device: options.Device = None,
+    dtype: options.Dtype = None,
+    no_clean: options.NoClean = False,
+    shard: options.Shard = None,
+) -> None:
+    """Write a summary of each cluster, one per line."""
+    from bartgraphsumm.evaluation.baselines import METHODS
+    from bartgraphsumm.summarizing import System, summarize_files
+
+    require_choice("--method", method.lower(), ("model", *METHODS))
+    loading = given(model=model, device=device, dtype=dtype, max_source_tokens=max_source_tokens)
+    decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
+    decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
+    system = System(method.lower(), loading | ({"clean": False} if no_clean else {}), decoding)
+    summarize_files(system, inputs, output, shard)
+
+
+def generate(
+    data: Annotated[Path, Argument(help="The folder that `prepare` wrote.")],
+    model: Annotated[str, Option(help="A checkpoint or a run's folder.")],
+    split: Annotated[str, Option(help="train, val or test.")] = "test",
+    output: options.Output = None,
+    words: options.Words = None,
+    beam: options.Beam = None,
+    min_len: options.MinLen = None,
+    max_len: options.MaxLen = None,
+    lenpen: options.Lenpen = None,
+    no_repeat_ngram: options.NoRepeatNgram = None,
+    batch_size: options.BatchSize = None,
+    device: options.Device = None,
+    dtype: options.Dtype = None,
+    shard: options.Shard = None,
+) -> None:
+    """Decode prepared data: fairseq-generate's summaries, faster and in order."""
+    from bartgraphsumm.summarizing import System, summarize_prepared
+
+    decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
+    decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
+    system = System("model", given(model=model, device=device, dtype=dtype), decoding)
+    summarize_prepared(system, data, split, output, shard)

@@ -1,0 +1,99 @@
+"""The commands that lead up to `fairseq-train`."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bartgraphsumm.cli import options
+from bartgraphsumm.settings import given
+
+logger = logging.getLogger(__name__)
+
+
+def prepare(
+    data: Annotated[Path, Argument(help="A folder with train, val and test splits.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    like: Annotated[str | None, Option(help="Start from this checkpoint's recipe and tokenizer.")] = None,
+    tokenizer: Annotated[str | None, Option(help="A hub name or folder (default: BART's).")] = None,
+    max_source_tokens: Annotated[int | None, Option(help="Tokens of text (default 1000).")] = None,
+    max_graph_tokens: Annotated[int | None, Option(help="Tokens of graph (default 500).")] = None,
+    max_target_tokens: Annotated[int | None, Option(help="Tokens of summary (default 512).")] = None,
+    clean: Annotated[bool | None, Option(help="Remove crawl notices, boilerplate and duplicates (default).")] = None,
+    lowercase: Annotated[bool | None, Option(help="Lowercase source and target, as the paper does.")] = None,
+    share: Annotated[str | None, Option(help="fair (default), or strict: 1/N of the budget per document.")] = None,
+    global_tokens: Annotated[str | None, Option(help="sentences (default), first or none.")] = None,
+    wrap_documents: Annotated[bool | None, Option(help="Give each document its own <s> and </s>.")] = None,
+    graph_input: Annotated[str | None, Option(help="separate (default), concatenated, only or none.")] = None,
+    backend: options.Backend = None,
+    pipeline: options.Pipeline = None,
+    max_words: options.MaxWords = None,
+    threshold: options.Threshold = None,
+    target_graph_share: Annotated[
+        float | None, Option(help="An oracle: add this share of the reference's graph.")
+    ] = None,
+    removed_sentence_share: Annotated[
+        float | None, Option(help="Denoising: restore the text from a copy without this share of its sentences.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="For the oracle and denoising (default 1).")] = None,
+) -> None:
+    """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
+    from bartgraphsumm.corpus import prepared
+    from bartgraphsumm.corpus.recipe import Recipe
+    from bartgraphsumm.corpus.splits import find_splits
+    from bartgraphsumm.corpus.vocabulary import Vocabulary
+
+    splits = find_splits(data)
+    if like:
+        from bartgraphsumm.fitting import input_of
+        from bartgraphsumm.model.pretrained import load_pretrained
+
+        recipe, vocabulary = input_of(load_pretrained(like), like)
+    else:
+        recipe, vocabulary = Recipe(), Vocabulary.load(tokenizer)
+    changes = given(
+        max_source_tokens=max_source_tokens,
+        max_graph_tokens=max_graph_tokens,
+        max_target_tokens=max_target_tokens,
+        clean=clean,
+        lowercase=lowercase,
+        share=share,
+        global_tokens=global_tokens,
+        wrap_documents=wrap_documents,
+        graph_input=graph_input,
+        graph=replace(recipe.graph, **given(backend=backend, pipeline=pipeline, max_words=max_words, threshold=threshold)),
+        target_graph_share=target_graph_share,
+        removed_sentence_share=removed_sentence_share,
+        seed=seed,
+    )
+    counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary).counts
+    logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
+
+
+def convert(
+    model: Annotated[str, Argument(help="A hub name, a transformers folder or a fairseq checkpoint.")],
+    output: Annotated[Path, Option("--output", "-o", help="The checkpoint to write.")],
+    arch: Annotated[str, Option(help="bart_SIZE_KIND: tiny, base or large; baseline, long or long_graph.")],
+    scope: Annotated[str | None, Option(help="window, full or document.")] = None,
+    window: Annotated[int | None, Option(help="The whole span of the sliding window (default 128).")] = None,
+    dilation: Annotated[int | None, Option(help="Attend to every d-th token (default 1).")] = None,
+    max_source_positions: Annotated[int | None, Option(help="Up to 16384 (default 4096 for long models).")] = None,
+    graph_layers: Annotated[int | None, Option(help="Layers of the graph encoder (default 1).")] = None,
+    graph_join_layer: Annotated[int | None, Option(help="The graph joins after this text layer (default 1).")] = None,
+    graph_start: Annotated[str, Option(help="Graph layers start at random, or as a copy of text layers.")] = "random",
+    seed: Annotated[int, Option(help="For the random graph layers.")] = 1,
+) -> None:
+    """Make a warm start for `fairseq-train --finetune-from-model`."""
+    from bartgraphsumm import conversion
+
+    changes = given(scope=scope, window=window, dilation=dilation, max_source_positions=max_source_positions)
+    changes |= given(graph_layers=graph_layers, graph_join_layer=graph_join_layer)
+    description = conversion.convert(model, output, arch, changes, graph_start, seed)
+    logger.info("%s: %s, from %s", output, description.architecture, model)
+
+
+def user_dir() -> None:
+    """Print the path for fairseq's --user-dir."""
+    print(Path(__file__).resolve().parent.parent)

@@ -1,0 +1,39 @@
+"""Checkpoints that a kill or a full disk cannot cut short.
+
+fairseq copies one checkpoint over the others in place, and moves a failed write over the last good file.
+"""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import checkpoint_utils
+
+from bartgraphsumm.files import replacing
+
+
+def protect_checkpoints() -> None:
+    checkpoint_utils.torch_persistent_save = _save
+    checkpoint_utils.PathManager = _LinkingPathManager
+
+
+def _save(state: Any, filename: str, async_write: bool = False) -> None:
+    try:
+        with replacing(Path(filename)) as scratch, scratch.open("wb") as file:
+            torch.save(state, file)
+    except (OSError, RuntimeError) as error:
+        cause = error.__context__ or error
+        raise SystemExit(f"error: {filename} could not be written ({cause}); earlier checkpoints are intact") from None
+
+
+class _LinkingPathManager(checkpoint_utils.PathManager):
+    @staticmethod
+    def copy(source: str, target: str, overwrite: bool = False) -> bool:
+        with replacing(Path(target)) as scratch:
+            try:
+                os.link(source, scratch)
+            except OSError:
+                shutil.copyfile(source, scratch)
+        return True

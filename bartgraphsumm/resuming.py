@@ -1,0 +1,71 @@
+"""Long jobs that write a line per cluster: shards of the input, and output that survives a kill."""
+
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from bartgraphsumm import __version__
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.files import exclusive, open_output
+
+logger = logging.getLogger(__name__)
+
+
+def shard_range(shard: str | None, count: int) -> range:
+    """The clusters of shard `I/N`, with I from 0. Shards are consecutive, so `cat` merges them."""
+    if shard is None:
+        return range(count)
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", shard)
+    if not match or int(match[1]) >= int(match[2]):
+        raise InputError(f"A shard is I/N with I from 0 to N-1, such as 0/4 or 3/4, not {shard!r}")
+    index, shards = int(match[1]), int(match[2])
+    return range(index * count // shards, (index + 1) * count // shards)
+
+
+def digest(settings: object, paths: Sequence[Path] = ()) -> str:
+    """A short name for these settings and the content of these files and folders."""
+    hashed = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
+    for path in paths:
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.is_file():
+                hashed.update(f"{file.relative_to(path)}:{file.stat().st_size}".encode(errors="replace"))
+                with file.open("rb") as stream:
+                    while block := stream.read(2**20):
+                        hashed.update(block)
+    return hashed.hexdigest()[:12]
+
+
+def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Callable[[int], Iterable[str]]) -> None:
+    """Write `lines_from(0)`, or go on from where a run with the same `job` digest stopped.
+
+    Lines gather in a hidden file beside the output, and take its place only when all are there.
+    """
+    if output is None or (output.exists() and not output.is_file()):
+        with open_output(output) as stream:
+            for line in lines_from(0):
+                print(line, file=stream, flush=True)
+        return
+    output = output.resolve()
+    partial = output.with_name(f".{output.name}.{digest([__version__, job()])}.partial")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with partial.open("a+b") as file, exclusive(file, str(output)):
+        file.seek(0)
+        done = size = 0
+        for raw in file:
+            if raw.endswith(b"\n"):
+                done, size = done + 1, size + len(raw)
+        file.truncate(size)
+        if done:
+            logger.info("%s: resuming after line %d", output, done)
+        try:
+            for line in lines_from(done):
+                file.write(line.encode() + b"\n")
+                file.flush()
+        except BaseException:
+            if not partial.stat().st_size:
+                partial.unlink()
+            raise
+        partial.replace(output)

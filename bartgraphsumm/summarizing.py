@@ -1,0 +1,87 @@
+"""A file of summaries, from documents or from prepared data. A stopped run resumes."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import islice, tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.readers import count_clusters, is_json_lines, read_clusters
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.progress import track
+from bartgraphsumm.resuming import digest, shard_range, write_resumably
+from bartgraphsumm.settings import given
+
+if TYPE_CHECKING:
+    from bartgraphsumm.summarizer import Summarizer
+
+
+@dataclass(frozen=True)
+class System:
+    """`loading` goes to `Summarizer.load`, and `decoding` to `summarize_many`. Both hold only what the user set."""
+
+    method: str
+    loading: dict[str, Any]
+    decoding: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        unused = (self.loading.keys() | self.decoding.keys()) - {"words", "clean"}
+        if self.method != "model" and unused:
+            raise InputError(f"--{min(unused).replace('_', '-')} has no effect with --method {self.method}")
+
+    @cached_property
+    def summarizer(self) -> "Summarizer":
+        from bartgraphsumm.summarizer import Summarizer
+
+        return Summarizer.load(**self.loading)
+
+    def summarize(self, clusters: Iterable[Cluster]) -> Iterator[str]:
+        if self.method == "model":
+            return self.summarizer.summarize_many(clusters, **self.decoding)
+        from bartgraphsumm.evaluation.baselines import extract
+
+        clean, budget = self.loading.get("clean", True), given(words=self.decoding.get("words"))
+        return (extract(documents_of(cluster, clean), self.method, **budget) for cluster in clusters)
+
+    def job(self, inputs: Sequence[Path], *settings: object) -> Callable[[], str]:
+        # A checkpoint is known by its size and date, since reading gigabytes would delay every start.
+        model = Path(self.loading.get("model", ""))
+        files = sorted(model.glob("**/*")) if "model" in self.loading and model.is_dir() else [model]
+        stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+        return lambda: digest([asdict(self), stamps, settings], inputs)
+
+
+def summarize_files(system: System, inputs: Sequence[Path], output: Path | None, shard: str | None = None) -> None:
+    share = shard_range(shard, count_clusters(inputs))
+
+    def lines_from(done: int) -> Iterator[str]:
+        clusters, named = tee(islice(read_clusters(inputs), share.start + done, share.stop))
+        summaries = track(system.summarize(clusters), "Summarizing", len(share) - done)
+        return (_line(cluster.id, summary, output) for summary, cluster in zip(summaries, named, strict=True))
+
+    write_resumably(output, system.job(inputs, shard), lines_from)
+
+
+def summarize_prepared(system: System, folder: Path, split: str, output: Path | None, shard: str | None) -> None:
+    from bartgraphsumm.corpus.prepared import Prepared
+
+    prepared = Prepared.load(folder)
+    split = prepared.split_name(split)
+    share = shard_range(shard, prepared.counts[split])
+
+    def lines_from(done: int) -> Iterator[str]:
+        system.summarizer._require_reads(prepared)
+        rest = share[done:]
+        summaries = system.summarizer._summarize_sources(prepared.sources(split, rest), **system.decoding)
+        numbered = zip(track(summaries, f"Decoding {split}", len(rest)), rest, strict=True)
+        return (_line(str(index + 1), summary, output) for summary, index in numbered)
+
+    write_resumably(output, system.job(sorted(folder.glob(f"{split}.*")), shard), lines_from)
+
+
+def _line(cluster_id: str, summary: str, output: Path | None) -> str:
+    return json.dumps({"id": cluster_id, "summary": summary}) if output and is_json_lines(output) else summary

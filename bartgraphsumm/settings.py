@@ -2,21 +2,49 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import is_dataclass
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from bartgraphsumm.errors import InputError
 
 Settings = TypeVar("Settings")
+_TYPE_NAMES = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    list: "a list, written [a, b]",
+    dict: "a mapping",
+}
 
 
 def build_settings(kind: type[Settings], values: object, where: str) -> Settings:
-    """A dataclass from a mapping, where a misspelt key is an error."""
+    """A dataclass from a mapping, where a misspelt key or a value of the wrong type is an error."""
     if not isinstance(values, Mapping):
         raise InputError(f"{where} must be a mapping of settings, not {values!r}")
-    require_known(values, [field.name for field in fields(kind)], where)  # type: ignore[arg-type]
-    return kind(**values)
+    types = get_type_hints(kind)
+    require_known(values, types, where)
+    return kind(**{key: _typed(types[key], value, f"{key} in {where}") for key, value in values.items()})
+
+
+def _typed(kind: Any, value: Any, where: str) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return None if value is None else _typed(arguments[0], value, where)
+    if is_dataclass(kind):
+        return build_settings(kind, value, where)  # type: ignore[arg-type]
+    if origin is list and isinstance(value, list):
+        return [_typed(arguments[0], item, f"each of {where}") for item in value]
+    if origin is dict and isinstance(value, dict):
+        return {str(key): _typed(arguments[1], item, f"{key} in {where}") for key, item in value.items()}
+    # YAML reads 1 as a whole number, where 1.0 or "1" may be meant.
+    if (kind, type(value)) in ((float, int), (str, int), (str, float)):
+        return kind(value)
+    if kind is not Any and type(value) is not kind:
+        raise InputError(f"{where} must be {_TYPE_NAMES[origin or kind]}, not {value!r}")
+    return value
 
 
 def require_known(keys: Iterable[Any], known: Iterable[str], where: str) -> None:

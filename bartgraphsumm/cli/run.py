@@ -11,6 +11,7 @@ def run(
     overrides: Annotated[list[str] | None, Argument(metavar="[KEY=VALUE]...", help="Such as train.lr=1e-5.")] = None,
     data: Annotated[Path | None, Option(help="A folder with train, val and test splits.")] = None,
     out: Annotated[Path | None, Option(help="The run's folder (default runs/NAME).")] = None,
+    row: Annotated[list[str] | None, Option(help="Run only this row of a sweep; may be repeated.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the commands, and run none.")] = False,
 ) -> None:
     """Do every stage of an experiment, and skip those already done."""
@@ -18,4 +19,4 @@ def run(
     from bartgraphsumm.experiments.runner import run_experiments
 
     paths = given(data=data and str(data), out=out and str(out))
-    run_experiments(load_experiments(config, overrides or [], paths), dry_run)
+    run_experiments(load_experiments(config, overrides or [], paths, row or []), dry_run)

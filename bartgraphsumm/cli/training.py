@@ -17,7 +17,7 @@ def prepare(
     data: Annotated[Path, Argument(help="A folder with train, val and test splits.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     like: Annotated[str | None, Option(help="Start from this checkpoint's recipe and tokenizer.")] = None,
-    tokenizer: Annotated[str | None, Option(help="A hub name or folder (default: BART's).")] = None,
+    tokenizer: Annotated[str | None, Option(help="A model whose tokenizer to use (default: BART's).")] = None,
     max_source_tokens: Annotated[int | None, Option(help="Tokens of text (default 1000).")] = None,
     max_graph_tokens: Annotated[int | None, Option(help="Tokens of graph (default 500).")] = None,
     max_target_tokens: Annotated[int | None, Option(help="Tokens of summary (default 512).")] = None,
@@ -46,11 +46,12 @@ def prepare(
     from bartgraphsumm.corpus.vocabulary import Vocabulary
 
     splits = find_splits(data)
-    if like:
+    if checkpoint := like or (tokenizer and Path(tokenizer).is_file() and tokenizer):
         from bartgraphsumm.fitting import input_of
         from bartgraphsumm.model.pretrained import load_pretrained
 
-        recipe, vocabulary = input_of(load_pretrained(like), like)
+        recipe, vocabulary = input_of(load_pretrained(checkpoint), checkpoint)
+        recipe = recipe if like else Recipe()
     else:
         recipe, vocabulary = Recipe(), Vocabulary.load(tokenizer)
     changes = given(

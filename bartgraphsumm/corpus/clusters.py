@@ -1,6 +1,7 @@
 """The unit of work: documents about one story."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,9 @@ class Cluster:
     documents: tuple[str, ...]
     summary: str | None = None
     graph: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.id, "documents": list(self.documents), "summary": self.summary}
 
     @property
     def is_empty(self) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import read_document, read_lines
 
@@ -59,11 +60,12 @@ def count_clusters(paths: Sequence[Path]) -> int:
 
 
 def read_summaries(path: Path) -> list[str]:
-    """One summary per line, from plain lines or the "summary" field of JSON Lines."""
+    """One summary per line, from plain lines, the "summary" field of JSON Lines, or fairseq-generate's log."""
     if is_json_lines(path):
         summaries = [_required_summary(record, where) for where, record in read_records(path)]
     else:
-        summaries = [summary_text(line) for line in read_lines(path)]
+        lines = list(read_lines(path))
+        summaries = [summary_text(line) for line in summaries_in_log(lines, path) or lines]
     if not summaries:
         raise InputError(f"{path}: the file is empty")
     return summaries

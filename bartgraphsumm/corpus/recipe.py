@@ -69,8 +69,6 @@ class Recipe:
 
     @classmethod
     def from_json(cls, values: object, where: str) -> "Recipe":
-        if isinstance(values, dict) and "graph" in values:
-            values = values | {"graph": build_settings(GraphSettings, values["graph"], f"{where}.graph")}
         return build_settings(cls, values, where)
 
     def require_same_input(self, other: "Recipe", name: str, other_name: str) -> None:

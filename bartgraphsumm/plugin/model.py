@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from bartgraphsumm.model.config import SCOPES, ModelConfig
 from bartgraphsumm.model.decoder import Decoder
 from bartgraphsumm.model.encoder import Encoder, Memory
 from bartgraphsumm.model.layers import embedding, initialize
+from bartgraphsumm.model.tuning import with_noise
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.tokens import Source
 
@@ -68,10 +70,11 @@ class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
 
 @register_model(MODEL_NAME)
 class LongBart(BaseFairseqModel):
-    def __init__(self, config: ModelConfig, cpu_bfloat16: bool = False) -> None:
+    def __init__(self, config: ModelConfig, autocast: bool = False) -> None:
         super().__init__()
         self.config = config
-        self.cpu_bfloat16 = cpu_bfloat16
+        self.autocast = autocast
+        self.starting_noise: tuple[float, int] | None = None
         embed_tokens = embedding(config.vocabulary_size, config.dim)
         self.encoder = GeneratingEncoder(config, embed_tokens)
         self.decoder = GeneratingDecoder(config, embed_tokens)
@@ -82,7 +85,9 @@ class LongBart(BaseFairseqModel):
         for name, settings in CONFIG_FLAGS.items():
             parser.add_argument("--" + name.replace("_", "-"), **settings)
         parser.add_argument("--checkpoint-activations", action="store_true", help="recompute layers to save memory")
-        parser.add_argument("--cpu-bf16", action="store_true", help="on a CPU, multiply matrices in bfloat16")
+        parser.add_argument("--autocast-bf16", action="store_true", help="multiply in bfloat16, on a CPU or a GPU")
+        parser.add_argument("--bitfit", action="store_true", help="train only the biases")
+        parser.add_argument("--noisy-tune", type=float, metavar="LAMBDA", help="add noise to the starting matrices")
 
     @classmethod
     def build_model(cls, args: Any, task: Any) -> "LongBart":
@@ -90,8 +95,13 @@ class LongBart(BaseFairseqModel):
             raise InputError(f"{args.arch} needs --task long_summarization")
 
     def forward(self, sources: Sequence[Source], prev_output_tokens: Tensor, **_: Any) -> tuple[Tensor, None]:
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.cpu_bfloat16):
+        with torch.autocast(self.encoder.device.type, torch.bfloat16) if self.autocast else nullcontext():
             return self.decoder(prev_output_tokens, self.encoder(sources))
+
+    def load_state_dict(self, state_dict: dict[str, Tensor], *arguments: Any, **options: Any) -> Any:
+        if self.starting_noise:
+            state_dict, self.starting_noise = with_noise(state_dict, *self.starting_noise), None
+        return super().load_state_dict(state_dict, *arguments, **options)
 
     def max_decoder_positions(self) -> int:
         return self.config.max_target_positions

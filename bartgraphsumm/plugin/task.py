@@ -1,5 +1,6 @@
 """`--task long_summarization`."""
 
+import logging
 from argparse import Namespace
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,19 +14,26 @@ from bartgraphsumm.corpus.prepared import Prepared
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.fitting import recipe_for, require_fit, require_same_input
 from bartgraphsumm.model.bart import Bart, check_weights
-from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description
+from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description, read_torch_file
 from bartgraphsumm.model.config import ARCHITECTURES
+from bartgraphsumm.model.tuning import train_only_biases
 from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
 from bartgraphsumm.plugin.dataset import ClusterDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
 from bartgraphsumm.plugin.model import LongBart
 from bartgraphsumm.plugin.saving import protect_checkpoints
+from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
 class LongSummarizationConfig(FairseqDataclass):
     data: str = field(default="", metadata={"help": "the folder that `bartgraphsumm prepare` wrote"})
+    eval_rouge: str = field(
+        default="", metadata={"help": "also validate by ROUGE, with these JSON settings of beam search, or {}"}
+    )
 
 
 @register_task(TASK_NAME, dataclass=LongSummarizationConfig)
@@ -38,6 +46,7 @@ class LongSummarizationTask(FairseqTask):
         self._loaded_state: object = None
         self._description: Description | None = None
         self._is_training = False
+        self._validation_search = search_from(cfg.eval_rouge) if cfg.eval_rouge else None
 
     @property
     def source_dictionary(self) -> Dictionary:
@@ -60,17 +69,31 @@ class LongSummarizationTask(FairseqTask):
             return LongBart(self._description.config)
         self._is_training = True
         protect_checkpoints()
-        self._description = self._describe_training(cfg)
-        model = LongBart(self._description.config, getattr(cfg, "cpu_bf16", False))
+        if getattr(cfg, "arch", None) not in ARCHITECTURES:
+            raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
+        path, resumes = starting_checkpoint(cfg)
+        self._description = self._describe_training(cfg, path, resumes)
+        model = LongBart(self._description.config, getattr(cfg, "autocast_bf16", False))
         for stack in (model.encoder, model.decoder):
             stack.checkpoint_activations = getattr(cfg, "checkpoint_activations", False)
+        if getattr(cfg, "bitfit", False):
+            logger.info("BitFit trains %.3f%% of the parameters", 100 * train_only_biases(model))
+        if (scale := getattr(cfg, "noisy_tune", None)) and not resumes:
+            if path is None:
+                raise InputError("--noisy-tune perturbs a pretrained model; name one with --finetune-from-model")
+            logger.info("NoisyTune adds noise of scale %g to the starting weights", scale)
+            model.starting_noise = (scale, cfg.seed)
         return model
 
-    def _describe_training(self, args: Namespace) -> Description:
-        if getattr(args, "arch", None) not in ARCHITECTURES:
-            raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
-        path, resumes = starting_checkpoint(args)
-        start = Checkpoint.load(path) if path else None
+    def _describe_training(self, args: Namespace, path: Path | None, resumes: bool) -> Description:
+        start = None
+        if path:
+            state = read_torch_file(path)
+            start = Checkpoint.from_state(state, str(path))
+            # fairseq would take one more step before it looks at the count.
+            if resumes and 0 < args.max_update <= state["optimizer_history"][-1]["num_updates"]:
+                logger.info("%s has reached --max-update already", path)
+                raise SystemExit(0)
         vocabulary = self._prepared.vocabulary
         config = requested_config(args, start.description if start else None, len(vocabulary))
         if start:
@@ -84,6 +107,16 @@ class LongSummarizationTask(FairseqTask):
         name = self._prepared.split_name(split)
         reads_graph = self._description is None or self._description.config.graph_layers > 0
         self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._is_training)
+
+    def valid_step(self, sample: dict[str, Any], model: LongBart, criterion: Any) -> tuple[Any, Any, dict[str, Any]]:
+        loss, size, output = super().valid_step(sample, model, criterion)
+        if self._validation_search:
+            output |= rouge_sums(model, sample, self._validation_search, self._prepared.vocabulary)
+        return loss, size, output
+
+    def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        log_rouge(logging_outputs)
 
     def build_bpe(self, args: Any) -> Detokenizer:
         return Detokenizer(self._prepared.vocabulary, self._dictionary)

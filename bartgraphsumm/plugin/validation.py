@@ -1,0 +1,35 @@
+"""ROUGE on the validation set, for `--best-checkpoint-metric rouge`."""
+
+import json
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from fairseq import metrics
+
+from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.evaluation import rouge
+from bartgraphsumm.settings import build_settings
+
+
+def search_from(text: str) -> Search:
+    try:
+        return build_settings(Search, json.loads(text), "--eval-rouge")
+    except ValueError:
+        raise InputError(f"""--eval-rouge takes JSON, such as '{{"beam": 1}}' or '{{}}', not {text!r}""") from None
+
+
+def rouge_sums(model: Any, sample: dict[str, Any], search: Search, vocabulary: Vocabulary) -> dict[str, float]:
+    """The mean of ROUGE-1, 2 and Lsum F1, summed over a batch so that processes can add theirs up."""
+    summaries = [vocabulary.decode(ids) for ids in beam_search(model, sample["net_input"]["sources"], search)]
+    references = [vocabulary.decode(ids) for ids in sample["target"].tolist()]
+    scores = rouge(summaries, references, metrics=("rouge1", "rouge2", "rougeLsum"))
+    return {"rouge_sum": fmean(mean.f1 for mean in scores.means.values()) * scores.count, "rouge_count": scores.count}
+
+
+def log_rouge(outputs: Sequence[dict[str, Any]]) -> None:
+    if count := sum(float(output.get("rouge_count", 0)) for output in outputs):
+        metrics.log_scalar("rouge", sum(float(output.get("rouge_sum", 0)) for output in outputs) / count, count, round=3)

@@ -56,9 +56,9 @@ def replacing(path: Path) -> Iterator[Path]:
         if scratch.is_dir() and path.is_dir():
             path.rename(retired)
         scratch.replace(path)
-        _remove(retired)
+        remove(retired)
     finally:
-        _remove(scratch)
+        remove(scratch)
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def exclusive(file: IO[Any], name: str, wait: bool = False) -> Iterator[None]:
     yield
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     else:

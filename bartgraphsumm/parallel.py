@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import require_integer
@@ -17,6 +17,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 _AHEAD_PER_WORKER = 8
 _MAX_WORKERS = 512
+# The function travels once to each worker, since it may hold a tokenizer.
+_worker: dict[str, Callable[[Any], Any]] = {}
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
@@ -24,11 +26,11 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
     if workers == 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (function,))
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(_call, item))
             if len(pending) > workers * _AHEAD_PER_WORKER:
                 yield pending.popleft().result()
         while pending:
@@ -39,10 +41,15 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    _worker["function"] = function
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _call(item: Any) -> Any:
+    return _worker["function"](item)
 
 
 def _exit_with_parent() -> None:

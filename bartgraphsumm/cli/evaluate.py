@@ -8,6 +8,7 @@ from typer import Argument, Option
 def evaluate(
     hypotheses: Annotated[Path, Argument(help="Summaries, one per line.")],
     references: Annotated[list[Path], Argument(help="References, aligned with the summaries.")],
+    source: Path | None = None,
     metrics: Annotated[str, Option(help="Names with commas between.")] = "rouge1,rouge2,rougeL,rougeLsum,rougeSU4",
     word_limit: Annotated[int | None, Option(help="Score only the first N words of each text.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,

@@ -38,6 +38,7 @@ def prepare(
         float | None, Option(help="Denoising: restore the text from a copy without this share of its sentences.")
     ] = None,
     seed: Annotated[int | None, Option(help="For the oracle and denoising (default 1).")] = None,
+    workers: options.Workers = 1,
 ) -> None:
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
     from bartgraphsumm.corpus import prepared
@@ -69,7 +70,7 @@ def prepare(
         removed_sentence_share=removed_sentence_share,
         seed=seed,
     )
-    counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary).counts
+    counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary, workers).counts
     logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
 
 

@@ -4,15 +4,18 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from bartgraphsumm.corpus.encoding import Example, InputEncoder
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.indexed import IndexedReader, IndexedWriter, marked_tokens, marks_of
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import replacing
+from bartgraphsumm.parallel import ordered_map
 from bartgraphsumm.progress import track
 from bartgraphsumm.tokens import Source
 
@@ -63,7 +66,7 @@ def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
     return Source(*(marked_tokens(fields[name][index], fields[f"{name}-marks"][index]) for name in names))
 
 
-def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary) -> Prepared:
+def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1) -> Prepared:
     if output.exists() and not (output / _MANIFEST).is_file() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{output} exists and is not prepared data, so it will not be replaced; give a new folder")
     counts = {name: split.count() for name, split in splits.items()}
@@ -71,22 +74,22 @@ def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabular
     with replacing(output) as folder:
         folder.mkdir()
         for name, split in splits.items():
-            _write_split(name, split, counts[name], folder, encoder)
+            _write_split(name, split, counts[name], folder, encoder, workers)
         (folder / _TOKENIZER).write_text(vocabulary.to_json(), encoding="utf-8")
         manifest = {"format": FORMAT_VERSION, "recipe": recipe.to_json(), "counts": counts}
         (folder / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     return Prepared(output, recipe, vocabulary, counts)
 
 
-def _write_split(name: str, split: Split, count: int, folder: Path, encoder: InputEncoder) -> None:
+def _write_split(name: str, split: Split, count: int, folder: Path, encoder: InputEncoder, workers: int) -> None:
     writers: dict[str, IndexedWriter] = {}
     with ExitStack() as stack:
-        for cluster in track(split.clusters(), f"Preparing {name}", count):
-            fields = _fields(encoder.example(cluster))
+        encoded = ordered_map(partial(_encode, encoder), split.clusters(), workers)
+        for cluster_id, fields in track(encoded, f"Preparing {name}", count):
             if "target" not in fields and name != "test":
-                raise InputError(f"{split.source}: cluster {cluster.id} has no summary, which the {name} split needs")
+                raise InputError(f"{split.source}: cluster {cluster_id} has no summary, which the {name} split needs")
             if writers and fields.keys() != writers.keys():
-                raise InputError(f"{split.source}: cluster {cluster.id} differs from those before in having a summary")
+                raise InputError(f"{split.source}: cluster {cluster_id} differs from those before in having a summary")
             for field, values in fields.items():
                 if field not in writers:
                     largest = 3 if field.endswith("marks") else len(encoder.vocabulary) - 1
@@ -94,9 +97,10 @@ def _write_split(name: str, split: Split, count: int, folder: Path, encoder: Inp
                 writers[field].add(values)
 
 
-def _fields(example: Example) -> dict[str, list[int]]:
+def _encode(encoder: InputEncoder, cluster: Cluster) -> tuple[str, dict[str, list[int]]]:
+    example = encoder.example(cluster)
     fields = {} if example.target is None else {"target": example.target}
     for name, tokens in (("text", example.source.text), ("graph", example.source.graph)):
         if tokens is not None:
             fields |= {name: list(tokens.ids), f"{name}-marks": marks_of(tokens)}
-    return fields
+    return cluster.id, fields

@@ -1,6 +1,5 @@
 """The `--arch` names, and the model that a training command asks for."""
 
-import os
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -16,17 +15,14 @@ from bartgraphsumm.settings import given
 _LAST = "checkpoint_last.pt"
 
 
-def _place_on_device(args: Namespace) -> None:
+def _keep_off_the_tpu(args: Namespace) -> None:
     # fairseq takes --bf16 to mean a TPU.
     if getattr(args, "bf16", False):
         args.tpu = False
-    # torchrun names each process's GPU in the environment, where fairseq does not look.
-    if "LOCAL_RANK" in os.environ:
-        args.device_id = int(os.environ["LOCAL_RANK"])
 
 
 for _name in ARCHITECTURES:
-    register_model_architecture(MODEL_NAME, _name)(_place_on_device)
+    register_model_architecture(MODEL_NAME, _name)(_keep_off_the_tpu)
 
 
 def requested_config(args: Namespace, start: Description | None, vocabulary_size: int) -> ModelConfig:

@@ -1,0 +1,171 @@
+"""Every setting of an experiment. The defaults for training are the first paper's."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
+from bartgraphsumm.settings import given, require_choice, require_integer, require_number
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Use only the first so many clusters of a split."""
+
+    train: int | None = None
+    valid: int | None = None
+    test: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, count in given(**asdict(self)).items():
+            require_integer(f"limit.{name}", count, 1)
+
+
+@dataclass(frozen=True)
+class Model:
+    """`start` is a hub name, a checkpoint, the YAML file of an experiment that trains one, or null for random."""
+
+    arch: str = "bart_base_long_graph"
+    start: str | None = "facebook/bart-base"
+    graph_start: str = "random"
+    scope: str | None = None
+    window: int | None = None
+    dilation: int | None = None
+    max_source_positions: int | None = None
+    graph_layers: int | None = None
+    graph_join_layer: int | None = None
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return given(**{name: value for name, value in asdict(self).items() if name in ModelConfig.__annotations__})
+
+    @property
+    def config(self) -> ModelConfig:
+        return adjust(ARCHITECTURES[architecture_name(self.arch)], self.changes)
+
+    def __post_init__(self) -> None:
+        require_choice("model.graph_start", self.graph_start, ("random", "copy"))
+
+
+@dataclass(frozen=True)
+class Train:
+    """Most fields are the fairseq flag of the same name. `flags` adds any other.
+
+    precision: `auto` is float32 only on a CPU without bfloat16 instructions.
+    best_by: the validation figure that picks checkpoint_best.pt.
+    processes: how many train at once, in all. More than one start through torchrun, or else through `launcher`.
+    """
+
+    max_epoch: int = 5
+    max_update: int = 0
+    lr: float = 2e-5
+    warmup_updates: int = 500
+    total_num_update: int = 20_000
+    max_tokens: int | None = 1024
+    batch_size: int | None = None
+    update_freq: int = 4
+    adam_betas: list[float] = field(default_factory=lambda: [0.9, 0.999])
+    adam_eps: float = 1e-8
+    weight_decay: float = 0.01
+    clip_norm: float = 0.1
+    label_smoothing: float = 0.1
+    dropout: float = 0.1
+    attention_dropout: float = 0.1
+    checkpoint_activations: bool = False
+    bitfit: bool = False
+    noisy_tune: float = 0.0
+    save_interval_updates: int = 1000
+    keep_interval_updates: int = 1
+    validate_interval: int = 1
+    save_interval: int = 1
+    log_interval: int = 10
+    precision: str = "auto"
+    best_by: str = "loss"
+    tensorboard: bool = False
+    processes: int = 1
+    launcher: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for name in ("max_epoch", "max_update", "warmup_updates", "save_interval_updates"):
+            require_integer(f"train.{name}", getattr(self, name), 0)
+        for name in ("total_num_update", "update_freq", "keep_interval_updates", "log_interval", "processes"):
+            require_integer(f"train.{name}", getattr(self, name), 1)
+        for name in ("lr", "adam_eps", "weight_decay", "label_smoothing", "dropout", "attention_dropout", "noisy_tune"):
+            require_number(f"train.{name}", getattr(self, name), 0, 1)
+        require_choice("train.precision", self.precision, ("auto", "float32", "float16", "bfloat16"))
+        require_choice("train.best_by", self.best_by, ("loss", "rouge"))
+        if not self.max_epoch and not self.max_update:
+            raise InputError("Training would never end; set train.max_epoch or train.max_update")
+        if not self.max_tokens and not self.batch_size:
+            raise InputError("A batch needs a size; set train.max_tokens or train.batch_size")
+
+
+@dataclass(frozen=True)
+class Generate:
+    """`engine` is `fast`, or `fairseq` for fairseq-generate. Each of `devices` decodes a shard."""
+
+    engine: str = "fast"
+    splits: list[str] = field(default_factory=lambda: ["test"])
+    beam: int = Search.beam
+    min_len: int = Search.min_len
+    max_len: int = Search.max_len
+    lenpen: float = Search.lenpen
+    no_repeat_ngram: int = Search.no_repeat_ngram
+    batch_size: int = 8
+    dtype: str = "auto"
+    devices: list[str] = field(default_factory=lambda: ["auto"])
+
+    @property
+    def search(self) -> Search:
+        return Search(self.beam, self.min_len, self.max_len, self.lenpen, self.no_repeat_ngram)
+
+    def __post_init__(self) -> None:
+        require_choice("generate.engine", self.engine, ("fast", "fairseq"))
+        require_choice("generate.dtype", self.dtype, ("auto", "float32", "bfloat16", "float16", "int8"))
+        require_integer("generate.batch_size", self.batch_size, 1)
+        for split in self.splits:
+            require_choice("each of generate.splits", split, ("train", "val", "valid", "test"))
+        if not self.devices:
+            raise InputError("generate.devices needs at least one device, such as [auto]")
+
+
+@dataclass(frozen=True)
+class Evaluate:
+    metrics: list[str] = field(default_factory=lambda: ["rouge1", "rouge2", "rougeL", "rougeLsum", "rougeSU4"])
+    word_limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """
+    test_data: another corpus to test on, for transfer.
+    cache: where stages are kept. Experiments that name the same folder share every stage in which they agree.
+    train: null decodes the starting model as it is.
+    baselines: for each name, options of `bartgraphsumm summarize`.
+    paper: the figures that a paper gives for this experiment, by metric.
+    """
+
+    name: str
+    out: str
+    cache: str
+    data: str | None = None
+    test_data: str | None = None
+    seed: int = 1
+    workers: int = 1
+    limit: Limit = field(default_factory=Limit)
+    recipe: Recipe = field(default_factory=Recipe)
+    model: Model = field(default_factory=Model)
+    train: Train | None = field(default_factory=Train)
+    generate: Generate = field(default_factory=Generate)
+    evaluate: Evaluate = field(default_factory=Evaluate)
+    baselines: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    paper: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_integer("seed", self.seed, 0)
+        require_integer("workers", self.workers, 1)
+        if self.train is None and self.model.start is None:
+            raise InputError("With no training and no model.start there is no model to decode")

@@ -1,0 +1,46 @@
+"""The small file jobs between one stage's command and the next."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from bartgraphsumm.corpus.readers import read_summaries
+from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.files import open_output
+from bartgraphsumm.resuming import digest
+
+
+def content_of(*paths: Path) -> str:
+    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    stamps = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file())
+    return _remembered_digest(paths, stamps)
+
+
+@cache
+def _remembered_digest(paths: tuple[Path, ...], stamps: object) -> str:
+    # The rows of a sweep share a corpus, which may be gigabytes.
+    return digest(None, paths)
+
+
+def copy_split(split: Split, limit: int | None, output: Path) -> None:
+    """One form for every kind of corpus, which the later stages read."""
+    with open_output(output) as records, open_output(output.with_suffix(".graph")) as graphs:
+        for cluster in islice(split.clusters(), limit):
+            print(json.dumps(cluster.to_json(), ensure_ascii=False), file=records)
+            graphs.write("" if cluster.graph is None else cluster.graph + "\n")
+
+
+def link_into(folder: Path, files: Iterable[Path]) -> None:
+    """Relative links from a folder inside one stage to files of others, so that a run's folder can move."""
+    folder.mkdir(exist_ok=True)
+    for file in files:
+        (folder / file.name).unlink(missing_ok=True)
+        (folder / file.name).symlink_to(Path("..", "..", file.parent.name, file.name))
+
+
+def merge_summaries(parts: Iterable[Path], output: Path) -> None:
+    with open_output(output) as stream:
+        for part in parts:
+            stream.writelines(line + "\n" for line in (read_summaries(part) if part.stat().st_size else ()))

@@ -1,0 +1,111 @@
+"""Experiments from YAML: `extends` names a file of defaults, and `rows` makes a sweep."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.experiments.config import Experiment
+from bartgraphsumm.files import read_document
+from bartgraphsumm.fitting import recipe_for, require_fit
+from bartgraphsumm.settings import build_settings, require_known
+
+_MAX_EXTENDS = 16
+_MAX_CHARACTERS = 100_000
+_NAME = re.compile(r"\w[\w.+-]*")
+
+
+def load_experiments(
+    path: Path, overrides: Sequence[str] = (), paths: Mapping[str, str] | None = None, rows: Sequence[str] = ()
+) -> list[Experiment]:
+    """One experiment, or one for each row. `overrides` are KEY=VALUE, and have the last word."""
+    for override in overrides:
+        if "=" not in override:
+            raise InputError(f"A setting is written KEY=VALUE, such as train.lr=1e-5, not {override!r}")
+    base = _read(path)
+    try:
+        last = _merge(OmegaConf.from_dotlist(list(overrides)), OmegaConf.create(dict(paths or {})))
+        sweep = base.pop("rows", None)
+        out = Path(str(last.get("out") or base.get("out") or Path("runs", _default_name(path))))
+        if not sweep and not rows:
+            return [_build(_merge(base, last), path.stem, out, out)]
+        if not isinstance(sweep, DictConfig) or not all(isinstance(row, DictConfig) for row in sweep.values()):
+            raise InputError("a sweep needs `rows`, with each row's name and the settings in which it differs")
+        named = {str(name): row for name, row in sweep.items()}
+        require_known(rows, named, "the sweep")
+        return [_build(_merge(base, _nested(named[name]), last), name, out / name, out) for name in rows or named]
+    except (InputError, OmegaConfBaseException, yaml.YAMLError, TypeError) as error:
+        raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+
+
+def is_config(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
+
+
+def _default_name(path: Path) -> str:
+    folder = path.resolve().parent
+    return f"{folder.name}-{path.stem}" if folder.parent.name == "configs" else path.stem
+
+
+def _read(path: Path, depth: int = 0) -> DictConfig:
+    if depth > _MAX_EXTENDS:
+        raise InputError(f"{path}: `extends` leads round in a circle, or through more than {_MAX_EXTENDS} files")
+    config = _parse(path)
+    start = OmegaConf.select(config, "model.start", throw_on_resolution_failure=False)
+    if isinstance(start, str) and is_config(start):
+        config.model.start = str(path.parent / start)
+    if not (parent := config.pop("extends", None)):
+        return config
+    defaults = _read(path.parent / str(parent), depth + 1)
+    for own in ("rows", "paper", "out"):
+        defaults.pop(own, None)
+    return _merge(defaults, config)
+
+
+def _parse(path: Path) -> DictConfig:
+    text = read_document(path)
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError(f"{path} is past the limit of {_MAX_CHARACTERS} characters for a config")
+    try:
+        # Aliases can make a small file expand without bound.
+        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            raise InputError(f"{path}: YAML aliases are not read; use ${{key}} or extends")
+        if isinstance(yaml.safe_load(text), dict):
+            return OmegaConf.create(text)  # type: ignore[return-value]
+    except (yaml.YAMLError, OmegaConfBaseException, RecursionError) as error:
+        line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise InputError(f"{path}{line}: {getattr(error, 'problem', None) or str(error).splitlines()[0]}") from None
+    raise InputError(f"{path} must be a YAML mapping of settings")
+
+
+def _merge(*configs: DictConfig) -> DictConfig:
+    return OmegaConf.merge(*configs)  # type: ignore[return-value]
+
+
+def _nested(row: DictConfig) -> DictConfig:
+    """A row may write `model.window: 64`."""
+    config = OmegaConf.create()
+    for key, value in row.items_ex(resolve=False):
+        OmegaConf.update(config, str(key), value)
+    return config
+
+
+def _build(config: DictConfig, name: str, out: Path, root: Path) -> Experiment:
+    values: Any = OmegaConf.to_container(config, resolve=True)
+    values |= {"name": name, "out": str(out), "cache": values.get("cache") or str(root / "stages")}
+    experiment = build_settings(Experiment, values, "the config")
+    for label in (*experiment.baselines, *([name] if out != root else [])):
+        if not _NAME.fullmatch(label):
+            raise InputError(f"{label!r} becomes a file's name, so keep it to letters, digits and - _ . +")
+    model = experiment.model.config
+    if experiment.generate.search.max_len >= model.max_target_positions:
+        raise InputError(f"generate.max_len is past the model's limit of {model.max_target_positions - 1} tokens")
+    recipe = recipe_for(experiment.recipe, model)
+    require_fit(recipe, model)
+    return replace(experiment, recipe=recipe)

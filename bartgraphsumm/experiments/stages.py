@@ -1,0 +1,42 @@
+"""A stage: commands that fill one folder, whose name stands for their inputs and settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bartgraphsumm.resuming import digest
+
+Command = list[str]
+
+
+@dataclass
+class Stage:
+    """`commands` run at the same time, between `before` and `after`. `stdout` takes what they print."""
+
+    title: str
+    folder: Path
+    result: Path
+    commands: list[Command] = field(default_factory=list)
+    stdout: Path | None = None
+    before: Callable[[], object] | None = None
+    after: Callable[[], object] | None = None
+
+    @classmethod
+    def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
+        kind = title.split()[0]
+        folder = cache / f"{kind}-{digest([kind, *depends_on])}"
+        return cls(title, folder, folder / result)
+
+    @property
+    def key(self) -> str:
+        return self.folder.name
+
+
+def command(*words: object, **options: Any) -> Command:
+    """An option of None or False adds nothing, and one of True adds the bare flag."""
+    line = [str(word) for word in words]
+    for name, value in options.items():
+        if value is not None and value is not False:
+            line += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]
+    return line

@@ -23,6 +23,8 @@ def convert(
     if source.config.shape != config.shape:
         raise InputError(f"{model} has {source.config.describe_shape()}, but {name} has {config.describe_shape()}")
     config = replace(config, vocabulary_size=source.config.vocabulary_size)
+    if config.layer_windows and source.config.layer_windows and "window" not in changes:
+        config = replace(config, layer_windows=source.config.layer_windows)
     description = Description(name, config, vocabulary_of(source, model).to_json())
     Checkpoint(description, grow(source.weights, config, graph_start, seed)).save(output)
     return description

@@ -12,7 +12,7 @@ from bartgraphsumm.model.pretrained import Pretrained
 
 
 def input_of(pretrained: Pretrained, origin: str) -> tuple[Recipe, Vocabulary]:
-    stored = pretrained.description.recipe if pretrained.description else None
+    stored = pretrained.recipe
     recipe = Recipe.from_json(stored, f"{origin}: the recipe") if stored else untrained_recipe(pretrained.config)
     return recipe, vocabulary_of(pretrained, origin)
 
@@ -32,10 +32,10 @@ def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
 def untrained_recipe(config: ModelConfig) -> Recipe:
     """For a model that has not been trained here: plain BART gets text as it knows it, without marks."""
     return Recipe(
-        max_source_tokens=min(config.max_source_positions, 1024),
+        max_source_tokens=min(config.max_source_positions, 8192 if config.layer_windows else 1024),
         max_graph_tokens=min(config.max_source_positions, Recipe.max_graph_tokens),
         max_target_tokens=min(config.max_target_positions, Recipe.max_target_tokens),
-        global_tokens="sentences" if config.scope == "window" else "none",
+        global_tokens="first" if config.layer_windows else "sentences" if config.scope == "window" else "none",
         wrap_documents=config.scope == "document",
         graph_input="separate" if config.graph_layers else "none",
     )

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from os import PathLike, fspath
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.prepared import Prepared
+from bartgraphsumm.decoding.batching import in_batches
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
 from bartgraphsumm.decoding.settings import Search
@@ -26,11 +26,11 @@ DEFAULT_MODEL = "facebook/bart-large-cnn"
 class Summarizer:
     """Make one with `Summarizer.load`."""
 
-    def __init__(self, model: Bart, encoder: InputEncoder, description: Description | None) -> None:
+    def __init__(self, model: Bart, encoder: InputEncoder, description: Description | None, is_trained_here: bool) -> None:
         self._model = model
         self._encoder = encoder
         self._description = description
-        self._is_trained_here = bool(description and description.recipe)
+        self._is_trained_here = is_trained_here
 
     @classmethod
     def load(
@@ -54,7 +54,7 @@ class Summarizer:
         recipe = replace(recipe, **given(max_source_tokens=max_source_tokens, clean=clean))
         require_fit(recipe, pretrained.config)
         bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
-        return cls(bart, InputEncoder(recipe, vocabulary), pretrained.description)
+        return cls(bart, InputEncoder(recipe, vocabulary), pretrained.description, bool(pretrained.recipe))
 
     def summarize(
         self,
@@ -107,8 +107,7 @@ class Summarizer:
         longest = self._model.config.max_target_positions - 1
         lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here)
         search = Search(beam, lengths.min_len, lengths.max_len, lenpen, no_repeat_ngram)
-        batches = iter(lambda: list(islice(sources, batch_size)), [])
-        return (summary for batch in batches for summary in self._decode(batch, search, lengths))
+        return in_batches(sources, batch_size, lambda batch: self._decode(batch, search, lengths))
 
     def _decode(self, batch: list[Source], search: Search, lengths: LengthPolicy) -> list[str]:
         filled = [source for source in batch if not source.is_empty]

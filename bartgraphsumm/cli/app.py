@@ -10,7 +10,7 @@ from bartgraphsumm.cli.graph import annotate, graph
 from bartgraphsumm.cli.run import run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
-from bartgraphsumm.cli.training import convert, prepare, user_dir
+from bartgraphsumm.cli.training import convert, export, prepare, user_dir
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -28,5 +28,5 @@ def _options(
     """Summarize news clusters and other long inputs with BART-Long and BART-Long-Graph."""
 
 
-for _command in (summarize, evaluate, run, annotate, graph, prepare, convert, generate, user_dir, setup):
+for _command in (summarize, evaluate, run, annotate, graph, prepare, convert, generate, export, user_dir, setup):
     app.command()(_command)

@@ -77,7 +77,7 @@ def prepare(
 def convert(
     model: Annotated[str, Argument(help="A hub name, a transformers folder or a fairseq checkpoint.")],
     output: Annotated[Path, Option("--output", "-o", help="The checkpoint to write.")],
-    arch: Annotated[str, Option(help="bart_SIZE_KIND: tiny, base or large; baseline, long or long_graph.")],
+    arch: Annotated[str, Option(help="bart_SIZE_KIND: tiny, base or large; baseline, long or long_graph. Or led_SIZE.")],
     scope: Annotated[str | None, Option(help="window, full or document.")] = None,
     window: Annotated[int | None, Option(help="The whole span of the sliding window (default 128).")] = None,
     dilation: Annotated[int | None, Option(help="Attend to every d-th token (default 1).")] = None,
@@ -94,6 +94,19 @@ def convert(
     changes |= given(graph_layers=graph_layers, graph_join_layer=graph_join_layer)
     description = conversion.convert(model, output, arch, changes, graph_start, seed)
     logger.info("%s: %s, from %s", output, description.architecture, model)
+
+
+def export(
+    checkpoint: Annotated[str, Argument(help="A BART, BART-Long or LED checkpoint, or a run's folder.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+) -> None:
+    """Write a folder that transformers loads."""
+    from bartgraphsumm import exporting
+
+    kind, recipe = exporting.export(checkpoint, output)
+    logger.info("%s: load it with transformers' %s", output, kind)
+    if recipe.global_tokens == "sentences":
+        logger.info("It was trained with </s> after each sentence; for LED, pass global_attention_mask=input_ids == 2")
 
 
 def user_dir() -> None:

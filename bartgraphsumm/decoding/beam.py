@@ -10,6 +10,9 @@ from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.tokens import EOS, Source
 
+# Asking which inputs have finished makes the host wait for the GPU.
+_GPU_STEPS_BETWEEN_CHECKS = 8
+
 
 @torch.inference_mode()
 def beam_search(
@@ -38,8 +41,10 @@ def beam_search(
         going_on = ends.to(torch.uint8).argsort(dim=1, stable=True)[:, :beam]
         tokens, scores = candidates.take_along_dim(going_on[..., None], dim=1), totals.gather(1, going_on)
         cache.follow(parents.gather(1, going_on))
+        if device.type != "cpu" and step % _GPU_STEPS_BETWEEN_CHECKS:
+            continue
         still_open = is_open.nonzero()[:, 0]
-        if not len(still_open) or step == search.max_len:
+        if not len(still_open):
             break
         if len(still_open) < len(inputs):
             inputs, tokens, scores = inputs[still_open], tokens[still_open], scores[still_open]
@@ -70,6 +75,7 @@ class _Best:
     def offer(self, inputs: Tensor, candidates: Tensor, totals: Tensor, ends: Tensor) -> Tensor:
         """Take one step's candidates, best first, and say which inputs are still open."""
         length = candidates.shape[-1]
+        ends = ends & (self._ended[inputs] < self._search.beam)[:, None]
         scores, ranks = (totals / length**self._search.lenpen).where(ends, -torch.inf).max(dim=1)
         is_better = scores > self._scores[inputs]
         winners = candidates.take_along_dim(ranks[:, None, None], dim=1)[:, 0]

@@ -2,11 +2,13 @@
 
 import torch
 
+from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, pack
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.settings import require_choice
 
-DTYPES = ("auto", "float32", "bfloat16", "float16")
+DTYPES = ("auto", "float32", "bfloat16", "float16", "int8")
 
 
 def choose_device(name: str) -> torch.device:
@@ -23,11 +25,21 @@ def choose_device(name: str) -> torch.device:
 def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and (torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+    return device.type == "cpu" and kernels.has_bfloat16_instructions()
 
 
 def place(model: Bart, device: torch.device, dtype: str) -> Bart:
+    """The model, for decoding only. `int8` applies to the decoder's steps; the rest is the fastest float."""
     require_choice("dtype", dtype, DTYPES)
+    has_int8 = device.type == "cpu" and kernels.has_int8_kernels()
+    if dtype == "int8" and not has_int8:
+        raise InputError("int8 needs a CPU with PyTorch's quantized kernels; use --dtype auto")
+    fastest = "bfloat16" if has_fast_bfloat16(device) else "float16" if device.type == "cuda" else "float32"
     if dtype == "auto":
-        dtype = "bfloat16" if has_fast_bfloat16(device) else "float16" if device.type == "cuda" else "float32"
-    return model.to(device, getattr(torch, dtype))
+        dtype = "int8" if has_int8 and fastest == "float32" else fastest
+    model = model.requires_grad_(False).to(device, getattr(torch, fastest if dtype == "int8" else dtype))
+    if dtype == "int8":
+        pack(model.decoder, Int8Linear)
+    elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
+        pack(model.decoder, PackedLinear)
+    return model

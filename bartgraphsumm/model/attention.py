@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.operations import Linear, attention, dropout
 from bartgraphsumm.model.windows import WindowPlan
 
 
@@ -17,10 +17,10 @@ class Attention(nn.Module):
         super().__init__()
         self.heads = config.heads
         self.dropout = config.attention_dropout
-        self.q_proj = nn.Linear(config.dim, config.dim)
-        self.k_proj = nn.Linear(config.dim, config.dim)
-        self.v_proj = nn.Linear(config.dim, config.dim)
-        self.out_proj = nn.Linear(config.dim, config.dim)
+        self.q_proj = Linear(config.dim, config.dim)
+        self.k_proj = Linear(config.dim, config.dim)
+        self.v_proj = Linear(config.dim, config.dim)
+        self.out_proj = Linear(config.dim, config.dim)
 
     def split_heads(self, states: Tensor) -> Tensor:
         """[batch, length, dim] -> [batch, heads, length, dim / heads]"""
@@ -30,9 +30,7 @@ class Attention(nn.Module):
         self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None, causal: bool = False
     ) -> Tensor:
         """Takes tensors split into heads, and returns [batch, length, dim]."""
-        dropout = self.dropout if self.training else 0.0
-        mixed = scaled_dot_product_attention(queries, keys, values, mask, dropout_p=dropout, is_causal=causal)
-        return mixed.transpose(1, 2).flatten(2)
+        return attention(queries, keys, values, mask, self.dropout * self.training, causal).transpose(1, 2).flatten(2)
 
     def attend_within(
         self, queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], key_counts: Sequence[int]
@@ -55,9 +53,9 @@ class WindowAttention(Attention):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__(config)
-        self.q_proj_global = nn.Linear(config.dim, config.dim)
-        self.k_proj_global = nn.Linear(config.dim, config.dim)
-        self.v_proj_global = nn.Linear(config.dim, config.dim)
+        self.q_proj_global = Linear(config.dim, config.dim)
+        self.k_proj_global = Linear(config.dim, config.dim)
+        self.v_proj_global = Linear(config.dim, config.dim)
 
     def forward(self, states: Tensor, plan: WindowPlan) -> Tensor:
         queries = self._gather(self.q_proj(states), plan.query_rows)
@@ -74,5 +72,22 @@ class WindowAttention(Attention):
 
     def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
         queries = self.q_proj_global(states.index_select(0, plan.global_rows))
+        if max(plan.global_counts) * self.heads < states.shape[1] // 2:
+            runs = zip(queries.split(plan.global_counts), states.split(plan.lengths), strict=True)
+            return torch.cat([self._attend_with_few(*run) for run in runs])
         keys, values = self.k_proj_global(states), self.v_proj_global(states)
         return self.attend_within(queries, keys, values, plan.global_counts, plan.lengths)
+
+    def _attend_with_few(self, queries: Tensor, states: Tensor) -> Tensor:
+        """The same result without projecting every token: the key and value weights move to the queries' side."""
+        key_weight, value_weight, key_bias, value_bias = (
+            getattr(projection, name).unflatten(0, (self.heads, -1))
+            for name in ("weight", "bias")
+            for projection in (self.k_proj_global, self.v_proj_global)
+        )
+        queries = self.split_heads(queries[None])[0] * key_bias.shape[-1] ** -0.5
+        # The softmax cancels the key's bias, but distributed training wants a gradient for every parameter.
+        scores = (queries @ key_weight) @ states.T + queries @ key_bias[..., None]
+        weights = dropout(scores.softmax(dim=-1), self.dropout * self.training)
+        mixed = (weights @ states) @ value_weight.mT + weights.sum(dim=-1, keepdim=True) * value_bias[:, None]
+        return mixed.transpose(0, 1).flatten(1).to(queries.dtype)

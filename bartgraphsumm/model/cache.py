@@ -2,13 +2,15 @@
 
 An input's beams are the query rows of one attention call. They share one copy of the source's keys, and one pool
 of the keys of every token that any of them has written. A mask tells each beam which of the pool are its own
-past, so following a beam to its parent moves a row of that mask and never the keys.
+past, so following a beam to its parent moves a row of that mask and never the keys. Beams share most of their
+past, so now and then the keys that none of them descends from are thrown out.
 """
 
 import torch
 from torch import Tensor
 
 _FIRST_STEPS = 64
+_COMPACT_EVERY = 16
 
 
 class LayerCache:
@@ -31,24 +33,37 @@ class LayerCache:
         self.source = (self.source[0][inputs], self.source[1][inputs])
         self._pool = self._pool[:, inputs]
 
+    def compact(self, places: Tensor) -> None:
+        """Keep the pooled keys at `places` [inputs, count]."""
+        self._used = places.shape[1]
+        inputs = torch.arange(len(places), device=places.device)[:, None]
+        self._pool[:, :, :, : self._used] = self._pool[:, inputs, :, places].permute(2, 0, 3, 1, 4)
+
 
 class DecoderCache:
-    """`past` is [inputs, 1, beam, steps * beam]: zero where a pooled key is the beam's own, else minus infinity."""
+    """`past` is [inputs, 1, beam, pooled keys]: zero where a pooled key is the beam's own, else minus infinity."""
 
     def __init__(self, layers: list[LayerCache], source_mask: Tensor | None, beam: int) -> None:
         keys = layers[0].source[0]
         self.layers = layers
         self.beam = beam
+        self.steps = 0
         self.source_mask = source_mask
         self.past = keys.new_empty(len(keys), 1, beam, 0)
         self._itself = keys.new_full((beam, beam), -torch.inf).fill_diagonal_(0)
 
-    @property
-    def steps(self) -> int:
-        return self.past.shape[-1] // self.beam
-
     def advance(self) -> None:
+        self.steps += 1
+        if self.beam > 1 and not self.steps % _COMPACT_EVERY:
+            self._compact()
         self.past = torch.cat([self.past, self._itself.expand(len(self.past), 1, -1, -1)], dim=-1)
+
+    def _compact(self) -> None:
+        is_live = self.past[:, 0].amax(dim=1) == 0
+        places = (~is_live).to(torch.uint8).argsort(dim=1, stable=True)[:, : int(is_live.sum(dim=1).max())]
+        self.past = self.past.take_along_dim(places[:, None, None], dim=-1)
+        for layer in self.layers:
+            layer.compact(places)
 
     def follow(self, parents: Tensor) -> None:
         """Make each beam continue the one that `parents` [inputs, beam] names."""

@@ -13,7 +13,10 @@ MAX_POSITIONS = 16384
 
 @dataclass(frozen=True)
 class ModelConfig:
-    """`window` is the whole span, half of it on each side. The graph joins after text layer `graph_join_layer`."""
+    """`window` is the whole span, half of it on each side. The graph joins after text layer `graph_join_layer`.
+
+    LED has `layer_windows`, one for each text layer, and they take the place of `window`.
+    """
 
     dim: int
     heads: int
@@ -25,6 +28,7 @@ class ModelConfig:
     max_target_positions: int = 1024
     scope: str = "full"
     window: int = 128
+    layer_windows: list[int] | None = None
     dilation: int = 1
     graph_layers: int = 0
     graph_join_layer: int = 1
@@ -40,13 +44,20 @@ class ModelConfig:
         for name in ("dropout", "attention_dropout", "activation_dropout"):
             require_number(name, getattr(self, name), 0, 1)
         require_choice("scope", self.scope, SCOPES)
-        require_integer("window", self.window, 2, 2 * MAX_POSITIONS)
         require_integer("graph_layers", self.graph_layers, 0, self.encoder_layers)
         require_integer("graph_join_layer", self.graph_join_layer, 0, self.encoder_layers)
-        if self.window % 2:
-            raise InputError(f"window must be even, since half of it lies on each side, not {self.window}")
+        for window in (self.window, *self.windows):
+            require_integer("window", window, 2, 2 * MAX_POSITIONS)
+            if window % 2:
+                raise InputError(f"window must be even, since half of it lies on each side, not {window}")
+        if len(self.windows) != self.encoder_layers:
+            raise InputError(f"{len(self.windows)} windows do not fit {self.encoder_layers} encoder layers")
         if self.dim % self.heads:
             raise InputError(f"dim ({self.dim}) must be a multiple of heads ({self.heads})")
+
+    @property
+    def windows(self) -> list[int]:
+        return self.layer_windows or [self.window] * self.encoder_layers
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -74,6 +85,15 @@ ARCHITECTURES = {
     f"bart_{size}_{kind}": ModelConfig(**shape, **attention)
     for size, shape in _SIZES.items()
     for kind, attention in _KINDS.items()
+} | {
+    f"led_{size}": ModelConfig(
+        **shape,
+        scope="window",
+        window=1024,
+        layer_windows=[1024] * shape["encoder_layers"],
+        max_source_positions=MAX_POSITIONS,
+    )
+    for size, shape in _SIZES.items()
 }
 
 
@@ -87,6 +107,8 @@ def architecture_name(name: object) -> str:
 
 def adjust(config: ModelConfig, changes: dict[str, Any]) -> ModelConfig:
     """Apply a user's settings, and refuse those that would have no effect."""
+    if "window" in changes and config.layer_windows:
+        changes = changes | {"layer_windows": [changes["window"]] * config.encoder_layers}
     adjusted = replace(config, **changes)
     for name in ("window", "dilation"):
         if name in changes and adjusted.scope != "window":

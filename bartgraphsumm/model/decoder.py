@@ -2,12 +2,14 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 
 from bartgraphsumm.model.attention import Attention
 from bartgraphsumm.model.cache import DecoderCache, LayerCache
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.encoder import Memory
 from bartgraphsumm.model.layers import Layer, Stack
+from bartgraphsumm.model.operations import Linear
 
 
 class DecoderAttention(Attention):
@@ -16,6 +18,12 @@ class DecoderAttention(Attention):
 
     def forward(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool) -> Tensor:
         return self.out_proj(self.attend(self.split_heads(self.q_proj(states)), keys, values, mask, causal))
+
+    def recall(self, states: Tensor, own: LayerCache, past: Tensor) -> Tensor:
+        """Only the fused kernel reads a growing cache in place."""
+        keys, values = own.extend(*self.keys_and_values(states))
+        mixed = scaled_dot_product_attention(self.split_heads(self.q_proj(states)), keys, values, past)
+        return self.out_proj(mixed.transpose(1, 2).flatten(2))
 
 
 class DecoderLayer(Layer):
@@ -32,7 +40,7 @@ class DecoderLayer(Layer):
         return self._read_source(states, recalled, self.encoder_attn.keys_and_values(memory.states), memory.mask)
 
     def step(self, states: Tensor, own: LayerCache, cache: DecoderCache) -> Tensor:
-        recalled = self.self_attn(states, *own.extend(*self.self_attn.keys_and_values(states)), cache.past, False)
+        recalled = self.self_attn.recall(states, own, cache.past)
         return self._read_source(states, recalled, own.source, cache.source_mask)
 
     def _read_source(
@@ -47,7 +55,7 @@ class Decoder(Stack):
     def __init__(self, config: ModelConfig, embed_tokens: nn.Embedding) -> None:
         super().__init__(config, embed_tokens, config.max_target_positions)
         self.layers = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
-        self.output_projection = nn.Linear(config.dim, config.vocabulary_size, bias=False, device="meta")
+        self.output_projection = Linear(config.dim, config.vocabulary_size, bias=False, device="meta")
         self.output_projection.weight = embed_tokens.weight  # type: ignore[assignment]
 
     def forward(self, previous_ids: Tensor, memory: Memory) -> Tensor:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -17,15 +19,16 @@ from bartgraphsumm.tokens import Source, Tokens
 
 @dataclass(frozen=True)
 class Memory:
-    """Encoded sources: right-padded `states` [batch, length, dim], and which are real [batch, 1, 1, length]."""
+    """Encoded sources: right-padded `states` [batch, length, dim], and an additive mask [batch, 1, 1, length]."""
 
     states: Tensor
     mask: Tensor | None
 
 
 class EncoderLayer(Layer):
-    def __init__(self, config: ModelConfig) -> None:
+    def __init__(self, config: ModelConfig, window: int | None = None) -> None:
         super().__init__(config)
+        self.window = window or config.window
         self.self_attn = WindowAttention(config) if config.scope == "window" else FullAttention(config)
         self.self_attn_layer_norm = nn.LayerNorm(config.dim)
 
@@ -36,7 +39,7 @@ class EncoderLayer(Layer):
 class Encoder(Stack):
     def __init__(self, config: ModelConfig, embed_tokens: nn.Embedding) -> None:
         super().__init__(config, embed_tokens, config.max_source_positions)
-        self.layers = nn.ModuleList(EncoderLayer(config) for _ in range(config.encoder_layers))
+        self.layers = nn.ModuleList(EncoderLayer(config, window) for window in config.windows)
         self.graph_layer = nn.ModuleList(EncoderLayer(config) for _ in range(config.graph_layers))
 
     def forward(self, sources: Sequence[Source]) -> Memory:
@@ -69,14 +72,15 @@ class Encoder(Stack):
         ids = torch.tensor([token for tokens in batch for token in tokens.ids], device=self.device)
         return self.embed(ids, torch.cat([torch.arange(length) for length in lengths]).to(self.device))
 
-    def _encode(self, layers: Iterable[nn.Module], states: Tensor, batch: Sequence[Tokens]) -> Tensor:
-        plan: WindowPlan | list[int]
-        if self.config.scope == "window":
-            plan = WindowPlan(batch, self.config.window, self.config.dilation, self.device)
-        else:
-            plan = self._segment_lengths(batch)
+    def _encode(self, layers: Iterable[Any], states: Tensor, batch: Sequence[Tokens]) -> Tensor:
+        @cache
+        def plan(window: int) -> WindowPlan | list[int]:
+            if self.config.scope != "window":
+                return self._segment_lengths(batch)
+            return WindowPlan(batch, window, self.config.dilation, self.device)
+
         for layer in layers:
-            states = self.run_layer(layer, states, plan)
+            states = self.run_layer(layer, states, plan(layer.window))
         return states
 
 
@@ -84,4 +88,5 @@ def _pad(states: Tensor, lengths: list[int]) -> Memory:
     if min(lengths) == max(lengths):
         return Memory(states.unflatten(0, (len(lengths), -1)), None)
     is_real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-    return Memory(pad_sequence(list(states.split(lengths)), batch_first=True), is_real[:, None, None].to(states.device))
+    mask = is_real[:, None, None].float().log().to(states)
+    return Memory(pad_sequence(list(states.split(lengths)), batch_first=True), mask)

@@ -9,6 +9,7 @@ from torch.nn.functional import gelu
 from torch.utils.checkpoint import checkpoint
 
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.operations import Dropout, Linear
 from bartgraphsumm.tokens import PAD
 
 # fairseq numbers positions from just past the padding id, so each table has two spare rows.
@@ -20,11 +21,11 @@ class Layer(nn.Module):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.fc1 = nn.Linear(config.dim, config.ffn_dim)
-        self.fc2 = nn.Linear(config.ffn_dim, config.dim)
+        self.fc1 = Linear(config.dim, config.ffn_dim)
+        self.fc2 = Linear(config.ffn_dim, config.dim)
         self.final_layer_norm = nn.LayerNorm(config.dim)
-        self.dropout = nn.Dropout(config.dropout)
-        self.activation_dropout = nn.Dropout(config.activation_dropout)
+        self.dropout = Dropout(config.dropout)
+        self.activation_dropout = Dropout(config.activation_dropout)
 
     def feed_forward(self, states: Tensor) -> Tensor:
         update = self.fc2(self.activation_dropout(gelu(self.fc1(states))))
@@ -40,7 +41,7 @@ class Stack(nn.Module):
         self.embed_tokens = embed_tokens
         self.embed_positions = embedding(positions + POSITION_OFFSET, config.dim)
         self.layernorm_embedding = nn.LayerNorm(config.dim)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.checkpoint_activations = False
 
     @property

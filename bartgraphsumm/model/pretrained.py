@@ -1,8 +1,8 @@
-"""Any model that a user can name: one of ours, a transformers BART, or a fairseq BART."""
+"""Any model that a user can name: one of ours, a transformers BART or LED, or a fairseq BART."""
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,10 @@ from bartgraphsumm.model.bart import TIED_WEIGHTS, Bart, check_weights
 from bartgraphsumm.model.checkpoints import Checkpoint, Description, is_own_task_state, read_torch_file
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.layers import POSITION_OFFSET
+from bartgraphsumm.model.led import from_led
 from bartgraphsumm.tokens import BART_VOCABULARY_SIZE
 
+RECIPE_KEY = "bartgraphsumm_recipe"
 _EMBEDDING_NAMES = ("shared.weight", *TIED_WEIGHTS, "lm_head.weight")
 _NOT_WEIGHTS = re.compile(r"(en|de)coder\.version|classification_heads?\..*|final_logits_bias")
 _CHECKPOINTS_IN_FOLDER = (
@@ -35,6 +37,7 @@ class Pretrained:
     weights: dict[str, Tensor]
     description: Description | None = None
     tokenizer_source: str | None = None
+    recipe: dict[str, Any] | None = None
 
 
 def load_pretrained(model: str) -> Pretrained:
@@ -52,7 +55,7 @@ def _from_file(path: Path) -> Pretrained:
     state = read_torch_file(path)
     if is_own_task_state(state.get("task_state")):
         checkpoint = Checkpoint.from_state(state, str(path))
-        return Pretrained(checkpoint.description.config, checkpoint.weights, checkpoint.description)
+        return Pretrained(checkpoint.description.config, checkpoint.weights, checkpoint.description, recipe=checkpoint.description.recipe)
     stored = state.get("args") or (state["cfg"].get("model") if isinstance(state.get("cfg"), dict) else None)
     settings = stored if isinstance(stored, dict) else getattr(stored, "__dict__", {})
     if not isinstance(state.get("model"), dict) or not settings:
@@ -72,12 +75,18 @@ def _from_transformers(model: str) -> Pretrained:
         settings = dict(json.loads(config_path.read_bytes()))
     except (ValueError, TypeError):
         raise InputError(f"{config_path} is not a JSON object") from None
-    if settings.get("model_type") != "bart":
-        raise InputError(f"{model} is a model of type {settings.get('model_type')}, not BART")
+    if settings.get("model_type") not in ("bart", "led"):
+        raise InputError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
     heads = settings.get("encoder_attention_heads")
     wanted = {"activation_function": "gelu", "scale_embedding": False, "tie_word_embeddings": True}
     _require_bart_design(settings, {**wanted, "decoder_attention_heads": heads}, model)
-    return Pretrained(*_adopt(_read_transformers_weights(model), heads, model), tokenizer_source=model)
+    is_led, foreign = settings["model_type"] == "led", _read_transformers_weights(model)
+    config, weights = _adopt(from_led(foreign) if is_led else foreign, heads, model)
+    if is_led:
+        windows = settings.get("attention_window", 512)
+        windows = windows if isinstance(windows, list) else [windows] * config.encoder_layers
+        config = replace(config, scope="window", window=max(windows), layer_windows=windows)
+    return Pretrained(config, weights, tokenizer_source=model, recipe=settings.get(RECIPE_KEY))
 
 
 def _read_transformers_weights(model: str) -> dict[str, Tensor]:
@@ -91,9 +100,10 @@ def _read_transformers_weights(model: str) -> dict[str, Tensor]:
         weights = load_file(path) if path.suffix == ".safetensors" else read_torch_file(path)
     except SafetensorError as error:
         raise InputError(f"{path} is damaged: {error}") from None
-    if "final_logits_bias" in weights and weights["final_logits_bias"].any():
+    # `export` masks out the last token, <mask>, in this way.
+    if "final_logits_bias" in weights and weights["final_logits_bias"][:, :-1].any():
         raise InputError(f"{model} has a bias on its logits, which fairseq's BART lacks")
-    return {name.removeprefix("model."): tensor for name, tensor in weights.items()}
+    return {name.removeprefix("model.").removeprefix("led."): tensor for name, tensor in weights.items()}
 
 
 def _require_bart_design(settings: dict[str, Any], wanted: dict[str, Any], origin: str) -> None:

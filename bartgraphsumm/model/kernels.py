@@ -1,0 +1,55 @@
+"""Every call into PyTorch's private CPU kernels. Each has a public fallback in its caller."""
+
+import warnings
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+@cache
+def has_onednn() -> bool:
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return is_x86 and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+
+
+def has_amx() -> bool:
+    return bool(torch.cpu._is_amx_tile_supported())
+
+
+def has_bfloat16_instructions() -> bool:
+    return bool(torch.cpu._is_avx512_bf16_supported()) or has_amx()
+
+
+def has_int8_kernels() -> bool:
+    return torch.backends.quantized.engine != "none" and hasattr(torch.ops.quantized, "linear_dynamic")
+
+
+def onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`F.linear` without gradients. That one calls MKL, which runs at half the speed on AMD processors."""
+    return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
+
+
+def onednn_pack(weight: Tensor, rows: int) -> Tensor:
+    """The layout that `onednn_linear` would otherwise rebuild on each call."""
+    return torch.ops.mkldnn._reorder_linear_weight(weight, rows)
+
+
+def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:
+    """A scale for each output."""
+    scales = weight.abs().amax(dim=1).clamp(min=1e-12) / 127
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*deprecated")
+        quantized = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
+    return torch.ops.quantized.linear_prepack(quantized, bias)
+
+
+def int8_linear(states: Tensor, packed: Any) -> Tensor:
+    # Without VNNI, the sum of two full-range products can overflow.
+    return torch.ops.quantized.linear_dynamic(states, packed, not _has_vnni())
+
+
+@cache
+def _has_vnni() -> bool:
+    return bool(torch.cpu._is_vnni_supported())

@@ -1,0 +1,120 @@
+"""Beam search with bart-large-cnn, against transformers' `generate` and CTranslate2."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.precision import place
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.pretrained import load_pretrained
+from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, PAD, UNK, Source, Tokens
+from benchmarks.harness import Job, compare, machine, parser, report
+from benchmarks.models import random_tokens
+
+SOURCE_TOKENS, BEAM = 1024, 4
+Batch = list[list[int]]
+
+
+def ours(model: str, batch: Batch, length: int, device: str, dtype: str) -> Job:
+    loaded = load_pretrained(model)
+    bart = place(Bart.from_weights(loaded.config, loaded.weights, model), torch.device(device), dtype)
+    sources = [Source(Tokens(ids)) for ids in batch]
+    beam_search(bart, [Source(random_tokens(64))], Search(BEAM, 4, 4))
+    return lambda: [ids[1:-1] for ids in beam_search(bart, sources, Search(BEAM, length, length))]
+
+
+def transformers(model: str, batch: Batch, length: int, device: str) -> Job:
+    from transformers import AutoModelForSeq2SeqLM
+
+    bart = AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32).to(device)
+    settings = {"num_beams": BEAM, "no_repeat_ngram_size": 3, "length_penalty": 2.0, "early_stopping": True}
+    generate = partial(bart.generate, **settings, forced_bos_token_id=BOS, logits_processor=[_never_written])
+    generate(torch.tensor([batch[0][:64]], device=device), min_length=0, max_length=6)
+    inputs = torch.tensor(batch, device=device)
+    return lambda: generate(inputs, min_length=length + 1, max_length=length + 2)[:, 2:-1].tolist()
+
+
+def _never_written(written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+    """Our search never writes a control token in mid-summary, so the peer is told the same."""
+    if written.shape[1] > 1:
+        scores[:, [BOS, PAD, UNK, *MARKER_IDS]] = -torch.inf
+    return scores
+
+
+def ctranslate2(model: str, batch: Batch, length: int, device: str) -> Job:
+    from ctranslate2 import Translator
+    from ctranslate2.converters import TransformersConverter
+    from transformers import AutoTokenizer
+
+    with tempfile.TemporaryDirectory() as folder:
+        TransformersConverter(model).convert(folder, quantization="int8", force=True)
+        translator = Translator(folder, device, compute_type="int8", intra_threads=torch.get_num_threads())
+    tokenizer: Any = AutoTokenizer.from_pretrained(model)
+    sources = [tokenizer.convert_ids_to_tokens(ids) for ids in batch]
+    translator.translate_batch([sources[0][:64]], max_decoding_length=4)
+    settings = {"beam_size": BEAM, "no_repeat_ngram_size": 3, "length_penalty": 2.0, "max_input_length": 0}
+    settings |= {"min_decoding_length": length, "max_decoding_length": length}
+
+    def job() -> Batch:
+        results = translator.translate_batch(sources, [["<s>"]] * len(sources), **settings)
+        return [tokenizer.convert_tokens_to_ids(result.hypotheses[0][1:]) for result in results]
+
+    return job
+
+
+def corpus_batch(corpus: Path, count: int) -> Batch:
+    """The first clusters that fill the model's input."""
+    from bartgraphsumm.corpus.cleaning import documents_of
+    from bartgraphsumm.corpus.readers import read_clusters
+    from bartgraphsumm.corpus.vocabulary import Vocabulary
+
+    vocabulary = Vocabulary.load()
+    texts = (" ".join(" ".join(documents_of(cluster, True)).split()) for cluster in read_clusters([corpus]))
+    encoded = [ids for ids in map(vocabulary.encode, texts) if len(ids) >= SOURCE_TOKENS][:count]
+    return [[BOS, *ids[: SOURCE_TOKENS - 2], EOS] for ids in encoded]
+
+
+def save_random_model(folder: str) -> str:
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    torch.manual_seed(0)
+    BartForConditionalGeneration(BartConfig(vocab_size=50264)).save_pretrained(folder)
+    return folder
+
+
+def _agreement(mine: Batch, theirs: Batch) -> str:
+    shared = sum(len(set(one) & set(other)) / len(set(one)) for one, other in zip(mine, theirs, strict=True))
+    return "the same tokens" if mine == theirs else f"{shared / len(mine):.0%} of token types shared"
+
+
+def main() -> None:
+    arguments = parser(__doc__, rounds=3)
+    arguments.add_argument("--corpus", type=Path, help="real clusters; without them, weights and inputs are random")
+    arguments.add_argument("--inputs", type=int, default=4)
+    arguments.add_argument("--lengths", type=int, nargs="+", default=[100, 250])
+    options = arguments.parse_args()
+    print(machine(options.device))
+    with tempfile.TemporaryDirectory() as folder:
+        model = "facebook/bart-large-cnn" if options.corpus else save_random_model(folder)
+        random_batch = [list(random_tokens(SOURCE_TOKENS, seed=seed).ids) for seed in range(options.inputs)]
+        batch = corpus_batch(options.corpus, options.inputs) if options.corpus else random_batch
+        for length in options.lengths:
+            case = (model, batch, length, options.device)
+            builders = {dtype: partial(ours, *case, dtype) for dtype in ("float32", "auto")}
+            builders |= {"transformers": partial(transformers, *case)}
+            builders |= {"CTranslate2 int8": partial(ctranslate2, *case)} if options.corpus else {}
+            results = compare(builders, options.rounds, warm_up=False)
+            for dtype, peer in (("float32", "transformers"), ("auto", "transformers"), ("auto", "CTranslate2 int8")):
+                if peer in results:
+                    agreement = _agreement(results[dtype].output, results[peer].output)
+                    report(f"{length} tokens out, {dtype} against {peer}", results[dtype], results[peer], agreement)
+            assert not options.corpus or results["float32"].output == results["transformers"].output
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""Times contenders in turn. Each lives in a process of its own, so that its peak memory is its own."""
+
+import multiprocessing
+import platform
+import re
+import resource
+import sys
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import torch
+
+Job = Callable[[], Any]
+_jobs: list[Job] = []
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float
+    megabytes: int
+    output: Any
+
+
+def parser(description: str | None, rounds: int) -> ArgumentParser:
+    options = ArgumentParser(description=description)
+    options.add_argument("--device", default="cpu")
+    options.add_argument("--rounds", type=int, default=rounds)
+    return options
+
+
+def machine(device: str = "cpu") -> str:
+    if device.startswith("cuda"):
+        return f"{torch.cuda.get_device_name(device)}, torch {torch.__version__}"
+    info = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    name = match[1] if (match := re.search(r"model name\s*: (.*)", info)) else platform.processor()
+    features = [flag for flag in ("avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16") if flag in info]
+    return f"{name} ({', '.join(features)}), {torch.get_num_threads()} threads, torch {torch.__version__}"
+
+
+def compare(builders: Mapping[str, Callable[[], Job]], rounds: int, warm_up: bool = True) -> dict[str, Result]:
+    """Each builder returns the job to time. `output` is what its first call returned."""
+    with ExitStack() as stack:
+        spawn = multiprocessing.get_context("spawn")
+        workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in builders}
+        for name, worker in workers.items():
+            worker.submit(_build, builders[name]).result()
+        runs: dict[str, list[Result]] = {name: [] for name in builders}
+        for _ in range(rounds + warm_up):
+            for name, worker in workers.items():
+                runs[name].append(worker.submit(_run).result())
+    return {
+        name: Result(median(run.seconds for run in each[warm_up:]), each[-1].megabytes, each[0].output)
+        for name, each in runs.items()
+    }
+
+
+def report(title: str, ours: Result, peer: Result, agreement: str) -> None:
+    print(
+        f"{title}: {peer.seconds / ours.seconds:.2f}x ({ours.seconds:.3f} s against {peer.seconds:.3f} s; "
+        f"{ours.megabytes} MB against {peer.megabytes} MB; {agreement})",
+        flush=True,
+    )
+
+
+def _build(builder: Callable[[], Job]) -> None:
+    _jobs.append(builder())
+
+
+def _run() -> Result:
+    started = time.perf_counter()
+    output = _jobs[0]()
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+        return Result(time.perf_counter() - started, torch.cuda.max_memory_allocated() >> 20, output)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return Result(time.perf_counter() - started, peak, output)

@@ -1,6 +1,7 @@
 """Times contenders in turn. Each lives in a process of its own, so that its peak memory is its own."""
 
 import multiprocessing
+import os
 import platform
 import re
 import resource
@@ -46,6 +47,8 @@ def machine(device: str = "cpu") -> str:
 
 def compare(builders: Mapping[str, Callable[[], Job]], rounds: int, warm_up: bool = True) -> dict[str, Result]:
     """Each builder returns the job to time. `output` is what its first call returned."""
+    # The command line turns huge pages on, so every contender gets them.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in builders}

@@ -21,6 +21,9 @@ class _StandardErrorHandler(logging.Handler):
 def main(arguments: Sequence[str] | None = None) -> None:
     from bartgraphsumm.cli.app import app
 
+    # With huge pages, PyTorch spends far less time on first touching large tensors. Child processes inherit this.
+    if sys.platform == "linux":
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     handler = _StandardErrorHandler()
     loggers = [logging.getLogger(package) for package in ("bartgraphsumm", "graph_construction")]
     for logger in loggers:

@@ -43,6 +43,12 @@ class Encoder(Stack):
         self.graph_layer = nn.ModuleList(EncoderLayer(config) for _ in range(config.graph_layers))
 
     def forward(self, sources: Sequence[Source]) -> Memory:
+        # One source already keeps a CPU busy, and its states fit the processor's cache.
+        is_one_by_one = self.device.type == "cpu" and not torch.is_grad_enabled()
+        groups = [[source] for source in sources] if is_one_by_one else [sources]
+        return _pad([states for group in groups for states in self._encode_sources(group)])
+
+    def _encode_sources(self, sources: Sequence[Source]) -> Sequence[Tensor]:
         batch = [source.text for source in sources]
         states = self._embed(batch)
         layers = list(self.layers)
@@ -56,7 +62,7 @@ class Encoder(Stack):
             states = torch.cat([part for pair in zip(texts, encoded, strict=True) for part in pair])
             batch = [text + graph for text, graph in zip(batch, graphs, strict=True)]
             layers = layers[join:]
-        return _pad(self._encode(layers, states, batch), [len(tokens) for tokens in batch])
+        return self._encode(layers, states, batch).split([len(tokens) for tokens in batch])
 
     def _segment_lengths(self, batch: Sequence[Tokens]) -> list[int]:
         if self.config.scope == "document":
@@ -84,9 +90,8 @@ class Encoder(Stack):
         return states
 
 
-def _pad(states: Tensor, lengths: list[int]) -> Memory:
-    if min(lengths) == max(lengths):
-        return Memory(states.unflatten(0, (len(lengths), -1)), None)
-    is_real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-    mask = is_real[:, None, None].float().log().to(states)
-    return Memory(pad_sequence(list(states.split(lengths)), batch_first=True), mask)
+def _pad(encoded: list[Tensor]) -> Memory:
+    lengths = torch.tensor([len(states) for states in encoded])
+    is_real = torch.arange(int(lengths.max())) < lengths[:, None]
+    mask = None if is_real.all() else is_real[:, None, None].float().log().to(encoded[0])
+    return Memory(pad_sequence(encoded, batch_first=True), mask)

@@ -15,6 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bartgraphsumm.errors import InputError
+from graph_construction.allennlp_backend.client import environment, interpreter
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ _FAIRSEQ_VERSION = "0.12.2"
 # fairseq pins an omegaconf whose metadata pip rejects, so it is installed without its own list.
 _FAIRSEQ_NEEDS = ("hydra-core>=1.3,<1.4", "bitarray", "regex", "sacrebleu>=2", "cffi", "cython", "tqdm")
 _PIPELINE_VERSION = "3.8.0"
+_ALLENNLP_NEEDS = ("allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<1.24", "datasets==2.10.1", "setuptools<80")
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,8 @@ class Part:
     install: Callable[[], None]
 
 
-def parts(pipeline: str) -> list[Part]:
-    return [
+def parts(pipeline: str, allennlp: bool) -> list[Part]:
+    wanted = [
         Part(
             f"spaCy pipeline {pipeline}",
             "builds graphs",
@@ -46,6 +48,8 @@ def parts(pipeline: str) -> list[Part]:
         ),
         Part(f"fairseq {_FAIRSEQ_VERSION}", "trains", "bartgraphsumm setup", _fairseq_fault, _install_fairseq),
     ]
+    backend = Part("AllenNLP", "is the paper's backend", "bartgraphsumm setup --allennlp", _allennlp_fault, _install_allennlp)
+    return [*wanted, backend] if allennlp else wanted
 
 
 def ensure(part: Part) -> None:
@@ -61,7 +65,11 @@ def _fairseq_fault() -> str:
     if find_spec("fairseq") is None:
         return "not installed"
     check = f"import fairseq, bartgraphsumm; assert fairseq.__version__ == {_FAIRSEQ_VERSION!r}, fairseq.__version__"
-    result = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=False)
+    return _fault_of(Path(sys.executable), check)
+
+
+def _fault_of(python: Path, check: str) -> str:
+    result = subprocess.run([python, "-c", check], capture_output=True, text=True, check=False)
     return "".join(result.stderr.splitlines()[-1:]) or "it crashes on import" if result.returncode else ""
 
 
@@ -91,13 +99,29 @@ def install_pipeline(name: str, version: str, python: Path, site_packages: Path)
         with tempfile.TemporaryDirectory() as scratch:
             prefix, package = Path(scratch, "pipeline"), f"spacy-model-{name}={version}"
             run(conda, "create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", "--no-deps", package)
-            for folder in sorted(prefix.glob(f"**/site-packages/{name}*"), reverse=True):
+            for folder in sorted({path.resolve() for path in prefix.glob(f"**/site-packages/{name}*")}, reverse=True):
                 staged = site_packages / f".{folder.name}.part"
                 shutil.copytree(folder, staged, dirs_exist_ok=True)
                 shutil.rmtree(site_packages / folder.name, ignore_errors=True)
                 staged.rename(site_packages / folder.name)
     else:
         run(python, "-m", "spacy", "download", name)
+
+
+def _allennlp_fault() -> str:
+    return _fault_of(interpreter(), "import allennlp.predictors, en_core_web_sm") if interpreter().exists() else "not installed"
+
+
+def _install_allennlp() -> None:
+    if not interpreter().exists():
+        if conda := find_conda():
+            run(conda, "create", "-qy", "-p", environment(), "--override-channels", "-c", "conda-forge", "python=3.10", "pip")
+        elif python := shutil.which("python3.10"):
+            run(python, "-m", "venv", environment())
+        else:
+            raise InputError("AllenNLP needs Python 3.10; put python3.10, or micromamba or conda, on the PATH")
+    run(interpreter(), "-m", "pip", "install", "--quiet", *_ALLENNLP_NEEDS)
+    install_pipeline("en_core_web_sm", "3.3.0", interpreter(), environment() / "lib" / "python3.10" / "site-packages")
 
 
 def find_conda() -> str | None:

@@ -10,6 +10,7 @@ from graph_construction.boundaries import sentence_spans
 from graph_construction.budget import leading_parts
 from graph_construction.graph import Edge, Graph
 from graph_construction.merging import merge
+from graph_construction.ordering import by_coverage
 from graph_construction.resolution import resolve
 from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
 
@@ -30,6 +31,11 @@ def annotate(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_S
 
 
 def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[AnnotatedDocument]:
+    if settings.backend == "allennlp":
+        from graph_construction.allennlp_backend.client import worker_for
+
+        return list(map(worker_for(settings.coreference_archive, settings.openie_archive).annotate, texts))
+
     from graph_construction.english.coreference import find_chains
     from graph_construction.english.parsing import parse
     from graph_construction.english.triples import find_triples
@@ -49,7 +55,10 @@ def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: Gra
                 fact = (names[subject], " ".join(triple.predicate.text.split()), names[object_])
                 edges.append(Edge(*fact, number, triple.start, triple.end, sentences.around(triple)))
     connected = {node for component in Graph(tuple(edges)).components() if len(component) > 2 for node in component}
-    return Graph(tuple(edge for edge in edges if edge.subject in connected))
+    graph = Graph(tuple(edge for edge in edges if edge.subject in connected))
+    if settings.order == "paper":
+        return graph
+    return replace(graph, ordered_facts=by_coverage(graph.facts(), [document.text for document in documents]))
 
 
 class _Sentences:

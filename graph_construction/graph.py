@@ -25,9 +25,13 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    """A fact that several sentences state has an edge for each, and is written once."""
+    """A fact that several sentences state has an edge for each, and is written once.
+
+    `ordered_facts`, if given, takes the place of the paper's order.
+    """
 
     edges: tuple[Edge, ...]
+    ordered_facts: tuple[Edge, ...] | None = None
 
     @property
     def nodes(self) -> list[str]:
@@ -52,6 +56,8 @@ class Graph:
 
     def facts(self) -> list[Edge]:
         """The first edge of each fact, in the order of the linear form."""
+        if self.ordered_facts is not None:
+            return list(self.ordered_facts)
         network = self.to_networkx()
         first_seen = {node: rank for rank, node in enumerate(network)}
         facts: dict[tuple[str, str, str], Edge] = {}

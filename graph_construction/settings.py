@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from graph_construction.errors import GraphError
 
-BACKENDS = ("spacy",)
+BACKENDS = ("spacy", "allennlp")
+ORDERS = ("paper", "coverage")
 
 
 @dataclass(frozen=True)
@@ -15,16 +16,25 @@ class GraphSettings:
     pipeline: the name or path of an English spaCy pipeline with a parser.
     max_words: how many words of a cluster the graph reads, shared fairly among its documents.
     threshold: the TF-IDF cosine similarity from which two phrases may become one node.
+    order: `paper` writes components breadth first; `coverage` puts first what the opening text lacks.
+    coreference_archive, openie_archive: paths or URLs for the allennlp backend, in place of the published models.
     """
 
     backend: str = "spacy"
     pipeline: str = "en_core_web_sm"
     max_words: int = 2000
     threshold: float = 0.5
+    order: str = "paper"
+    coreference_archive: str | None = None
+    openie_archive: str | None = None
 
     def __post_init__(self) -> None:
         if self.backend not in BACKENDS:
             raise GraphError(f"Unknown graph backend {self.backend!r}. Choose from: {', '.join(BACKENDS)}")
+        if self.order not in ORDERS:
+            raise GraphError(f"Unknown graph order {self.order!r}. Choose from: {', '.join(ORDERS)}")
+        if self.backend != "allennlp" and (self.coreference_archive or self.openie_archive):
+            raise GraphError("Archives have no effect without the allennlp backend")
         if not isinstance(self.pipeline, str) or not self.pipeline.strip():
             raise GraphError(f"The graph's pipeline must be a spaCy pipeline's name or path, not {self.pipeline!r}")
         if type(self.max_words) is not int or self.max_words < 1:

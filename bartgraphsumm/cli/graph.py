@@ -1,7 +1,12 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from bartgraphsumm.cli import options
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import given
-from graph_construction import GraphSettings, graph_from_annotations
+from graph_construction import GraphSettings
 
 
 def annotate(
@@ -9,6 +14,8 @@ def annotate(
     output: options.Output = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
+    coreference_archive: options.CoreferenceArchive = None,
+    openie_archive: options.OpenieArchive = None,
     max_words: options.MaxWords = None,
     workers: options.Workers = 1,
     shard: options.Shard = None,
@@ -17,7 +24,8 @@ def annotate(
     """Find each document's triples and coreference, as JSON Lines."""
     from bartgraphsumm.corpus.annotating import annotate_corpus
 
-    settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words))
+    archives = given(coreference_archive=coreference_archive, openie_archive=openie_archive)
+    settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words), **archives)
     if failures := annotate_corpus(inputs, output, settings, not no_clean, workers, shard):
         raise InputError(f'The output is complete, but {failures} of its documents have an "error" and no annotations')
 
@@ -25,19 +33,30 @@ def annotate(
 def graph(
     inputs: options.Inputs,
     output: options.Output = None,
+    form: Annotated[
+        str | None, Option("--format", help="linear, json or graphml (default: by the output's name, or linear).")
+    ] = None,
+    draw: Annotated[Path | None, Option(metavar="PICTURE.svg", help="Also draw one cluster's graph.")] = None,
+    cluster: Annotated[str | None, Option(metavar="ID", help="Only this cluster; a line's id is its number.")] = None,
+    stats: Annotated[bool, Option("--stats", help="Print the graphs' sizes against the input's length.")] = False,
     threshold: options.Threshold = None,
+    order: options.Order = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
+    coreference_archive: options.CoreferenceArchive = None,
+    openie_archive: options.OpenieArchive = None,
     max_words: options.MaxWords = None,
     workers: options.Workers = 1,
     no_clean: options.NoClean = False,
 ) -> None:
     """Write each cluster's graph as a line, from documents or from the output of `annotate`."""
     from bartgraphsumm.corpus.annotating import annotated_clusters
-    from bartgraphsumm.files import open_output
-    from bartgraphsumm.progress import track
+    from bartgraphsumm.corpus.graphs import size_table, write_graphs
 
-    settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words, threshold=threshold))
-    with open_output(output) as stream:
-        for _, documents in track(annotated_clusters(inputs, settings, not no_clean, workers), "Building graphs"):
-            print(graph_from_annotations(documents, settings).linearize(), file=stream)
+    parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)
+    parsing |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
+    settings = GraphSettings(**parsing, **given(threshold=threshold, order=order))
+    clusters = annotated_clusters(inputs, settings, not no_clean, workers, cluster)
+    sizes = write_graphs(clusters, settings, output, form, draw, is_quiet=stats and output is None)
+    if stats:
+        print(size_table(sizes))

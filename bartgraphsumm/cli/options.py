@@ -17,6 +17,9 @@ Backend = Annotated[str | None, Option(help="What finds triples and coreference:
 Pipeline = Annotated[str | None, Option(help="A spaCy pipeline's name or path (default en_core_web_sm).")]
 MaxWords = Annotated[int | None, Option(help="Words of each cluster that the graph reads (default 2000).")]
 Threshold = Annotated[float | None, Option(help="TF-IDF similarity from which phrases merge (default 0.5).")]
+Order = Annotated[str | None, Option(help="paper (default), or coverage: first what the opening text lacks.")]
+CoreferenceArchive = Annotated[str | None, Option(help="For allennlp: a path or URL, in place of the published model.")]
+OpenieArchive = CoreferenceArchive
 
 Beam = Annotated[int | None, Option(help="Beam size (default 4).")]
 MinLen = Annotated[int | None, Option(help="Fewest tokens in a summary.")]
@@ -26,4 +29,5 @@ NoRepeatNgram = Annotated[int | None, Option(help="Never repeat this many tokens
 BatchSize = Annotated[int | None, Option(help="Clusters decoded at once (default 8).")]
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N (default: a GPU if there is one).")]
 Dtype = Annotated[str | None, Option(help="auto, float32 (default), bfloat16, float16 or int8.")]
+NliModel = Annotated[str | None, Option(help="An NLI model's name or folder (default facebook/bart-large-mnli).")]
 Words = Annotated[int | None, Option(help="At most this many words; a model ends on a whole sentence.")]

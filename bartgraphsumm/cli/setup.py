@@ -9,12 +9,13 @@ from graph_construction import GraphSettings
 def setup(
     check: Annotated[bool, Option("--check", help="Install nothing; say what is missing.")] = False,
     pipeline: options.Pipeline = None,
+    allennlp: Annotated[bool, Option("--allennlp", help="Also build AllenNLP's own environment (3 GB).")] = False,
 ) -> None:
     """Install fairseq, for training, and a spaCy pipeline, for graphs."""
     from bartgraphsumm.installing import ensure, parts
 
     is_complete = True
-    for part in parts(pipeline or GraphSettings.pipeline):
+    for part in parts(pipeline or GraphSettings.pipeline, allennlp):
         if not check:
             ensure(part)
         fault = part.fault() if check else ""

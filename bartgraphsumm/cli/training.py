@@ -31,6 +31,9 @@ def prepare(
     pipeline: options.Pipeline = None,
     max_words: options.MaxWords = None,
     threshold: options.Threshold = None,
+    order: options.Order = None,
+    coreference_archive: options.CoreferenceArchive = None,
+    openie_archive: options.OpenieArchive = None,
     target_graph_share: Annotated[
         float | None, Option(help="An oracle: add this share of the reference's graph.")
     ] = None,
@@ -55,6 +58,8 @@ def prepare(
         recipe = recipe if like else Recipe()
     else:
         recipe, vocabulary = Recipe(), Vocabulary.load(tokenizer)
+    graph = given(backend=backend, pipeline=pipeline, max_words=max_words, threshold=threshold, order=order)
+    graph |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     changes = given(
         max_source_tokens=max_source_tokens,
         max_graph_tokens=max_graph_tokens,
@@ -65,7 +70,7 @@ def prepare(
         global_tokens=global_tokens,
         wrap_documents=wrap_documents,
         graph_input=graph_input,
-        graph=replace(recipe.graph, **given(backend=backend, pipeline=pipeline, max_words=max_words, threshold=threshold)),
+        graph=replace(recipe.graph, **graph),
         target_graph_share=target_graph_share,
         removed_sentence_share=removed_sentence_share,
         seed=seed,

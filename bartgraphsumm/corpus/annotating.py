@@ -45,15 +45,18 @@ def annotate_corpus(
     return failures
 
 
-def annotated_clusters(inputs: Sequence[Path], settings: GraphSettings, clean: bool, workers: int) -> Iterator[Annotated]:
-    """Stored annotations are read; documents are annotated."""
+def annotated_clusters(inputs: Sequence[Path], settings: GraphSettings, clean: bool, workers: int, only: str | None = None) -> Iterator[Annotated]:
+    """Stored annotations are read; documents are annotated. `only` picks a cluster by its id."""
     records: Iterator[tuple[str, dict[str, Any]]]
     if all(map(holds_annotations, inputs)):
         records = (row for path in inputs for row in read_records(path))
     else:
-        made = ordered_map(partial(_record, settings=settings, clean=clean), read_clusters(inputs), workers)
+        wanted = (cluster for cluster in read_clusters(inputs) if only in (None, cluster.id))
+        made = ordered_map(partial(_record, settings=settings, clean=clean), wanted, workers)
         records = ((f"cluster {record['id']}", record) for record in made)
     for number, (where, record) in enumerate(records, 1):
+        if only not in (None, str(record.get("id", number))):
+            continue
         if record.get("format", FORMAT_VERSION) != FORMAT_VERSION:
             raise InputError(f"{where} has annotation format {record['format']}; upgrade bartgraphsumm to open it")
         if not isinstance(record.get("documents"), list):

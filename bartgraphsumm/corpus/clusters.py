@@ -12,9 +12,11 @@ class Cluster:
     documents: tuple[str, ...]
     summary: str | None = None
     graph: str | None = None
+    other_summaries: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"id": self.id, "documents": list(self.documents), "summary": self.summary}
+        record = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
+        return record | ({"other_summaries": list(self.other_summaries)} if self.other_summaries else {})
 
     @property
     def is_empty(self) -> bool:

@@ -1,6 +1,8 @@
-"""Scoring of summaries against references."""
+"""Scoring of summaries against references and sources."""
 
+from bartgraphsumm.evaluation.comparison import significance
+from bartgraphsumm.evaluation.evaluator import Evaluator
 from bartgraphsumm.evaluation.scorer import ROUGE_METRICS, rouge
 from bartgraphsumm.evaluation.scores import Score, Scores
 
-__all__ = ["ROUGE_METRICS", "Score", "Scores", "rouge"]
+__all__ = ["ROUGE_METRICS", "Evaluator", "Score", "Scores", "rouge", "significance"]

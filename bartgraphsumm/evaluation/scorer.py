@@ -7,6 +7,7 @@ from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.metrics import METRICS, MULTI_REFERENCE_MODES
 from bartgraphsumm.evaluation.scores import Score, Scores
 from bartgraphsumm.evaluation.tokens import is_mostly_erased, tokenize
+from bartgraphsumm.settings import require_choice
 
 logger = logging.getLogger(__name__)
 
@@ -20,16 +21,24 @@ def rouge(
     metrics: Sequence[str] = ROUGE_METRICS,
     word_limit: int | None = None,
     multi_reference: str = "average",
+    backend: str = "builtin",
 ) -> Scores:
     """Score summaries as ROUGE-1.5.5 does with stemming.
 
     `references[i]` is the reference, or the references, of `hypotheses[i]`. `word_limit` cuts both sides.
     `multi_reference` is "average" to pool the references of an example, or "best" to take the highest recall.
+    `backend` is "pyrouge" to run the Perl script itself.
     """
     names = _metric_names(metrics)
     _check_settings(word_limit, multi_reference)
-    groups = _reference_groups(hypotheses, references)
+    groups = reference_groups(hypotheses, references)
     _warn_of_unscorable_text(hypotheses, groups)
+    signature = _signature(groups, word_limit, multi_reference)
+    require_choice("backend", backend, ("builtin", "pyrouge"))
+    if backend == "pyrouge":
+        from bartgraphsumm.evaluation.perl import perl_rouge
+
+        return Scores(f"{signature}|by:perl", perl_rouge(hypotheses, groups, names, word_limit, multi_reference))
 
     combine = MULTI_REFERENCE_MODES[multi_reference]
     examples: dict[str, list[Score]] = {name: [] for name in names}
@@ -38,7 +47,6 @@ def rouge(
         targets = [tokenize(reference, word_limit) for reference in group]
         for name, scores in examples.items():
             scores.append(combine(METRICS[name], hypothesis, targets).score())
-    signature = _signature(groups, word_limit, multi_reference)
     return Scores(signature, {name: tuple(scores) for name, scores in examples.items()})
 
 
@@ -62,7 +70,7 @@ def _check_settings(word_limit: int | None, multi_reference: str) -> None:
         raise InputError(f"Unknown multi-reference mode {multi_reference!r}. Choose {choices}.")
 
 
-def _reference_groups(hypotheses: Sequence[str], references: Sequence[str | Sequence[str]]) -> list[Sequence[str]]:
+def reference_groups(hypotheses: Sequence[str], references: Sequence[str | Sequence[str]]) -> list[Sequence[str]]:
     # A string is a sequence of strings too, and would be scored letter by letter.
     if isinstance(hypotheses, str) or isinstance(references, str):
         raise InputError("Summaries and references must be lists. For one pair, call rouge([summary], [reference]).")
@@ -80,10 +88,14 @@ def _reference_groups(hypotheses: Sequence[str], references: Sequence[str | Sequ
     return groups
 
 
-def _warn_of_unscorable_text(hypotheses: Sequence[str], groups: Sequence[Sequence[str]]) -> None:
+def warn_of_empty_summaries(hypotheses: Sequence[str]) -> None:
     _warn_of_examples(
         [not text.strip() for text in hypotheses], "an empty summary", "It scores zero and stays in the mean."
     )
+
+
+def _warn_of_unscorable_text(hypotheses: Sequence[str], groups: Sequence[Sequence[str]]) -> None:
+    warn_of_empty_summaries(hypotheses)
     _warn_of_examples(
         [any(not text.strip() for text in group) for group in groups], "an empty reference", "Nothing can match it."
     )

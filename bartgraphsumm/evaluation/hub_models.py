@@ -1,0 +1,22 @@
+"""Loading a metric's model through transformers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.extras import optional
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Without transformers' report on unused weights, and with one line for a model that cannot be had."""
+    logs = optional("transformers", "metrics").logging
+    verbosity = logs.get_verbosity()
+    logs.set_verbosity_error()
+    logs.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError, AssertionError) as error:
+        raise InputError(f"{name} could not be loaded: {str(error).strip().splitlines()[0]}") from None
+    finally:
+        logs.set_verbosity(verbosity)

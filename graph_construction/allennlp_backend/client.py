@@ -1,0 +1,60 @@
+"""One long-lived worker per pair of archives, spoken to in JSON Lines."""
+
+import atexit
+import json
+import os
+import subprocess
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from graph_construction.annotations import AnnotatedDocument
+from graph_construction.errors import GraphError
+
+_ARCHIVES = "https://storage.googleapis.com/allennlp-public-models"
+COREFERENCE_ARCHIVE = f"{_ARCHIVES}/coref-spanbert-large-2021.03.10.tar.gz"
+OPENIE_ARCHIVE = f"{_ARCHIVES}/openie-model.2020.03.26.tar.gz"
+
+
+def environment() -> Path:
+    return Path(os.environ.get("BARTGRAPHSUMM_ALLENNLP") or Path.home() / ".cache" / "bartgraphsumm" / "allennlp")
+
+
+def interpreter() -> Path:
+    return environment() / "bin" / "python"
+
+
+class Worker:
+    def __init__(self, coreference: str, openie: str) -> None:
+        if not interpreter().exists():
+            raise GraphError(f"AllenNLP's environment is not at {environment()}; run `bartgraphsumm setup --allennlp`")
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        command = [str(interpreter()), "-I", str(Path(__file__).with_name("worker.py")), coreference, openie]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log)
+        atexit.register(self.process.kill)
+
+    def annotate(self, text: str) -> AnnotatedDocument:
+        answer = self._ask(text)
+        if "error" in answer:
+            raise RuntimeError(f"AllenNLP: {answer['error']}")
+        return AnnotatedDocument.from_json(answer | {"text": text})
+
+    def _ask(self, text: str) -> dict[str, Any]:
+        assert self.process.stdin
+        assert self.process.stdout
+        with suppress(BrokenPipeError):
+            self.process.stdin.write(json.dumps(text).encode() + b"\n")
+            self.process.stdin.flush()
+        if (line := self.process.stdout.readline()).endswith(b"\n"):
+            return dict(json.loads(line))
+        code = self.process.wait()
+        self._log.seek(0)
+        last_words = "".join(self._log.read().decode(errors="replace").strip().splitlines()[-1:])
+        raise GraphError(f"The AllenNLP worker died with status {code}: {last_words[:400] or 'it said nothing'}")
+
+
+@cache
+def worker_for(coreference: str | None, openie: str | None) -> Worker:
+    return Worker(coreference or COREFERENCE_ARCHIVE, openie or OPENIE_ARCHIVE)

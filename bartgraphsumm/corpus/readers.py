@@ -35,7 +35,7 @@ def is_corpus(path: Path) -> bool:
     return not path.is_dir() and (is_json_lines(path) or any(suffix in SOURCE_SUFFIXES for suffix in suffixes))
 
 
-def read_clusters(paths: Sequence[Path]) -> Iterator[Cluster]:
+def read_clusters(paths: Sequence[Path], as_corpus: bool = False) -> Iterator[Cluster]:
     """Document files make one cluster, a folder makes one, and a corpus makes one per line."""
     for path in paths:
         if not path.exists():

@@ -16,7 +16,7 @@ from bartgraphsumm.extras import optional
 _PERL_NAMES = {"rouge1": "1", "rouge2": "2", "rougeL": "L", "rougeLsum": "L", "rougeSU4": "SU4"}
 _EXAMPLE = re.compile(r"ROUGE-(\w+) Eval (\d+)\.\S+ R:(\S+) P:(\S+) F:(\S+)")
 # Where the lists disagree the last one wins, and the script's own builder takes them in the folder's order.
-_EXCEPTION_LISTS = ("adj.exc", "adv.exc", "noun.exc", "verb.exc")
+_EXCEPTION_LISTS = ("noun.exc", "adv.exc", "verb.exc", "adj.exc")
 _BUILD_DATABASE = 'BEGIN { tie %db, "DB_File", shift or die } ($form, $base) = split; $db{$form} = $base'
 
 

@@ -97,8 +97,10 @@ def read_torch_file(path: Path) -> dict[str, Any]:
     """Load tensors and plain data. Nothing in the file is run."""
     if not path.is_file():
         raise InputError(f"{path}: no such checkpoint file")
+    # Leaving the block withdraws what it allowed, which must not include what the plugin allows for good.
+    allowed = [each for each in _PLAIN_DATA if each not in torch.serialization.get_safe_globals()]
     try:
-        with torch.serialization.safe_globals(_PLAIN_DATA), warnings.catch_warnings():
+        with torch.serialization.safe_globals(allowed), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Detected pickle protocol")
             state = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
     except PermissionError:

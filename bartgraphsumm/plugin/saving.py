@@ -12,11 +12,23 @@ import torch
 from fairseq import checkpoint_utils
 
 from bartgraphsumm.files import replacing
+from bartgraphsumm.model.checkpoints import Checkpoint
+from bartgraphsumm.plugin.errors import one_line_errors
+
+_fairseq_load = checkpoint_utils.load_checkpoint_to_cpu
 
 
 def protect_checkpoints() -> None:
     checkpoint_utils.torch_persistent_save = _save
     checkpoint_utils.PathManager = _LinkingPathManager
+    checkpoint_utils.load_checkpoint_to_cpu = _load
+
+
+def _load(path: str, *arguments: Any, **options: Any) -> Any:
+    """A damaged or foreign file gets one line, not a traceback."""
+    with one_line_errors():
+        Checkpoint.load(Path(path))
+    return _fairseq_load(path, *arguments, **options)
 
 
 def _save(state: Any, filename: str, async_write: bool = False) -> None:

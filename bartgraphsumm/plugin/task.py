@@ -41,6 +41,7 @@ class LongSummarizationTask(FairseqTask):
     @one_line_errors()
     def __init__(self, cfg: LongSummarizationConfig, **_: Any) -> None:
         super().__init__(cfg)
+        protect_checkpoints()
         self._prepared = Prepared.load(Path(cfg.data))
         self._dictionary = dictionary_of(self._prepared.vocabulary)
         self._loaded_state: object = None
@@ -68,7 +69,6 @@ class LongSummarizationTask(FairseqTask):
             require_fit(self._prepared.recipe, self._description.config)
             return LongBart(self._description.config)
         self._is_training = True
-        protect_checkpoints()
         if getattr(cfg, "arch", None) not in ARCHITECTURES:
             raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
         path, resumes = starting_checkpoint(cfg)

@@ -1,8 +1,11 @@
 """Reading users' text, and writing results so that a failure never leaves half a file."""
 
+import gzip
+import io
 import os
 import shutil
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +15,17 @@ from bartgraphsumm.errors import InputError
 
 # A long novel is 3 MB, and the longest Multi-News cluster about as much.
 MAX_TEXT_BYTES = 64 * 2**20
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and looking through .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """Stream a UTF-8 corpus. Only a line feed ends a line: news text holds lone CRs and U+2028."""
-    with path.open("rb") as file:
+    with _opened(path) as file:
         for number, raw in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
             if len(raw) > MAX_TEXT_BYTES:
                 raise InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
@@ -31,18 +40,36 @@ def read_lines(path: Path) -> Iterator[str]:
             yield line.removesuffix("\n").removesuffix("\r")
 
 
-def read_document(path: Path) -> str:
-    """One document in whatever encoding it was saved, with line feeds for line ends."""
-    from charset_normalizer import from_bytes
-
-    with path.open("rb") as file:
+def read_bytes(path: Path) -> bytes:
+    with _opened(path) as file:
         raw = file.read(MAX_TEXT_BYTES + 1)
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"{path}: the document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
-    match = from_bytes(raw).best()
-    if match is None or "\0" in str(match) or str(match).startswith("%PDF-"):
-        raise InputError(f"{path}: this is not a text file; save the document as plain text")
+    return raw
+
+
+def decode(raw: bytes, path: Path) -> str:
+    """Text in whatever encoding it was saved, with line feeds for line ends."""
+    from charset_normalizer import from_bytes
+
+    # The models read English, and among all code pages a few accents would be ambiguous.
+    match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{path}: this is not a text file; save the document as UTF-8 text")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_document(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is cut short, or is not gzip: {error}") from None
 
 
 @contextmanager

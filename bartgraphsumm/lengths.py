@@ -7,9 +7,10 @@ from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import require_integer
 
-_TOKENS_PER_WORD = 1.3
+TOKENS_PER_WORD = 1.3
 # A model trained on single articles stops after some 60 tokens, too few for several.
 _UNTRAINED_MIN_LEN = 200
+_PLOT_MIN_LEN = 512
 # Forced to write much more than this share of its input, a model pads with junk.
 _MAX_FORCED_SHARE = 0.25
 
@@ -23,21 +24,23 @@ class LengthPolicy:
 
     @classmethod
     def choose(
-        cls, words: int | None, min_len: int | None, max_len: int | None, longest: int, is_trained_here: bool
+        cls, words: int | None, min_len: int | None, max_len: int | None, longest: int, is_trained_here: bool, is_plot: bool
     ) -> "LengthPolicy":
         """A length that the user gave is kept exactly, and the others make room for it."""
         low, high = Search.min_len if is_trained_here else _UNTRAINED_MIN_LEN, min(Search.max_len, longest)
+        if is_plot:
+            low, high = min(_PLOT_MIN_LEN, longest // 2), longest
         if words is not None:
-            require_integer("words", words, 1, int(longest / _TOKENS_PER_WORD))
-            low = round(words * _TOKENS_PER_WORD * 0.9)
-            high = min(round(words * _TOKENS_PER_WORD * 1.15) + 8, longest)
+            require_integer("words", words, 1, int(longest / TOKENS_PER_WORD))
+            low = round(words * TOKENS_PER_WORD * 0.9)
+            high = min(round(words * TOKENS_PER_WORD * 1.15) + 8, longest)
         for name, length in (("min_len", min_len), ("max_len", max_len)):
             if length is not None and length > longest:
                 raise InputError(f"{name} {length} is past the model's limit of {longest} tokens")
         if max_len is None:
             max_len = max(high, min_len or 0)
         if min_len is None:
-            return cls(low if low < max_len else max_len // 2, max_len, words, words is not None or not is_trained_here)
+            return cls(low if low < max_len else max_len // 2, max_len, words, words is not None or is_plot or not is_trained_here)
         return cls(min_len, max_len, words, False)
 
     def min_len_for(self, source_tokens: int) -> int:

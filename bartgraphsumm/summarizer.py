@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from os import PathLike, fspath
 
 from bartgraphsumm.corpus.clusters import Cluster
@@ -17,6 +19,8 @@ from bartgraphsumm.lengths import LengthPolicy
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.checkpoints import Description
 from bartgraphsumm.model.pretrained import load_pretrained
+from bartgraphsumm.plots import SHORT_MODEL_TOKENS, plot_in_parts
+from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.settings import given, require_choice, require_integer
 from bartgraphsumm.tokens import Source
 
@@ -41,10 +45,12 @@ class Summarizer:
         dtype: str = "float32",
         max_source_tokens: int | None = None,
         clean: bool | None = None,
+        keep: str | None = None,
     ) -> "Summarizer":
         """Load a hub name, a transformers folder, a fairseq BART, or a checkpoint or run folder of this project.
 
-        A trained checkpoint brings its own input recipe, which `max_source_tokens` and `clean` override.
+        A trained checkpoint brings its own input recipe, which `max_source_tokens`, `clean` and, for screenplays,
+        `keep` override.
         """
         require_choice("dtype", dtype, DTYPES)
         chosen_device = choose_device(device)
@@ -52,6 +58,7 @@ class Summarizer:
         pretrained = load_pretrained(name)
         recipe, vocabulary = input_of(pretrained, name)
         recipe = replace(recipe, **given(max_source_tokens=max_source_tokens, clean=clean))
+        recipe = replace(recipe, screenplay=replace(recipe.screenplay, **given(keep=keep)))
         require_fit(recipe, pretrained.config)
         bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
         return cls(bart, InputEncoder(recipe, vocabulary), pretrained.description, bool(pretrained.recipe))
@@ -84,8 +91,18 @@ class Summarizer:
         batch_size: int = 8,
     ) -> Iterator[str]:
         """A summary for each cluster, in order. An empty cluster gets an empty string."""
-        sources = (self._encoder.source(_as_cluster(cluster, number)) for number, cluster in enumerate(clusters, 1))
-        return self._summarize_sources(sources, words, beam, min_len, max_len, lenpen, no_repeat_ngram, batch_size)
+        options = {"beam": beam, "lenpen": lenpen, "no_repeat_ngram": no_repeat_ngram, "batch_size": batch_size}
+        decode = partial(self._summarize_sources, **options)  # type: ignore[arg-type]
+        numbered = (_as_cluster(cluster, number) for number, cluster in enumerate(clusters, 1))
+        for is_screenplay, group in groupby(numbered, lambda cluster: bool(cluster.screenplay)):
+            if is_screenplay and self._reads_in_parts:
+                yield from (plot_in_parts(each, self._encoder, decode, words, min_len, max_len) for each in group)
+            else:
+                yield from decode(map(self._encoder.source, group), words, min_len, max_len, is_plot=is_screenplay)
+
+    @property
+    def _reads_in_parts(self) -> bool:
+        return not self._is_trained_here and self._encoder.recipe.max_source_tokens <= SHORT_MODEL_TOKENS
 
     def _require_reads(self, prepared: Prepared) -> None:
         require_fit(prepared.recipe, self._model.config)
@@ -96,16 +113,17 @@ class Summarizer:
         self,
         sources: Iterator[Source],
         words: int | None = None,
-        beam: int = Search.beam,
         min_len: int | None = None,
         max_len: int | None = None,
+        beam: int = Search.beam,
         lenpen: float = Search.lenpen,
         no_repeat_ngram: int = Search.no_repeat_ngram,
         batch_size: int = 8,
+        is_plot: bool = False,
     ) -> Iterator[str]:
         require_integer("batch_size", batch_size, 1)
         longest = self._model.config.max_target_positions - 1
-        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here)
+        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here, is_plot)
         search = Search(beam, lengths.min_len, lengths.max_len, lenpen, no_repeat_ngram)
         return in_batches(sources, batch_size, lambda batch: self._decode(batch, search, lengths))
 
@@ -123,4 +141,4 @@ def _as_cluster(cluster: Cluster | str | Sequence[str], number: int) -> Cluster:
     documents = (cluster,) if isinstance(cluster, str) else tuple(cluster)
     if not all(isinstance(document, str) for document in documents):
         raise InputError(f"Each document of cluster {number} must be a string that holds its text")
-    return Cluster(str(number), documents)
+    return Cluster(str(number), documents, screenplay=parse_screenplay(documents[0]) if len(documents) == 1 else None)

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import count_clusters, is_json_lines, read_clusters
+from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.records import is_json_lines
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.progress import track
 from bartgraphsumm.resuming import digest, shard_range, write_resumably
+from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.settings import given
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ class System:
     decoding: dict[str, Any]
 
     def __post_init__(self) -> None:
-        unused = (self.loading.keys() | self.decoding.keys()) - {"words", "clean"}
+        unused = (self.loading.keys() | self.decoding.keys()) - {"words", "clean", "keep"}
         if self.method != "model" and unused:
             raise InputError(f"--{min(unused).replace('_', '-')} has no effect with --method {self.method}")
 
@@ -45,7 +47,14 @@ class System:
         from bartgraphsumm.evaluation.baselines import extract
 
         clean, budget = self.loading.get("clean", True), given(words=self.decoding.get("words"))
-        return (extract(documents_of(cluster, clean), self.method, **budget) for cluster in clusters)
+        keep = self.loading.get("keep")
+
+        def documents(cluster: Cluster) -> list[str]:
+            if cluster.screenplay and keep:
+                return [extraction.text_of(extraction.extract(cluster.screenplay, extraction.Extraction(keep)))]
+            return documents_of(cluster, clean)
+
+        return (extract(documents(cluster), self.method, **budget) for cluster in clusters)
 
     def job(self, inputs: Sequence[Path], *settings: object) -> Callable[[], str]:
         # A checkpoint is known by its size and date, since reading gigabytes would delay every start.
@@ -55,15 +64,15 @@ class System:
         return lambda: digest([asdict(self), stamps, settings], inputs)
 
 
-def summarize_files(system: System, inputs: Sequence[Path], output: Path | None, shard: str | None = None) -> None:
-    share = shard_range(shard, count_clusters(inputs))
+def summarize_files(system: System, corpus: Corpus, output: Path | None, shard: str | None = None) -> None:
+    share = shard_range(shard, corpus.count())
 
     def lines_from(done: int) -> Iterator[str]:
-        clusters, named = tee(islice(read_clusters(inputs), share.start + done, share.stop))
+        clusters, named = tee(islice(corpus, share.start + done, share.stop))
         summaries = track(system.summarize(clusters), "Summarizing", len(share) - done)
         return (_line(cluster.id, summary, output) for summary, cluster in zip(summaries, named, strict=True))
 
-    write_resumably(output, system.job(inputs, shard), lines_from)
+    write_resumably(output, system.job(corpus.paths, shard, corpus.columns, corpus.screenplay), lines_from)
 
 
 def summarize_prepared(system: System, folder: Path, split: str, output: Path | None, shard: str | None) -> None:

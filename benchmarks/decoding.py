@@ -70,11 +70,11 @@ def ctranslate2(model: str, batch: Batch, length: int, device: str) -> Job:
 def corpus_batch(corpus: Path, count: int) -> Batch:
     """The first clusters that fill the model's input."""
     from bartgraphsumm.corpus.cleaning import documents_of
-    from bartgraphsumm.corpus.readers import read_clusters
+    from bartgraphsumm.corpus.readers import Corpus
     from bartgraphsumm.corpus.vocabulary import Vocabulary
 
     vocabulary = Vocabulary.load()
-    texts = (" ".join(" ".join(documents_of(cluster, True)).split()) for cluster in read_clusters([corpus]))
+    texts = (" ".join(" ".join(documents_of(cluster, True)).split()) for cluster in Corpus([corpus]))
     encoded = [ids for ids in map(vocabulary.encode, texts) if len(ids) >= SOURCE_TOKENS][:count]
     return [[BOS, *ids[: SOURCE_TOKENS - 2], EOS] for ids in encoded]
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bartgraphsumm import __version__
+from bartgraphsumm.cli import screenplay
 from bartgraphsumm.cli.evaluate import evaluate
 from bartgraphsumm.cli.graph import annotate, graph
 from bartgraphsumm.cli.run import run
@@ -30,3 +31,4 @@ def _options(
 
 for _command in (summarize, evaluate, run, annotate, graph, prepare, convert, generate, export, user_dir, setup):
     app.command()(_command)
+app.add_typer(screenplay.app, name="screenplay")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.inputs import rereadable
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import given, require_choice
 
@@ -34,10 +35,14 @@ def evaluate(
     form: Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")] = "table",
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     per_example: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Also write each example's scores.")] = None,
+    summary_column: options.SummaryColumn = None,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
     output: options.Output = None,
 ) -> None:
     """Score summaries against references, and compare systems."""
-    from bartgraphsumm.corpus.readers import read_clusters
+    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
     from bartgraphsumm.evaluation.inputs import Column, line_up, read_column
@@ -53,10 +58,12 @@ def evaluate(
     evaluator = Evaluator(**settings, **given(bertscore_model=bertscore_model, bertscore_layer=bertscore_layer), rescale=rescale)
 
     files = named_files([str(hypotheses), *(system or ())])
-    order, summaries, groups = line_up(list(map(read_column, files.values())), list(map(read_column, references)))
+    columns = Columns(document_column or [], summary_column, id_column)
+    systems = [read_column(rereadable(path)) for path in files.values()]
+    order, summaries, groups = line_up(systems, [read_column(rereadable(path), columns) for path in references])
     sources = None
     if source:
-        clusters = list(read_clusters([source], as_corpus=len(groups) > 1))
+        clusters = list(Corpus([rereadable(source)], columns, has_cluster_per_line=len(groups) > 1).clusters(warns=False))
         column = Column(source, [cluster.documents for cluster in clusters], [each.id.lower() for each in clusters])
         sources = ["\n".join(documents) for documents in column.lined_up_with(order)]
     scores = {name: evaluator.score(texts, groups, sources) for name, texts in zip(files, summaries, strict=True)}

@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import given
 from graph_construction import GraphSettings
@@ -20,13 +21,15 @@ def annotate(
     workers: options.Workers = 1,
     shard: options.Shard = None,
     no_clean: options.NoClean = False,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
 ) -> None:
     """Find each document's triples and coreference, as JSON Lines."""
     from bartgraphsumm.corpus.annotating import annotate_corpus
 
     archives = given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words), **archives)
-    if failures := annotate_corpus(inputs, output, settings, not no_clean, workers, shard):
+    if failures := annotate_corpus(corpus_of(inputs, document_column, None, id_column, False), output, settings, not no_clean, workers, shard):
         raise InputError(f'The output is complete, but {failures} of its documents have an "error" and no annotations')
 
 
@@ -48,6 +51,8 @@ def graph(
     max_words: options.MaxWords = None,
     workers: options.Workers = 1,
     no_clean: options.NoClean = False,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
 ) -> None:
     """Write each cluster's graph as a line, from documents or from the output of `annotate`."""
     from bartgraphsumm.corpus.annotating import annotated_clusters
@@ -56,7 +61,7 @@ def graph(
     parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)
     parsing |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**parsing, **given(threshold=threshold, order=order))
-    clusters = annotated_clusters(inputs, settings, not no_clean, workers, cluster)
+    clusters = annotated_clusters(corpus_of(inputs, document_column, None, id_column, False), settings, not no_clean, workers, cluster)
     sizes = write_graphs(clusters, settings, output, form, draw, is_quiet=stats and output is None)
     if stats:
         print(size_table(sizes))

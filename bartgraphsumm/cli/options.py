@@ -6,10 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 Inputs = Annotated[
-    list[Path], Argument(help="One cluster's documents, folders of documents, or corpora (.source, .jsonl).")
+    list[Path], Argument(help="One cluster's documents, folders of documents, corpora, or - for standard input.")
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, not to standard output.")]
 NoClean = Annotated[bool, Option("--no-clean", help="Keep crawl notices, boilerplate and duplicate documents.")]
+DocumentColumn = Annotated[list[str] | None, Option(help="A table's or record's field of text; may be repeated.")]
+SummaryColumn = Annotated[str | None, Option(help="The field that holds the reference summary.")]
+IdColumn = Annotated[str | None, Option(help="The field that names each cluster.")]
+IsScreenplay = Annotated[bool | None, Option(help="Whether the files are screenplays (default: by their look).")]
+Keep = Annotated[str | None, Option(help="Of a screenplay: heuristic (default), all, or the omitted dialogue.")]
+Speeches = Annotated[int | None, Option(help="How many of each character's first speeches to keep (default 3).")]
+Fit = Annotated[str | None, Option(help="Past the budget: story (default) samples every part; cut keeps the start.")]
 Workers = Annotated[int, Option(help="Processes to work in.")]
 Shard = Annotated[str | None, Option(metavar="I/N", help="Do part I of N, from 0. `cat` merges the outputs.")]
 

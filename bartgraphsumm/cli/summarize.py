@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.settings import given, require_choice
 
 
@@ -25,6 +26,10 @@ def summarize(
     device: options.Device = None,
     dtype: options.Dtype = None,
     no_clean: options.NoClean = False,
+    screenplay: options.IsScreenplay = None,
+    keep: options.Keep = None,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
     shard: options.Shard = None,
 ) -> None:
     """Write a summary of each cluster, one per line."""
@@ -32,11 +37,11 @@ def summarize(
     from bartgraphsumm.summarizing import System, summarize_files
 
     require_choice("--method", method.lower(), ("model", *METHODS))
-    loading = given(model=model, device=device, dtype=dtype, max_source_tokens=max_source_tokens)
+    loading = given(model=model, device=device, dtype=dtype, max_source_tokens=max_source_tokens, keep=keep)
     decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
     decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
     system = System(method.lower(), loading | ({"clean": False} if no_clean else {}), decoding)
-    summarize_files(system, inputs, output, shard)
+    summarize_files(system, corpus_of(inputs, document_column, None, id_column, screenplay), output, shard)
 
 
 def generate(

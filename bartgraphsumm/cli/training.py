@@ -41,15 +41,22 @@ def prepare(
         float | None, Option(help="Denoising: restore the text from a copy without this share of its sentences.")
     ] = None,
     seed: Annotated[int | None, Option(help="For the oracle and denoising (default 1).")] = None,
+    keep: options.Keep = None,
+    speeches: options.Speeches = None,
+    fit: options.Fit = None,
+    summary_column: options.SummaryColumn = None,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
     workers: options.Workers = 1,
 ) -> None:
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
     from bartgraphsumm.corpus import prepared
     from bartgraphsumm.corpus.recipe import Recipe
     from bartgraphsumm.corpus.splits import find_splits
+    from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.corpus.vocabulary import Vocabulary
 
-    splits = find_splits(data)
+    splits = find_splits(data, Columns(document_column or [], summary_column, id_column))
     if checkpoint := like or (tokenizer and Path(tokenizer).is_file() and tokenizer):
         from bartgraphsumm.fitting import input_of
         from bartgraphsumm.model.pretrained import load_pretrained
@@ -73,6 +80,7 @@ def prepare(
         graph=replace(recipe.graph, **graph),
         target_graph_share=target_graph_share,
         removed_sentence_share=removed_sentence_share,
+        screenplay=replace(recipe.screenplay, **given(keep=keep, speeches=speeches, fit=fit)),
         seed=seed,
     )
     counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary, workers).counts

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from itertools import islice
@@ -11,7 +11,8 @@ from typing import Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import count_clusters, is_json_lines, read_clusters, read_records
+from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.records import is_json_lines, read_records
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.parallel import ordered_map
 from bartgraphsumm.progress import track
@@ -27,31 +28,31 @@ Annotated = tuple[str, list[AnnotatedDocument]]
 
 
 def annotate_corpus(
-    inputs: Sequence[Path], output: Path | None, settings: GraphSettings, clean: bool, workers: int, shard: str | None
+    corpus: Corpus, output: Path | None, settings: GraphSettings, clean: bool, workers: int, shard: str | None
 ) -> int:
     """Write a line per cluster, and return how many documents failed. Each of those keeps its place."""
-    share = shard_range(shard, count_clusters(inputs))
+    share = shard_range(shard, corpus.count())
     failures = 0
 
     def lines_from(done: int) -> Iterator[str]:
         nonlocal failures
-        clusters = islice(read_clusters(inputs), share.start + done, share.stop)
+        clusters = islice(corpus, share.start + done, share.stop)
         records = ordered_map(partial(_record, settings=settings, clean=clean), clusters, workers)
         for record in track(records, "Annotating", len(share) - done):
             failures += _report_failures(record, f"cluster {record['id']}")
             yield json.dumps(record)
 
-    write_resumably(output, lambda: digest([asdict(settings), clean, shard], inputs), lines_from)
+    write_resumably(output, lambda: digest([asdict(settings), clean, shard, corpus.columns], corpus.paths), lines_from)
     return failures
 
 
-def annotated_clusters(inputs: Sequence[Path], settings: GraphSettings, clean: bool, workers: int, only: str | None = None) -> Iterator[Annotated]:
+def annotated_clusters(corpus: Corpus, settings: GraphSettings, clean: bool, workers: int, only: str | None = None) -> Iterator[Annotated]:
     """Stored annotations are read; documents are annotated. `only` picks a cluster by its id."""
     records: Iterator[tuple[str, dict[str, Any]]]
-    if all(map(holds_annotations, inputs)):
-        records = (row for path in inputs for row in read_records(path))
+    if all(map(holds_annotations, corpus.paths)):
+        records = (row for path in corpus.paths for row in read_records(path))
     else:
-        wanted = (cluster for cluster in read_clusters(inputs) if only in (None, cluster.id))
+        wanted = (cluster for cluster in corpus if only in (None, cluster.id))
         made = ordered_map(partial(_record, settings=settings, clean=clean), wanted, workers)
         records = ((f"cluster {record['id']}", record) for record in made)
     for number, (where, record) in enumerate(records, 1):

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 from html.entities import html5
+from itertools import pairwise
 
 from bartgraphsumm.corpus.clusters import Cluster
 
@@ -46,6 +47,7 @@ _BOILERPLATE_LINE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAX_BOILERPLATE_LINE = 600
+_WRAP_WIDTHS = range(40, 133)
 
 
 def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
@@ -64,12 +66,24 @@ def clean(documents: Iterable[str]) -> list[str]:
 
 
 def clean_document(document: str) -> str:
-    text = _INVISIBLE.sub("", _ENTITY.sub(_unescape, document))
+    text = _INVISIBLE.sub("", _ENTITY.sub(_unescape, unwrap(document)))
     lines = [line for line in (" ".join(line.split()) for line in text.splitlines()) if line]
     if lines and sum(len(line.split()) for line in lines) <= _MAX_NOTICE_WORDS and _is_crawl_notice(lines):
         return ""
     lines = [" ".join(_BOILERPLATE_PASSAGE.sub(" ", line).split()) for line in lines]
     return "\n".join(line for line in lines if not _is_boilerplate(line))
+
+
+def unwrap(text: str) -> str:
+    """Text that was wrapped at a fixed width, with a line per paragraph again. Other text stays as it is."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    width = max(map(len, lines))
+    # A line was wrapped if the next line's first word would not have fitted on it.
+    runs_on = [bool(after[:1].strip()) and len(line) + len(after.split()[0]) >= 0.85 * width for line, after in pairwise(lines)]
+    unfinished = sum(wraps and line[-1:] not in ".!?:\"”" for wraps, line in zip(runs_on, lines, strict=False))
+    if width not in _WRAP_WIDTHS or unfinished <= sum(runs_on) / 2:
+        return text
+    return "".join(line + (" " if wraps else "\n") for line, wraps in zip(lines, [*runs_on, False], strict=True))
 
 
 def _unescape(entity: re.Match[str]) -> str:

@@ -1,7 +1,16 @@
-"""The unit of work: documents about one story."""
+"""The unit of work: documents about one story, and how a line of text holds them."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import astuple, dataclass
 from typing import Any
+
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.screenplay.script import Screenplay
+
+MAX_DOCUMENTS = 10_000
+_DOCUMENT_SEPARATOR = re.compile(r"\|{5,}|story_separator_special_tag", re.IGNORECASE)
+_LINE_BREAK = re.compile(r" ?NEWLINE_CHAR ?", re.IGNORECASE)
+_SUMMARY_DASH = re.compile(r"^[–—-]\s+")
 
 
 @dataclass(frozen=True)
@@ -13,11 +22,31 @@ class Cluster:
     summary: str | None = None
     graph: str | None = None
     other_summaries: tuple[str, ...] = ()
+    screenplay: Screenplay | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.documents) > MAX_DOCUMENTS:
+            raise InputError(f"Cluster {self.id} has {len(self.documents)} documents, past the limit of {MAX_DOCUMENTS}")
 
     def to_json(self) -> dict[str, Any]:
         record = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
-        return record | ({"other_summaries": list(self.other_summaries)} if self.other_summaries else {})
+        extras = {"other_summaries": self.other_summaries, "screenplay": list(map(astuple, self.screenplay or ()))}
+        return record | {name: value for name, value in extras.items() if value}
 
     @property
     def is_empty(self) -> bool:
         return not any(document.strip() for document in self.documents)
+
+
+def split_documents(line: str) -> tuple[str, ...]:
+    documents = (_LINE_BREAK.sub("\n", part).strip() for part in _DOCUMENT_SEPARATOR.split(line))
+    return tuple(document for document in documents if document)
+
+
+def holds_documents(text: str) -> bool:
+    return bool(_DOCUMENT_SEPARATOR.search(text)) and len(split_documents(text)) > 1
+
+
+def summary_text(line: str) -> str:
+    """A summary without the dash that starts each one in Multi-News."""
+    return _SUMMARY_DASH.sub("", _LINE_BREAK.sub("\n", line).strip())

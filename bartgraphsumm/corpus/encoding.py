@@ -10,6 +10,8 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.screenplay import extraction
+from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
 from graph_construction import build_graph
 from graph_construction.budget import fair_shares
@@ -38,13 +40,13 @@ class InputEncoder:
         self._marks_sentences = recipe.global_tokens == "sentences"
 
     def source(self, cluster: Cluster) -> Source:
-        documents = self._documents(cluster)
+        documents = self.documents(cluster)
         return self._source(documents, self._linear_graph(documents, cluster.graph))
 
     def example(self, cluster: Cluster) -> Example:
         """A source with its target, under the recipe's oracle or denoising if it has one."""
         recipe = self.recipe
-        documents = self._documents(cluster)
+        documents = self.documents(cluster)
         summary, graph = cluster.summary, cluster.graph
         if recipe.removed_sentence_share:
             whole = [self.vocabulary.decode(part) for part in self._document_parts(documents)]
@@ -59,7 +61,17 @@ class InputEncoder:
     def target(self, summary: str) -> list[int]:
         return [BOS, *self._encode(summary)[: self.recipe.max_target_tokens - 2], EOS]
 
-    def _documents(self, cluster: Cluster) -> list[str]:
+    def passages(self, screenplay: Screenplay, budget: int) -> list[extraction.Passage]:
+        settings = self.recipe.screenplay
+        return extraction.fit(extraction.extract(screenplay, settings), screenplay, settings.fit, budget, self.cost)
+
+    def cost(self, text: str) -> int:
+        """How many tokens a passage takes in the input."""
+        return sum(len(self._encode(each, follows_text=True)) + self._marks_sentences for each in split_sentences(text))
+
+    def documents(self, cluster: Cluster) -> list[str]:
+        if cluster.screenplay:
+            return [extraction.text_of(self.passages(cluster.screenplay, self.recipe.max_source_tokens - 2))]
         documents = documents_of(cluster, self.recipe.clean)
         room = max(1, self.recipe.max_source_tokens // MIN_DOCUMENT_TOKENS)
         if len(documents) > room:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.settings import build_settings, require_choice, require_integer, require_number
 from graph_construction import GraphSettings
 
@@ -21,6 +22,7 @@ class Recipe:
     global_tokens: `sentences` adds a global `</s>` after each sentence and before each subject of the graph.
     wrap_documents: each document gets its own `<s>` and `</s>`, which suits the document scope.
     graph_input: `separate` feeds the graph encoder. `concatenated` and `only` put the graph in the text encoder.
+    screenplay: what is read of a cluster that is one.
     target_graph_share: an oracle, which adds this share of the reference's own graph to the source's graph.
     removed_sentence_share: denoising, where the target is the text and this share of its sentences is removed.
     seed: fixes those two random choices.
@@ -36,6 +38,7 @@ class Recipe:
     wrap_documents: bool = False
     graph_input: str = "separate"
     graph: GraphSettings = field(default_factory=GraphSettings)
+    screenplay: Extraction = field(default_factory=Extraction)
     target_graph_share: float = 0.0
     removed_sentence_share: float = 0.0
     seed: int = 1
@@ -83,6 +86,7 @@ class Recipe:
     def _input_settings(self) -> dict[str, Any]:
         settings = self.to_json()
         graph = {f"graph.{key}": value for key, value in settings.pop("graph").items()}
+        settings |= {f"screenplay.{key}": value for key, value in settings.pop("screenplay").items()}
         graph["max_graph_tokens"] = settings.pop("max_graph_tokens")
         del settings["max_target_tokens"], settings["seed"]
         return settings | graph if self.needs_graph else settings

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bartgraphsumm.corpus.duc import read_references
-from bartgraphsumm.corpus.readers import is_corpus, is_json_lines, read_clusters, read_records, read_summaries
+from bartgraphsumm.corpus.readers import Corpus, is_corpus, read_summaries
+from bartgraphsumm.corpus.records import is_json_lines, read_records
+from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.errors import InputError
 
 
@@ -32,11 +34,11 @@ class Column:
         return self.texts[:count]
 
 
-def read_column(path: Path) -> Column:
+def read_column(path: Path, columns: Columns | None = None) -> Column:
     if path.is_dir() and (topics := read_references(path)):
         return Column(path, list(topics.values()), list(topics))
     if path.is_dir() or (is_corpus(path) and _holds_clusters(path)):
-        clusters = list(read_clusters([path]))
+        clusters = list(Corpus([path], columns or Columns()).clusters(warns=False))
         if lacking := [cluster.id for cluster in clusters if cluster.summary is None]:
             raise InputError(f"{path}: cluster {lacking[0]} has no summary")
         texts = [(cluster.summary or "", *cluster.other_summaries) for cluster in clusters]
@@ -60,5 +62,5 @@ def line_up(systems: Sequence[Column], references: Sequence[Column]) -> tuple[Co
 
 
 def _holds_clusters(path: Path) -> bool:
-    first = next(read_records(path), ("", {}))[1] if is_json_lines(path) else {"documents": None}
-    return "documents" in first or "document" in first
+    first = next(read_records(path), ("", {"summary": ""}))[1] if is_json_lines(path) else {}
+    return "summary" not in first or bool(Columns().documents_in(list(first)))

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
@@ -153,6 +154,7 @@ class Experiment:
     cache: str
     data: str | None = None
     test_data: str | None = None
+    columns: Columns = field(default_factory=Columns)
     seed: int = 1
     workers: int = 1
     limit: Limit = field(default_factory=Limit)

@@ -59,11 +59,11 @@ class Plan:
     def _find(self, folder: str) -> dict[str, Split]:
         if self._dry_run and not Path(folder).exists():
             return {name: Split(Path(folder, f"{name}.source")) for name in ("train", "valid", "test")}
-        return find_splits(Path(folder))
+        return find_splits(Path(folder), self.experiment.columns)
 
     def _corpus(self, name: str, split: Split) -> Stage:
         limit = getattr(self.experiment.limit, name)
-        stage = self._add(f"corpus {name}", f"{name}.jsonl", name, limit, content_of(*split.files))
+        stage = self._add(f"corpus {name}", f"{name}.jsonl", name, limit, split.columns, content_of(*split.files))
         stage.before = partial(copy_split, split, limit, stage.result)
         return stage
 
@@ -90,7 +90,7 @@ class Plan:
         if self._depth > _MAX_CHAINED_EXPERIMENTS:
             raise InputError(f"{start}: model.start leads round in a circle")
         earlier = load_experiments(Path(start))[0]
-        shared = {name: getattr(self.experiment, name) for name in ("data", "cache", "limit", "workers")}
+        shared = {name: getattr(self.experiment, name) for name in ("data", "columns", "cache", "limit", "workers")}
         earlier = replace(earlier, generate=replace(earlier.generate, splits=[]), **shared)
         plan = Plan(earlier, self._dry_run, self._depth + 1)
         self.stages += plan.stages
@@ -104,7 +104,8 @@ class Plan:
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))
         settings, defaults = self.experiment.recipe.to_json(), Recipe().to_json()
-        changed = _changed(settings.pop("graph"), defaults["graph"]) | _changed(settings, defaults)
+        changed = _changed(settings.pop("graph"), defaults["graph"])
+        changed |= _changed(settings.pop("screenplay"), defaults["screenplay"]) | _changed(settings, defaults)
         options = {f"no_{key}" if value is False else key: value is False or value for key, value in changed.items()}
         inputs = stage.folder / "inputs"
         files = [*(corpus.result for corpus in self._corpora.values()), *self._graphs.values()]

@@ -1,0 +1,93 @@
+"""What a single line of a screenplay can show by its words alone."""
+
+import html
+import re
+
+_TAG = re.compile(r"</?(?:b|i|u|p|a|br|hr|em|pre|div|span|font|strong|html|head|body|title|t[dr]|table)\b[^<>\n]*>", re.I)
+_NUMBER = r"[A-Z]{0,2}\d{1,4}[A-Za-z]{0,3}\.?"
+_LEADING_NUMBER = re.compile(rf"^(?:SCENE )?{_NUMBER}[\s.:-]+")
+_TRAILING_NUMBER = re.compile(rf"\s{{3,}}{_NUMBER}$")
+_PLACE = re.compile(r"(?:INT|EXT|I/E|E/I|INTERIOR|EXTERIOR)\b|(?:[Ii]nt|[Ee]xt)[./]")
+_TIME_OF_DAY = re.compile(
+    r"[-–—,.] *\(?(?:\w+ )?(?:DAY|NIGHT|MORNING|AFTERNOON|EVENING|DAWN|DUSK|SUNSET|LATER|CONTINUOUS|SAME|SAME TIME)\W*$"
+)
+_TRANSITION = re.compile(
+    r"(?:[A-Z]+ ){0,2}(?:CUT|FADE|DISSOLVE|WIPE)S?(?:(?: BACK)? TO(?: \w+)?| IN| OUT| UP| FROM \w+| AWAY)?\W*"
+    r"|[A-Z ]{3,25} TO:|INTERCUT(?: WITH)?:?"
+)
+_PAGE_MATTER = re.compile(
+    rf"(?:PAGE |P\. ?)?{_NUMBER}(?:\s+{_NUMBER})?|[\W\d_]+"
+    rf"|(?:(?:SCENE )?{_NUMBER}[\s-]+)?\(?(?:CONTINUED|CONT'?D|MORE|OMITTED|OMIT)\)?:?(?: *\(\d+\))?(?:\s+{_NUMBER})?"
+    r"|.{0,60}\b(?:rev\.?|revised|revisions?|draft)\b.{0,30}\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}.{0,60}",
+    re.IGNORECASE,
+)
+_EXTENSION = re.compile(r"\s*[(\[].*|\s+(?:V\.? ?O|O\. ?[SC]|CONT['’]?D)\b.*|['’]S (?:\w+ )?VOICE\b.*", re.IGNORECASE)
+_SHOT = re.compile(
+    r"\b(?:ANGLE|CLOSE|CLOSER|CLOSEUP|SHOT|POV|P\.O\.V|INSERT|MONTAGE|SERIES|SUPER|TITLES?|FLASHBACK|CAMERA|VIEW|BACK TO)\b"
+    r"|^(?:THE END|LATER|BLACK|ON (?!TV)|IN |AT |INSIDE|OUTSIDE)"
+)
+_INLINE_SPEECH = re.compile(r"([A-Z][\w.'’#-]*(?: [A-Z0-9#][\w.'’-]*){0,2}) ?(\([^()]*\))? ?: +(\S.*)")
+_MAX_NAME_WORDS, _MAX_NAME_CHARACTERS, _MAX_HEADING_CHARACTERS = 5, 40, 160
+
+
+def visible(line: str) -> str:
+    """Without tags and revision marks, and with its indentation as spaces."""
+    line = html.unescape(_TAG.sub("", line)) if "<" in line or "&" in line else line
+    return line.replace("\f", "").replace("\xa0", " ").expandtabs().rstrip().rstrip("* ")
+
+
+def is_upper(text: str) -> bool:
+    return text.isupper() or re.sub(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b", "", text).isupper()
+
+
+def fixed_kind(text: str) -> str | None:
+    """scene, transition or other, if the line can be nothing else."""
+    if len(text) > _MAX_HEADING_CHARACTERS:
+        return None
+    if has_place(text):
+        return "scene"
+    if _PAGE_MATTER.fullmatch(text) and (text.isupper() or not text.rstrip(".!").isalpha()):
+        return "other"
+    if not text.isupper():
+        return None
+    if _TRANSITION.fullmatch(text):
+        return "transition"
+    return "scene" if _TIME_OF_DAY.search(_TRAILING_NUMBER.sub("", text)) else None
+
+
+def has_place(text: str) -> bool:
+    return bool(_PLACE.match(_LEADING_NUMBER.sub("", text)))
+
+
+def is_numbered_heading(text: str) -> bool:
+    return text.isupper() and bool(_LEADING_NUMBER.match(text))
+
+
+def scene_title(text: str) -> str:
+    number = _LEADING_NUMBER.match(text)
+    title = _TRAILING_NUMBER.sub("", text[number.end() :] if number else text)
+    return " ".join((title.removesuffix(" " + number[0].strip()) if number else title).split())
+
+
+def speaker_name(cue: str) -> str:
+    """ "JOHN (V.O.)" and "John (cont'd)" are both JOHN."""
+    return " ".join(_EXTENSION.sub("", cue).replace("’", "'").strip(" :^@").upper().split())
+
+
+def may_be_cue(text: str, any_case: bool = False) -> bool:
+    if len(text) > 2 * _MAX_NAME_CHARACTERS:
+        return False
+    name = _EXTENSION.sub("", text).rstrip(": ")
+    is_short = len(name.split()) <= _MAX_NAME_WORDS and len(" ".join(name.split())) <= _MAX_NAME_CHARACTERS
+    is_sentence = re.search(r"[!?,;\"“”]|--|\.\.|(?<![.\s]\w)(?<!JR|SR)\.$|-$", name)
+    return is_short and not is_sentence and (is_upper(name) or (any_case and name.istitle()))
+
+
+def is_shot(text: str) -> bool:
+    return bool(_SHOT.search(text))
+
+
+def inline_speech(text: str) -> tuple[str, str] | None:
+    """The speaker and the words of "NAME: words"."""
+    match = _INLINE_SPEECH.fullmatch(text)
+    return (speaker_name(match[1]), match[3]) if match and not is_shot(match[1].upper()) else None

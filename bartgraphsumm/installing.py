@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 _FAIRSEQ_VERSION = "0.12.2"
 # fairseq pins an omegaconf whose metadata pip rejects, so it is installed without its own list.
-_FAIRSEQ_NEEDS = ("hydra-core>=1.3,<1.4", "bitarray", "regex", "sacrebleu>=2", "cffi", "cython", "tqdm")
+_FAIRSEQ_NEEDS = ("hydra-core>=1.3,<1.4", "bitarray", "regex", "sacrebleu>=2", "cffi", "cython", "tqdm", "tensorboardX")
 _PIPELINE_VERSION = "3.8.0"
 _ALLENNLP_NEEDS = ("allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<1.24", "datasets==2.10.1", "setuptools<80")
 

@@ -13,4 +13,4 @@ __all__ = ["architectures", "optimizer", "task"]
 torch.serialization.add_safe_globals([Namespace])
 # fairseq uses hydra in ways that hydra warns of on every command, and that no user can change.
 warnings.filterwarnings("ignore", module=r"hydra\.")
-warnings.filterwarnings("ignore", r"(?s).*(hydra\.cc/docs|'pin_memory' argument is set)")
+warnings.filterwarnings("ignore", r"(?s).*(hydra\.cc/docs|'pin_memory' argument is set|torch\.cuda\.amp)")

@@ -11,8 +11,9 @@ from itertools import pairwise
 from bartgraphsumm.screenplay import patterns
 from bartgraphsumm.screenplay.speeches import Row, end_speeches
 
-_MAX_PARENTHETICAL_LINES = 5
+_MAX_PARENTHETICAL_LINES = 10
 _USUAL_SPEAKER = 3
+_MOST_LINES_PER_SCENE = 200
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ def label_lines(text: str) -> list[Line]:
         _mark_parentheticals(body)
         _mark_cues(body)
     end_speeches(body)
+    if sum(row.kind == "scene" for row in body) * _MOST_LINES_PER_SCENE < len(body):
+        _mark_bare_headings(body)
     return [Line(row.number, row.kind or "action", row.text, row.indent) for row in rows]
 
 
@@ -87,7 +90,7 @@ def _mark_parentheticals(rows: list[Row]) -> None:
         if row.kind is None and row.text.startswith("("):
             following = rows[at : at + _MAX_PARENTHETICAL_LINES]
             last = next((step for step, each in enumerate(following) if ")" in each.text or each.kind), None)
-            if last is not None and following[last].kind is None and following[last].text.rstrip(".;,").endswith(")"):
+            if last is not None and following[last].kind is None and following[last].text.rstrip(".;, ").endswith(")"):
                 for each in following[: last + 1]:
                     each.kind = "parenthetical"
 
@@ -107,14 +110,23 @@ def _mark_cues(rows: list[Row]) -> None:
         name = patterns.speaker_name(row.text)
         share = settings[_setting(row, after)] / len(usual) if usual else float(not after.gap or row.indent > after.indent)
         is_known = names[name] >= _USUAL_SPEAKER
+        is_certain = patterns.has_cue_extension(row.text) or (names[name] >= 4 * _USUAL_SPEAKER and row.indent >= after.indent)
         is_set_like_a_cue = share >= (0.02 if is_known else 0.1) or (row.indent > after.indent + 3 and after.gap < 2)
         follows_cue = before is not None and before.kind == "character"
         stands_apart = bool(row.gap) or not has_gaps or is_known or (before is not None and row.indent > before.indent + 3)
-        is_shot = patterns.is_shot(name) and row.indent <= after.indent
-        if is_set_like_a_cue and stands_apart and not follows_cue and not is_shot:
+        is_shot = patterns.is_shot(name) and (row.indent <= after.indent or row.text.endswith(":"))
+        if (is_certain or (is_set_like_a_cue and stands_apart)) and not follows_cue and not is_shot:
             row.kind = "character"
     for row in rows:
         if row.kind is None and row.gap and patterns.is_numbered_heading(row.text):
+            row.kind = "scene"
+
+
+def _mark_bare_headings(rows: list[Row]) -> None:
+    """A script without INT. and EXT. names its places in capitals, on a line that stands alone."""
+    for row, after in pairwise(rows):
+        stands_alone = row.gap and (after.gap or not after.text.isupper()) and not row.text.endswith(("!", "?", '"'))
+        if row.kind == "action" and stands_alone and row.text.isupper() and not row.text.startswith("("):
             row.kind = "scene"
 
 

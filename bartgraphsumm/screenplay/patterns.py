@@ -12,8 +12,8 @@ _TIME_OF_DAY = re.compile(
     r"[-–—,.] *\(?(?:\w+ )?(?:DAY|NIGHT|MORNING|AFTERNOON|EVENING|DAWN|DUSK|SUNSET|LATER|CONTINUOUS|SAME|SAME TIME)\W*$"
 )
 _TRANSITION = re.compile(
-    r"(?:[A-Z]+ ){0,2}(?:CUT|FADE|DISSOLVE|WIPE)S?(?:(?: BACK)? TO(?: \w+)?| IN| OUT| UP| FROM \w+| AWAY)?\W*"
-    r"|[A-Z ]{3,25} TO:|INTERCUT(?: WITH)?:?"
+    r"(?:[A-Z]+ ){0,2}(?:CUT|FADE|DISSOLVE|WIPE|IRIS)S?(?:(?: BACK)? TO(?: \w+)?| IN| OUT| UP| FROM \w+| AWAY)?\W*"
+    r"|[A-Z ]{3,25} TO:|INTERCUT(?: WITH)?:?|THE END\.?"
 )
 _PAGE_MATTER = re.compile(
     rf"(?:PAGE |P\. ?)?{_NUMBER}(?:\s+{_NUMBER})?|[\W\d_]+"
@@ -81,6 +81,10 @@ def may_be_cue(text: str, any_case: bool = False) -> bool:
     is_short = len(name.split()) <= _MAX_NAME_WORDS and len(" ".join(name.split())) <= _MAX_NAME_CHARACTERS
     is_sentence = re.search(r"[!?,;\"“”]|--|\.\.|(?<![.\s]\w)(?<!JR|SR)\.$|-$", name)
     return is_short and not is_sentence and (is_upper(name) or (any_case and name.istitle()))
+
+
+def has_cue_extension(text: str) -> bool:
+    return bool(re.search(r"(?i)\((?:V\.? ?O|O\.? ?[SC]|CONT['’]?D)\b", text))
 
 
 def is_shot(text: str) -> bool:

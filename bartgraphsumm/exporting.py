@@ -36,7 +36,7 @@ def export(model: str, output: Path) -> tuple[str, Recipe]:
     _require_counterpart(config, recipe, model)
     tokenizer = _tokenizer(vocabulary)
     size = tokenizer.get_vocab_size()
-    settings = _settings(config) | {"vocab_size": size, RECIPE_KEY: asdict(recipe)}
+    settings: dict[str, Any] = _settings(config) | {"vocab_size": size, RECIPE_KEY: asdict(recipe)}
     with replacing(output) as folder:
         folder.mkdir()
         save_file(_weights(pretrained.weights, config, size), folder / "model.safetensors", {"format": "pt"})
@@ -44,7 +44,10 @@ def export(model: str, output: Path) -> tuple[str, Recipe]:
         for name, content in (
             ("config.json", settings),
             ("generation_config.json", _generation(config)),
-            ("tokenizer_config.json", {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens}),
+            (
+                "tokenizer_config.json",
+                {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
+            ),
         ):
             (folder / name).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
     return settings["architectures"][0], recipe

@@ -48,7 +48,9 @@ def parts(pipeline: str, allennlp: bool) -> list[Part]:
         ),
         Part(f"fairseq {_FAIRSEQ_VERSION}", "trains", "bartgraphsumm setup", _fairseq_fault, _install_fairseq),
     ]
-    backend = Part("AllenNLP", "is the paper's backend", "bartgraphsumm setup --allennlp", _allennlp_fault, _install_allennlp)
+    backend = Part(
+        "AllenNLP", "is the paper's backend", "bartgraphsumm setup --allennlp", _allennlp_fault, _install_allennlp
+    )
     return [*wanted, backend] if allennlp else wanted
 
 
@@ -109,13 +111,28 @@ def install_pipeline(name: str, version: str, python: Path, site_packages: Path)
 
 
 def _allennlp_fault() -> str:
-    return _fault_of(interpreter(), "import allennlp.predictors, en_core_web_sm") if interpreter().exists() else "not installed"
+    return (
+        _fault_of(interpreter(), "import allennlp.predictors, en_core_web_sm")
+        if interpreter().exists()
+        else "not installed"
+    )
 
 
 def _install_allennlp() -> None:
     if not interpreter().exists():
         if conda := find_conda():
-            run(conda, "create", "-qy", "-p", environment(), "--override-channels", "-c", "conda-forge", "python=3.10", "pip")
+            run(
+                conda,
+                "create",
+                "-qy",
+                "-p",
+                environment(),
+                "--override-channels",
+                "-c",
+                "conda-forge",
+                "python=3.10",
+                "pip",
+            )
         elif python := shutil.which("python3.10"):
             run(python, "-m", "venv", environment())
         else:

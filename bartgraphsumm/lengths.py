@@ -24,7 +24,13 @@ class LengthPolicy:
 
     @classmethod
     def choose(
-        cls, words: int | None, min_len: int | None, max_len: int | None, longest: int, is_trained_here: bool, is_plot: bool
+        cls,
+        words: int | None,
+        min_len: int | None,
+        max_len: int | None,
+        longest: int,
+        is_trained_here: bool,
+        is_plot: bool,
     ) -> "LengthPolicy":
         """A length that the user gave is kept exactly, and the others make room for it."""
         low, high = Search.min_len if is_trained_here else _UNTRAINED_MIN_LEN, min(Search.max_len, longest)
@@ -40,7 +46,12 @@ class LengthPolicy:
         if max_len is None:
             max_len = max(high, min_len or 0)
         if min_len is None:
-            return cls(low if low < max_len else max_len // 2, max_len, words, words is not None or is_plot or not is_trained_here)
+            return cls(
+                low if low < max_len else max_len // 2,
+                max_len,
+                words,
+                words is not None or is_plot or not is_trained_here,
+            )
         return cls(min_len, max_len, words, False)
 
     def min_len_for(self, source_tokens: int) -> int:

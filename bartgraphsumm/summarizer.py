@@ -1,10 +1,11 @@
 """Summaries from any BART, without fairseq."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from os import PathLike, fspath
+from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
@@ -30,7 +31,9 @@ DEFAULT_MODEL = "facebook/bart-large-cnn"
 class Summarizer:
     """Make one with `Summarizer.load`."""
 
-    def __init__(self, model: Bart, encoder: InputEncoder, description: Description | None, is_trained_here: bool) -> None:
+    def __init__(
+        self, model: Bart, encoder: InputEncoder, description: Description | None, is_trained_here: bool
+    ) -> None:
         self._model = model
         self._encoder = encoder
         self._description = description
@@ -76,7 +79,9 @@ class Summarizer:
     ) -> str:
         """One summary of documents about one story. `words` asks for about that many, ending with a sentence."""
         options = given(words=words, min_len=min_len, max_len=max_len)
-        return next(self.summarize_many([documents], beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram, **options))
+        return next(
+            self.summarize_many([documents], beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram, **options)
+        )
 
     def summarize_many(
         self,
@@ -91,8 +96,8 @@ class Summarizer:
         batch_size: int = 8,
     ) -> Iterator[str]:
         """A summary for each cluster, in order. An empty cluster gets an empty string."""
-        options = {"beam": beam, "lenpen": lenpen, "no_repeat_ngram": no_repeat_ngram, "batch_size": batch_size}
-        decode = partial(self._summarize_sources, **options)  # type: ignore[arg-type]
+        options: dict[str, Any] = {"beam": beam, "lenpen": lenpen, "no_repeat_ngram": no_repeat_ngram}
+        decode: Callable[..., Iterator[str]] = partial(self._summarize_sources, **options, batch_size=batch_size)
         numbered = (_as_cluster(cluster, number) for number, cluster in enumerate(clusters, 1))
         for is_screenplay, group in groupby(numbered, lambda cluster: bool(cluster.screenplay)):
             if is_screenplay and self._reads_in_parts:

@@ -40,13 +40,17 @@ def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[Annota
     from graph_construction.english.parsing import parse
     from graph_construction.english.triples import find_triples
 
-    return [AnnotatedDocument(each.text, find_triples(each), find_chains(each)) for each in parse(texts, settings.pipeline)]
+    return [
+        AnnotatedDocument(each.text, find_triples(each), find_chains(each)) for each in parse(texts, settings.pipeline)
+    ]
 
 
 def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
     """Needs no parser, so trying another threshold is quick."""
     resolved = [list(resolve(document)) for document in documents]
-    names = merge(Counter(phrase for triples in resolved for *pair, _ in triples for phrase in pair), settings.threshold)
+    names = merge(
+        Counter(phrase for triples in resolved for *pair, _ in triples for phrase in pair), settings.threshold
+    )
     edges = []
     for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
         sentences = _Sentences(document)
@@ -67,5 +71,7 @@ class _Sentences:
         self._starts = [0, *(start for start, _ in sentence_spans(self._text)), len(self._text)]
 
     def around(self, triple: Triple) -> str:
-        first, last = (bisect_right(self._starts, at, hi=len(self._starts) - 1) for at in (triple.start, triple.end - 1))
+        first, last = (
+            bisect_right(self._starts, at, hi=len(self._starts) - 1) for at in (triple.start, triple.end - 1)
+        )
         return " ".join(self._text[self._starts[first - 1] : self._starts[last]].split())

@@ -45,7 +45,9 @@ def draw(graph: Graph, background: str | None = "white") -> str:
     parts = [f"<style>{_STYLE}</style>"]
     parts += [f'<path d="M0 0H{width}V{height}H0Z" fill="{background}"/>'] if background else []
     for place, number in enumerate(documents):
-        parts.append(f'<text class="key" x="{_MARGIN + 110 * place}" y="24" {_colour(number)}>■ document {number + 1}</text>')
+        parts.append(
+            f'<text class="key" x="{_MARGIN + 110 * place}" y="24" {_colour(number)}>■ document {number + 1}</text>'
+        )
     if not branches:
         parts.append(f'<text x="{_MARGIN}" y="24">No three things are connected.</text>')
     for branch in branches:

@@ -33,7 +33,11 @@ TITLES = _words("""
     commissioner coach king queen prince princess pope bishop cardinal archbishop chairman chairwoman congressman
     congresswoman director ceo former leader spokesman spokeswoman premier inspector superintendent
 """)
-PERSON_NOUNS = (TITLES - {"former", "vice", "prime", "mr", "mrs", "ms"}) | MALE_NOUNS | FEMALE_NOUNS | _words("""
+PERSON_NOUNS = (
+    (TITLES - {"former", "vice", "prime", "mr", "mrs", "ms"})
+    | MALE_NOUNS
+    | FEMALE_NOUNS
+    | _words("""
     actor activist adviser advisor agent aide analyst anchor architect artist assistant athlete author baby billionaire
     biologist boss candidate champion chef child colleague comedian commander composer consultant coroner correspondent
     cousin critic defendant democrat designer dictator diplomat doctor driver economist editor employee engineer
@@ -44,6 +48,7 @@ PERSON_NOUNS = (TITLES - {"former", "vice", "prime", "mr", "mrs", "ms"}) | MALE_
     republican researcher resident rival scientist shooter singer soldier spokesperson star student surgeon survivor
     suspect teacher teen teenager toddler veteran victim witness worker writer
 """)
+)
 ORGANIZATION_NOUNS = _words("""
     agency airline bank board charity club commission committee company corporation council court department firm
     foundation giant group hospital institute magazine ministry museum network newspaper organization party retailer

@@ -70,7 +70,9 @@ def _analyse(text: str) -> _Phrase:
     )
     content = frozenset(words) - _UNWEIGHTED or frozenset(words)
     gender = gender_of(spoken) if named and len(spoken) > 1 else None
-    return _Phrase(text, words, content, words[before_preposition - 1], named, not named and _is_statement(spoken), gender, marks)
+    return _Phrase(
+        text, words, content, words[before_preposition - 1], named, not named and _is_statement(spoken), gender, marks
+    )
 
 
 def _is_statement(words: Name) -> bool:
@@ -80,7 +82,9 @@ def _is_statement(words: Name) -> bool:
         return True
     if any(word.endswith("ed") for word in opening[1:-1]):
         return True
-    return "to" in words or any(word in CLAUSE_WORDS or (word in PRONOUNS and word not in POSSESSIVES) for word in words)
+    return "to" in words or any(
+        word in CLAUSE_WORDS or (word in PRONOUNS and word not in POSSESSIVES) for word in words
+    )
 
 
 def _earlier_candidates(phrases: Sequence[_Phrase], threshold: float) -> Iterator[list[int]]:

@@ -21,7 +21,9 @@ def words_of(text: str) -> Name:
 
 def bare_name(words: Name) -> Name:
     """Without an article, titles or a company's legal form."""
-    start = max((at + 1 for at, word in enumerate(words[:-1]) if word in TITLES and words[at + 1] not in _UNSPOKEN), default=0)
+    start = max(
+        (at + 1 for at, word in enumerate(words[:-1]) if word in TITLES and words[at + 1] not in _UNSPOKEN), default=0
+    )
     words = words[start:]
     if len(words) > 1 and words[0] == "the":
         words = words[1:]

@@ -52,7 +52,7 @@ def read_examples(path: Path, pipeline: str) -> list[Example]:
 
 
 def covers(chain: Sequence[Offsets], name: Offsets) -> bool:
-    return any(start <= name[0] and name[1] <= end or name[0] <= start and end <= name[1] for start, end in chain)
+    return any((start <= name[0] and name[1] <= end) or (name[0] <= start and end <= name[1]) for start, end in chain)
 
 
 def labelled_choice(example: Example, weights: Features) -> Choice:

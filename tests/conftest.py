@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support import TINY_SHAPE
 
 from bartgraphsumm.cli import main
 
@@ -17,6 +18,11 @@ class Outcome:
     exit_code: int
     stdout: str
     stderr: str
+
+    def is_refusal(self, *words):
+        """One line that names the cause, and a failing exit."""
+        lines = [line for line in self.stderr.splitlines() if not line.startswith("warning: ")]
+        return self.exit_code == 1 and len(lines) == 1 and all(word in lines[0] for word in ("error: ", *words))
 
 
 @pytest.fixture(scope="session")
@@ -43,3 +49,69 @@ def cli(capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return ROOT / "data" / "sample"
+
+
+@pytest.fixture(scope="session")
+def articles():
+    return sorted((ROOT / "data" / "articles").iterdir())
+
+
+@pytest.fixture(scope="session")
+def ferry():
+    return ROOT / "data" / "the-night-ferry.fountain"
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    from bartgraphsumm.corpus.vocabulary import Vocabulary
+
+    return Vocabulary.load()
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    """A folder that transformers wrote, with weights large enough for the output to depend on the input."""
+    import torch
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("tiny_bart")
+    BartForConditionalGeneration(BartConfig(**TINY_SHAPE, init_std=0.3)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def prepared(sample, vocabulary, tmp_path_factory):
+    from bartgraphsumm.corpus.prepared import prepare
+    from bartgraphsumm.corpus.recipe import Recipe
+    from bartgraphsumm.corpus.splits import find_splits
+
+    recipe = Recipe(max_source_tokens=128, max_graph_tokens=64, max_target_tokens=24)
+    return prepare(find_splits(sample), tmp_path_factory.mktemp("prepared") / "data", recipe, vocabulary).folder
+
+
+@pytest.fixture
+def duc(tmp_path):
+    """Model-written files in the form of NIST's: topics in test/, and references in test.target/."""
+    stories = {
+        "d30001t": "   ROME (AP) _ The dam at Stone &AMP; Field gave way on\nMonday.  ``We ran,'' a farmer said. &UR;\n   Nobody died.",
+        "d30002t": "<P>\nThe harbor froze\nin March.\n</P>\n<P>\nShips waited for a week.\n</P>",
+    }
+    (tmp_path / "duc/test.target").mkdir(parents=True)
+    for topic, story in stories.items():
+        (tmp_path / "duc/test" / topic).mkdir(parents=True)
+        head = "<DOC>\n<DOCNO> APW19981016.0240 </DOCNO>\n<DOCTYPE> NEWS </DOCTYPE>\n<TXTTYPE> NEWSWIRE </TXTTYPE>\n"
+        (tmp_path / "duc/test" / topic / "APW19981016.0240").write_text(f"{head}<TEXT>\n{story}\n</TEXT>\n</DOC>\n")
+    references = {
+        "D30001.M.100.T.A": "A dam gave way.",
+        "d30001.m.100.t.b": "Nobody died.",
+        "D30002.M.100.T.C": "The harbor froze.",
+    }
+    for name, text in references.items():
+        (tmp_path / "duc/test.target" / name).write_text(text + "\n")
+    return tmp_path / "duc"

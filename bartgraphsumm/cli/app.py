@@ -8,7 +8,7 @@ from bartgraphsumm import __version__
 from bartgraphsumm.cli import screenplay
 from bartgraphsumm.cli.evaluate import evaluate
 from bartgraphsumm.cli.graph import annotate, graph
-from bartgraphsumm.cli.run import run
+from bartgraphsumm.cli.run import gather, run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
 from bartgraphsumm.cli.training import convert, export, prepare, user_dir
@@ -29,6 +29,19 @@ def _options(
     """Summarize news clusters and other long inputs with BART-Long and BART-Long-Graph."""
 
 
-for _command in (summarize, evaluate, run, annotate, graph, prepare, convert, generate, export, user_dir, setup):
+for _command in (
+    summarize,
+    evaluate,
+    run,
+    gather,
+    annotate,
+    graph,
+    prepare,
+    convert,
+    generate,
+    export,
+    user_dir,
+    setup,
+):
     app.command()(_command)
 app.add_typer(screenplay.app, name="screenplay")

@@ -17,7 +17,8 @@ def evaluate(
     references: Annotated[list[Path], Argument(help="Files aligned with them, a corpus, or DUC's folder.")],
     source: Annotated[Path | None, Option(help="The corpus, for summac and abstractiveness.")] = None,
     system: Annotated[
-        list[str] | None, Option(metavar="[NAME=]FILE", help="Another system, tested against the first; may be repeated.")
+        list[str] | None,
+        Option(metavar="[NAME=]FILE", help="Another system, tested against the first; may be repeated."),
     ] = None,
     metrics: Annotated[
         str | None, Option(help="With commas: rouge (default), bertscore, summac, abstractiveness, all, or one's name.")
@@ -55,7 +56,9 @@ def evaluate(
         require_choice("--preset", preset, _PRESETS)
     settings = _PRESETS.get(preset or "", {}) | given(metrics=metrics, word_limit=word_limit, backend=backend)
     settings |= given(multi_reference=multi_reference, nli_model=nli_model, closest=closest, device=device)
-    evaluator = Evaluator(**settings, **given(bertscore_model=bertscore_model, bertscore_layer=bertscore_layer), rescale=rescale)
+    evaluator = Evaluator(
+        **settings, **given(bertscore_model=bertscore_model, bertscore_layer=bertscore_layer), rescale=rescale
+    )
 
     files = named_files([str(hypotheses), *(system or ())])
     columns = Columns(document_column or [], summary_column, id_column)
@@ -63,7 +66,9 @@ def evaluate(
     order, summaries, groups = line_up(systems, [read_column(rereadable(path), columns) for path in references])
     sources = None
     if source:
-        clusters = list(Corpus([rereadable(source)], columns, has_cluster_per_line=len(groups) > 1).clusters(warns=False))
+        clusters = list(
+            Corpus([rereadable(source)], columns, has_cluster_per_line=len(groups) > 1).clusters(warns=False)
+        )
         column = Column(source, [cluster.documents for cluster in clusters], [each.id.lower() for each in clusters])
         sources = ["\n".join(documents) for documents in column.lined_up_with(order)]
     scores = {name: evaluator.score(texts, groups, sources) for name, texts in zip(files, summaries, strict=True)}
@@ -78,7 +83,10 @@ def named_files(arguments: list[str]) -> dict[str, Path]:
     """Each is NAME=FILE or a file, which goes by its own name, or by its whole path if another shares that."""
     pairs = [each.split("=", 1) if "=" in each and not Path(each).exists() else ("", each) for each in arguments]
     names = [Path(file).name for _, file in pairs]
-    files = {label or (name if names.count(name) == 1 else file): Path(file) for (label, file), name in zip(pairs, names, strict=True)}
+    files = {
+        label or (name if names.count(name) == 1 else file): Path(file)
+        for (label, file), name in zip(pairs, names, strict=True)
+    }
     if len(files) < len(arguments):
         raise InputError("A system is given twice, or two have one name; tell them apart with NAME=FILE")
     return files

@@ -29,7 +29,9 @@ def annotate(
 
     archives = given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words), **archives)
-    if failures := annotate_corpus(corpus_of(inputs, document_column, None, id_column, False), output, settings, not no_clean, workers, shard):
+    if failures := annotate_corpus(
+        corpus_of(inputs, document_column, None, id_column, False), output, settings, not no_clean, workers, shard
+    ):
         raise InputError(f'The output is complete, but {failures} of its documents have an "error" and no annotations')
 
 
@@ -61,7 +63,9 @@ def graph(
     parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)
     parsing |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**parsing, **given(threshold=threshold, order=order))
-    clusters = annotated_clusters(corpus_of(inputs, document_column, None, id_column, False), settings, not no_clean, workers, cluster)
+    clusters = annotated_clusters(
+        corpus_of(inputs, document_column, None, id_column, False), settings, not no_clean, workers, cluster
+    )
     sizes = write_graphs(clusters, settings, output, form, draw, is_quiet=stats and output is None)
     if stats:
         print(size_table(sizes))

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bartgraphsumm.settings import given
+from bartgraphsumm.settings import given, require_choice
 
 
 def run(
@@ -20,3 +20,19 @@ def run(
 
     paths = given(data=data and str(data), out=out and str(out))
     run_experiments(load_experiments(config, overrides or [], paths, row or []), dry_run)
+
+
+def gather(
+    runs: Annotated[list[Path], Argument(help="Folders of runs, or of sweeps.")],
+    form: Annotated[str, Option("--format", help="table, csv, markdown or latex.")] = "table",
+    plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
+) -> None:
+    """Put finished runs in one table, beside the paper's figures."""
+    from bartgraphsumm.evaluation.tables import FORMS, render
+    from bartgraphsumm.experiments import gathering
+
+    require_choice("--format", form.lower(), FORMS)
+    results = gathering.gather(runs)
+    if plot:
+        gathering.plot(results, plot)
+    print(render(gathering.table_rows(results), form.lower(), ["± is half the width of a 95% bootstrap interval."]))

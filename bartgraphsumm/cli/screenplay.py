@@ -23,7 +23,9 @@ def parse(file: File, output: options.Output = None) -> None:
 
     lines = read_screenplay_lines(rereadable(file))
     with open_output(output) as stream:
-        stream.writelines(json.dumps({"line": each.line, "kind": each.kind, "text": each.text}) + "\n" for each in lines)
+        stream.writelines(
+            json.dumps({"line": each.line, "kind": each.kind, "text": each.text}) + "\n" for each in lines
+        )
 
 
 @app.command()

@@ -20,5 +20,9 @@ def setup(
             ensure(part)
         fault = part.fault() if check else ""
         is_complete &= not fault
-        print(f"missing  {part.name}, which {part.purpose}: {fault}; run `{part.remedy}`" if fault else f"ok       {part.name}")
+        print(
+            f"missing  {part.name}, which {part.purpose}: {fault}; run `{part.remedy}`"
+            if fault
+            else f"ok       {part.name}"
+        )
     raise Exit(0 if is_complete else 1)

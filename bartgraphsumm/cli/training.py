@@ -90,7 +90,9 @@ def prepare(
 def convert(
     model: Annotated[str, Argument(help="A hub name, a transformers folder or a fairseq checkpoint.")],
     output: Annotated[Path, Option("--output", "-o", help="The checkpoint to write.")],
-    arch: Annotated[str, Option(help="bart_SIZE_KIND: tiny, base or large; baseline, long or long_graph. Or led_SIZE.")],
+    arch: Annotated[
+        str, Option(help="bart_SIZE_KIND: tiny, base or large; baseline, long or long_graph. Or led_SIZE.")
+    ],
     scope: Annotated[str | None, Option(help="window, full or document.")] = None,
     window: Annotated[int | None, Option(help="The whole span of the sliding window (default 128).")] = None,
     dilation: Annotated[int | None, Option(help="Attend to every d-th token (default 1).")] = None,

@@ -46,7 +46,9 @@ def annotate_corpus(
     return failures
 
 
-def annotated_clusters(corpus: Corpus, settings: GraphSettings, clean: bool, workers: int, only: str | None = None) -> Iterator[Annotated]:
+def annotated_clusters(
+    corpus: Corpus, settings: GraphSettings, clean: bool, workers: int, only: str | None = None
+) -> Iterator[Annotated]:
     """Stored annotations are read; documents are annotated. `only` picks a cluster by its id."""
     records: Iterator[tuple[str, dict[str, Any]]]
     if all(map(holds_annotations, corpus.paths)):
@@ -101,5 +103,7 @@ def _alone(text: str, settings: GraphSettings) -> dict[str, Any]:
 def _report_failures(record: dict[str, Any], where: str) -> int:
     failed = [(number, each["error"]) for number, each in enumerate(record["documents"], 1) if "error" in each]
     for number, error in failed:
-        logger.warning("%s: document %d could not be annotated, and adds nothing to the graph (%s)", where, number, error)
+        logger.warning(
+            "%s: document %d could not be annotated, and adds nothing to the graph (%s)", where, number, error
+        )
     return len(failed)

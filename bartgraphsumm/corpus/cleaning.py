@@ -79,8 +79,10 @@ def unwrap(text: str) -> str:
     lines = [line.rstrip() for line in text.split("\n")]
     width = max(map(len, lines))
     # A line was wrapped if the next line's first word would not have fitted on it.
-    runs_on = [bool(after[:1].strip()) and len(line) + len(after.split()[0]) >= 0.85 * width for line, after in pairwise(lines)]
-    unfinished = sum(wraps and line[-1:] not in ".!?:\"”" for wraps, line in zip(runs_on, lines, strict=False))
+    runs_on = [
+        bool(after[:1].strip()) and len(line) + len(after.split()[0]) >= 0.85 * width for line, after in pairwise(lines)
+    ]
+    unfinished = sum(wraps and line[-1:] not in '.!?:"”' for wraps, line in zip(runs_on, lines, strict=False))
     if width not in _WRAP_WIDTHS or unfinished <= sum(runs_on) / 2:
         return text
     return "".join(line + (" " if wraps else "\n") for line, wraps in zip(lines, [*runs_on, False], strict=True))

@@ -26,7 +26,9 @@ class Cluster:
 
     def __post_init__(self) -> None:
         if len(self.documents) > MAX_DOCUMENTS:
-            raise InputError(f"Cluster {self.id} has {len(self.documents)} documents, past the limit of {MAX_DOCUMENTS}")
+            raise InputError(
+                f"Cluster {self.id} has {len(self.documents)} documents, past the limit of {MAX_DOCUMENTS}"
+            )
 
     def to_json(self) -> dict[str, Any]:
         record = {"id": self.id, "documents": list(self.documents), "summary": self.summary}

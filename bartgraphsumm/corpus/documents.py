@@ -47,7 +47,9 @@ def read_content(path: Path, screenplay: bool | None = None) -> Content:
         return Content(sgml_documents(text))
     if suffix in (".html", ".htm", ".xhtml") or _WEB_PAGE.match(text):
         return _screenplay_in(_page_layout(text), screenplay) or Content([_article(text)])
-    return _screenplay_in(text, screenplay) or Content([_markdown_text(text) if suffix in (".md", ".markdown") else text])
+    return _screenplay_in(text, screenplay) or Content(
+        [_markdown_text(text) if suffix in (".md", ".markdown") else text]
+    )
 
 
 def read_screenplay_lines(path: Path) -> list[Line]:
@@ -134,7 +136,10 @@ def _markdown_text(text: str) -> str:
     body = re.sub(r"\A---\n(?:.+\n){1,50}?---\n", "", text)
     breaks = {"softbreak": " ", "hardbreak": "\n"}
     return "\n".join(
-        "".join(each.content if each.type in ("text", "code_inline") else breaks.get(each.type, "") for each in block.children)
+        "".join(
+            each.content if each.type in ("text", "code_inline") else breaks.get(each.type, "")
+            for each in block.children
+        )
         for block in MarkdownIt().enable("table").parse(body)
         if block.children
     )

@@ -47,6 +47,8 @@ def read_references(folder: Path) -> dict[str, tuple[str, ...]]:
         number, _, _, selector, *_ = path.name.lower().split(".")
         topics[number + selector].append(path)
     parents = sorted({path.parent for path in paths})
-    if len(parents) > 1 and any(len({path.name[:6].lower() for path in paths if path.parent == p}) > 1 for p in parents):
+    if len(parents) > 1 and any(
+        len({path.name[:6].lower() for path in paths if path.parent == p}) > 1 for p in parents
+    ):
         raise InputError(f"{folder} has DUC references in both {parents[0]} and {parents[1]}; give one task's folder")
     return {topic: tuple(read_document(path).strip() for path in files) for topic, files in topics.items()}

@@ -33,7 +33,9 @@ class IndexedWriter:
         sizes = np.asarray(self._sizes)
         pointers = (sizes.cumsum() - sizes) * np.dtype(self._type).itemsize
         header = _HEADER + struct.pack("<BQ", _TYPE_CODES[self._type], len(sizes))
-        Path(f"{self._prefix}.idx").write_bytes(header + sizes.astype("<i4").tobytes() + pointers.astype("<i8").tobytes())
+        Path(f"{self._prefix}.idx").write_bytes(
+            header + sizes.astype("<i4").tobytes() + pointers.astype("<i8").tobytes()
+        )
 
 
 class IndexedReader:

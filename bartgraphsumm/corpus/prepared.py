@@ -54,7 +54,9 @@ class Prepared:
         return name
 
     def fields(self, split: str) -> dict[str, IndexedReader]:
-        return {path.suffixes[0][1:]: IndexedReader(path.with_suffix("")) for path in self.folder.glob(f"{split}.*.idx")}
+        return {
+            path.suffixes[0][1:]: IndexedReader(path.with_suffix("")) for path in self.folder.glob(f"{split}.*.idx")
+        }
 
     def sources(self, split: str, indices: Iterable[int]) -> Iterator[Source]:
         fields = self.fields(split)
@@ -66,7 +68,9 @@ def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
     return Source(*(marked_tokens(fields[name][index], fields[f"{name}-marks"][index]) for name in names))
 
 
-def prepare(splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1) -> Prepared:
+def prepare(
+    splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1
+) -> Prepared:
     if output.exists() and not (output / _MANIFEST).is_file() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{output} exists and is not prepared data, so it will not be replaced; give a new folder")
     counts = {name: split.count() for name, split in splits.items()}

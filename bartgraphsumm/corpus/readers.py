@@ -45,7 +45,9 @@ class Corpus:
                 raise InputError(f"{path}: no such file or folder")
         documents = [path for path in self.paths if not (path.is_dir() or is_corpus(path) or self.has_cluster_per_line)]
         if documents and len(documents) < len(self.paths):
-            raise InputError(f"{documents[0]} is one document, but other inputs are whole clusters; give one kind at a time")
+            raise InputError(
+                f"{documents[0]} is one document, but other inputs are whole clusters; give one kind at a time"
+            )
         if documents:
             yield from read_files(documents[0].stem, documents, self.screenplay)
             return
@@ -70,7 +72,9 @@ class Corpus:
             records = enumerate(read_records(path) if is_json_lines(path) else table_rows(path, self.columns), 1)
             rows = ((where, record_cluster(self.columns.rename(row, where), where, n)) for n, (where, row) in records)
         else:
-            rows = ((f"{path}:{n}", Cluster(str(n), split_documents(line))) for n, line in enumerate(read_lines(path), 1))
+            rows = (
+                (f"{path}:{n}", Cluster(str(n), split_documents(line))) for n, line in enumerate(read_lines(path), 1)
+            )
         # Held back until some text appears, so that a file of blank lines is refused before any output.
         held: list[tuple[str, Cluster]] = []
         has_text = False

@@ -62,7 +62,9 @@ def _documents(value: object, where: str) -> tuple[str, ...]:
     if value is None or isinstance(value, str):
         return split_documents(_text(value or ""))
     # The output of `annotate` is a corpus too.
-    texts = [item.get("text") if isinstance(item, dict) else item for item in value] if isinstance(value, list) else [value]
+    texts = (
+        [item.get("text") if isinstance(item, dict) else item for item in value] if isinstance(value, list) else [value]
+    )
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f'{where}: "documents" must be a list of strings')
     return tuple(_text(str(text)) for text in texts)

@@ -63,7 +63,8 @@ def find_splits(folder: Path, columns: Columns | None = None) -> dict[str, Split
     splits = {}
     for split, names in SPLIT_NAMES.items():
         if source := _find(folder, names, (*SOURCE_SUFFIXES, *JSON_LINES_SUFFIXES, *TABLE_SUFFIXES, "")):
-            splits[split] = Split(source, *(_find(folder, names, each) for each in (TARGET_SUFFIXES, (".graph",))), columns or Columns())
+            target, graph = _find(folder, names, TARGET_SUFFIXES), _find(folder, names, (".graph",))
+            splits[split] = Split(source, target, graph, columns or Columns())
     if not splits:
         raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
     return splits
@@ -78,7 +79,9 @@ def _find(folder: Path, names: tuple[str, ...], suffixes: tuple[str, ...]) -> Pa
 
 
 def _is_wanted(path: Path, wanted: set[str]) -> bool:
-    return path.name.lower().removesuffix(".gz") in wanted and (path.is_dir() or path.suffix.lower() not in ("", ".txt"))
+    return path.name.lower().removesuffix(".gz") in wanted and (
+        path.is_dir() or path.suffix.lower() not in ("", ".txt")
+    )
 
 
 def _read_graphs(path: Path) -> Iterator[str]:

@@ -16,7 +16,14 @@ from bartgraphsumm.files import MAX_TEXT_BYTES, read_lines, suffix_of
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 Record = tuple[str, dict[str, Any]]
 
-_USUAL_DOCUMENTS = (r"documents?", r"(?:document|doc|article|text|source)[ _-]?\d+", "articles?", "text", "sources?", "content")
+_USUAL_DOCUMENTS = (
+    r"documents?",
+    r"(?:document|doc|article|text|source)[ _-]?\d+",
+    "articles?",
+    "text",
+    "sources?",
+    "content",
+)
 _USUAL_SUMMARIES = ("summary", "target", "reference", "highlights", "abstract")
 _ROWS_ABOVE_HEADER = 20
 
@@ -43,7 +50,7 @@ class Columns:
                 raise InputError(f"{where}: there is no column {name!r}, only {', '.join(row)}")
         if not (names := self.documents_in(list(row))):
             raise InputError(
-                f'{where}: a record needs "documents" or "document", or --document-column to name one of: {", ".join(row)}'
+                f'{where}: a record needs "documents" or "document", or a --document-column among: {", ".join(row)}'
             )
         summary = _plain(self.summary) if self.summary else next((name for name in _USUAL_SUMMARIES if name in row), "")
         renamed = {"documents": [row[name] for name in names], "summary": row.get(summary) if summary else None}

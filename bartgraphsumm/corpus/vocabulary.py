@@ -50,7 +50,7 @@ class Vocabulary:
 
     def symbols(self) -> list[str]:
         names = dict(zip(MARKER_IDS, MARKERS, strict=True))
-        return [names.get(token) or self._tokenizer.id_to_token(token) for token in range(len(self))]
+        return [names.get(token) or self._tokenizer.id_to_token(token) or "" for token in range(len(self))]
 
     def encode(self, text: str) -> list[int]:
         return [UNK if token in MARKER_IDS else token for token in self._tokenizer.encode(text).ids]

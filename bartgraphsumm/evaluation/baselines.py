@@ -45,7 +45,9 @@ def _ranked(order: Callable[[list[str], int], Sequence[int]]) -> Callable[[Seque
         every = list(dict.fromkeys(" ".join(each.split()) for text in documents for each in split_sentences(text)))
         sentences = [sentence for sentence in every if len(sentence.split()) >= _MIN_SENTENCE_WORDS]
         if len(sentences) > MAX_SENTENCES:
-            raise InputError(f"A cluster of {len(sentences)} sentences is past the limit of {MAX_SENTENCES} for ranking")
+            raise InputError(
+                f"A cluster of {len(sentences)} sentences is past the limit of {MAX_SENTENCES} for ranking"
+            )
         chosen, left = [], words
         for index in order(sentences, words) if sentences else ():
             if (length := len(sentences[index].split())) <= left:

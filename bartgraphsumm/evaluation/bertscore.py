@@ -48,7 +48,9 @@ class BertScorer:
         scored = [index for index, text in enumerate(hypotheses) if text.strip() and filled[index]]
         scores = [Score(0.0, 0.0, 0.0)] * len(hypotheses)
         for batch in track([scored[at : at + _BATCH] for at in range(0, len(scored), _BATCH)], "BERTScore"):
-            columns = self._scorer.score([hypotheses[at] for at in batch], [filled[at] for at in batch], batch_size=_BATCH)
+            columns = self._scorer.score(
+                [hypotheses[at] for at in batch], [filled[at] for at in batch], batch_size=_BATCH
+            )
             for index, *values in zip(batch, *columns, strict=True):
                 scores[index] = Score(*(100 * float(value) for value in values))
         return tuple(scores)

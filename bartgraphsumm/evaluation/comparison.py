@@ -35,8 +35,12 @@ def format_scores(systems: Mapping[str, Scores], form: str) -> str:
     rows = [["system", *baseline.examples]]
     for name, scores in systems.items():
         marks = {metric: "*" * (p < _SIGNIFICANT) for metric, p in p_values.get(name, {}).items()}
-        rows.append([name, *(_figure(metric, scores.headline(metric)) + marks.get(metric, "") for metric in rows[0][1:])])
-    return render(rows, form, [f"* differs from {first} with p < {_SIGNIFICANT} (paired bootstrap)"] * bool(others) + notes)
+        rows.append(
+            [name, *(_figure(metric, scores.headline(metric)) + marks.get(metric, "") for metric in rows[0][1:])]
+        )
+    return render(
+        rows, form, [f"* differs from {first} with p < {_SIGNIFICANT} (paired bootstrap)"] * bool(others) + notes
+    )
 
 
 def example_records(systems: Mapping[str, Scores]) -> Iterator[dict[str, object]]:

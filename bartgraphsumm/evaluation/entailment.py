@@ -41,7 +41,9 @@ class Entailment:
         for start in range(0, len(pairs), _BATCH):
             batch = by_length[start : start + _BATCH]
             sides = ([pairs[index][side] for index in batch] for side in (0, 1))
-            inputs = self._tokenizer(*sides, padding=True, truncation=True, max_length=_LONGEST_PAIR, return_tensors="pt")
+            inputs = self._tokenizer(
+                *sides, padding=True, truncation=True, max_length=_LONGEST_PAIR, return_tensors="pt"
+            )
             logits = self._model(**inputs.to(self._device)).logits
             results[batch] = logits.float().softmax(dim=-1)[:, self._columns].cpu().numpy()
         return results

@@ -78,7 +78,9 @@ class Evaluator:
             signatures.append("copying:lowercase+punctuation")
         return Scores("|".join(signatures), {name: examples[name] for name in names})
 
-    def _with_sources(self, names: list[str], hypotheses: Sequence[str], sources: Sequence[str] | None) -> list[tuple[str, str]]:
+    def _with_sources(
+        self, names: list[str], hypotheses: Sequence[str], sources: Sequence[str] | None
+    ) -> list[tuple[str, str]]:
         if self.closest is not None:
             require_integer("closest", self.closest, 1)
         if sources is None:

@@ -30,7 +30,9 @@ class Column:
         # Blank lines at the end are no examples, unless the other file has as many.
         count = len(other.texts)
         if len(self.texts) < count or any(any(texts) for texts in self.texts[count:]):
-            raise InputError(f"{other.path} has {count} summaries but {self.path} has {len(self.texts)}; they must be aligned")
+            raise InputError(
+                f"{other.path} has {count} summaries but {self.path} has {len(self.texts)}; they must be aligned"
+            )
         return self.texts[:count]
 
 
@@ -43,7 +45,9 @@ def read_column(path: Path, columns: Columns | None = None) -> Column:
             raise InputError(f"{path}: cluster {lacking[0]} has no summary")
         texts = [(cluster.summary or "", *cluster.other_summaries) for cluster in clusters]
         return Column(path, texts, [cluster.id.lower() for cluster in clusters])
-    ids = [str(record["id"]).lower() for _, record in read_records(path) if "id" in record] if is_json_lines(path) else []
+    ids = (
+        [str(record["id"]).lower() for _, record in read_records(path) if "id" in record] if is_json_lines(path) else []
+    )
     summaries = read_summaries(path)
     return Column(path, [(summary,) for summary in summaries], ids if len(ids) == len(summaries) else None)
 

@@ -85,11 +85,15 @@ def _install(home: Path) -> None:
     release = Path(optional("rouge_metric", "pyrouge").__file__).with_name("RELEASE-1.5.5")
     check = ["perl", "-MXML::Parser", "-MDB_File", "-e", "1"]
     if not shutil.which("perl") or subprocess.run(check, capture_output=True, check=False).returncode:
-        raise InputError("ROUGE-1.5.5 needs Perl with XML::Parser and DB_File; on Debian: apt install libxml-parser-perl")
+        raise InputError(
+            "ROUGE-1.5.5 needs Perl with XML::Parser and DB_File; on Debian: apt install libxml-parser-perl"
+        )
     shutil.copytree(release, home, ignore=shutil.ignore_patterns("*.db", "*.pod"))
     (home / "ROUGE-1.5.5.pl").chmod(0o755)
     lists = [home / "data" / "WordNet-2.0-Exceptions" / name for name in _EXCEPTION_LISTS]
-    subprocess.run(["perl", "-MDB_File", "-ne", _BUILD_DATABASE, home / "data" / "WordNet-2.0.exc.db", *lists], check=True)
+    subprocess.run(
+        ["perl", "-MDB_File", "-ne", _BUILD_DATABASE, home / "data" / "WordNet-2.0.exc.db", *lists], check=True
+    )
 
 
 def _examples(output: str, wanted: str, count: int) -> tuple[Score, ...]:

@@ -58,7 +58,9 @@ class Scores:
     @cached_property
     def means(self) -> dict[str, Any]:
         return {
-            metric: Score(*(fmean(self.values(metric, part)) for part in _PARTS)) if isinstance(each[0], Score) else fmean(each)
+            metric: Score(*(fmean(self.values(metric, part)) for part in _PARTS))
+            if isinstance(each[0], Score)
+            else fmean(each)
             for metric, each in self.examples.items()
         }
 
@@ -78,7 +80,9 @@ class Scores:
         """The count, the signature, the means and their intervals, ready for `json.dumps`."""
         means = {metric: asdict(mean) if isinstance(mean, Score) else mean for metric, mean in self.means.items()}
         intervals = {
-            metric: {part: self.interval(metric, part) for part in mean} if isinstance(mean, dict) else self.interval(metric)
+            metric: {part: self.interval(metric, part) for part in mean}
+            if isinstance(mean, dict)
+            else self.interval(metric)
             for metric, mean in means.items()
         }
         return {"count": self.count, "signature": self.signature, **means, "intervals": intervals}

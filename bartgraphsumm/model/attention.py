@@ -37,7 +37,8 @@ class Attention(nn.Module):
     ) -> Tensor:
         """Each run of queries attends to all of its own run of keys, which takes no mask and no padding."""
         runs = zip(queries.split(query_counts), keys.split(key_counts), values.split(key_counts), strict=True)
-        return torch.cat([self.attend(*(self.split_heads(x[None]) for x in run))[0] for run in runs if len(run[0])])
+        split = ([self.split_heads(tensor[None]) for tensor in run] for run in runs if len(run[0]))
+        return torch.cat([self.attend(q, k, v)[0] for q, k, v in split])
 
 
 class FullAttention(Attention):

@@ -41,7 +41,7 @@ class Bart(nn.Module):
         model = cls.without_weights(config)
         check_weights(model, weights, origin)
         model.load_state_dict(weights, assign=True)
-        model.decoder.output_projection.weight = model.decoder.embed_tokens.weight  # type: ignore[assignment]
+        model.decoder.output_projection.weight = model.decoder.embed_tokens.weight
         return model.eval()
 
 

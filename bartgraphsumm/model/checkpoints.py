@@ -66,7 +66,12 @@ class Checkpoint:
             raise InputError(f"{path} is a folder; give a file name for the checkpoint")
         name = self.description.architecture
         settings = Namespace(_name=name, arch=name, stored_config=asdict(self.description.config))
-        history = {"criterion_name": None, "optimizer_name": None, "lr_scheduler_state": {}, "num_updates": 0}
+        history: dict[str, Any] = {
+            "criterion_name": None,
+            "optimizer_name": None,
+            "lr_scheduler_state": {},
+            "num_updates": 0,
+        }
         state = {
             "args": None,
             "cfg": {"model": settings, "task": {"_name": TASK_NAME}},
@@ -107,7 +112,9 @@ def read_torch_file(path: Path) -> dict[str, Any]:
         raise
     except Exception as error:  # Damaged bytes surface as almost any exception.
         refused = re.search(r"GLOBAL (\S+)", str(error)) if isinstance(error, pickle.UnpicklingError) else None
-        cause = f"it holds the Python object {refused[1]}, which is never run" if refused else "it is damaged or foreign"
+        cause = (
+            f"it holds the Python object {refused[1]}, which is never run" if refused else "it is damaged or foreign"
+        )
         raise InputError(f"{path} cannot be loaded as a PyTorch checkpoint: {cause}") from None
     if not isinstance(state, dict):
         raise InputError(f"{path} is not a checkpoint: it holds a {type(state).__name__}, not named weights")

@@ -56,7 +56,7 @@ class Decoder(Stack):
         super().__init__(config, embed_tokens, config.max_target_positions)
         self.layers = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
         self.output_projection = Linear(config.dim, config.vocabulary_size, bias=False, device="meta")
-        self.output_projection.weight = embed_tokens.weight  # type: ignore[assignment]
+        self.output_projection.weight = embed_tokens.weight
 
     def forward(self, previous_ids: Tensor, memory: Memory) -> Tensor:
         """Logits [batch, length, vocabulary] for the token after each of `previous_ids`."""

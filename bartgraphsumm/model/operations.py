@@ -78,7 +78,7 @@ def attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None
     size = max(1, _SCORES_IN_CACHE // per_item)
     pieces = [tensor.split(size, axis) for tensor in (queries * queries.shape[-1] ** -0.5, keys, values)]
     masks = [mask] * len(pieces[0]) if mask is None or mask.shape[axis] == 1 else mask.split(size)
-    mixed = [_by_products(*piece, rate) for piece in zip(*pieces, masks, strict=True)]
+    mixed = [_by_products(q, k, v, part, rate) for q, k, v, part in zip(*pieces, masks, strict=True)]
     return mixed[0] if len(mixed) == 1 else torch.cat(mixed, axis)
 
 

@@ -55,7 +55,12 @@ def _from_file(path: Path) -> Pretrained:
     state = read_torch_file(path)
     if is_own_task_state(state.get("task_state")):
         checkpoint = Checkpoint.from_state(state, str(path))
-        return Pretrained(checkpoint.description.config, checkpoint.weights, checkpoint.description, recipe=checkpoint.description.recipe)
+        return Pretrained(
+            checkpoint.description.config,
+            checkpoint.weights,
+            checkpoint.description,
+            recipe=checkpoint.description.recipe,
+        )
     stored = state.get("args") or (state["cfg"].get("model") if isinstance(state.get("cfg"), dict) else None)
     settings = stored if isinstance(stored, dict) else getattr(stored, "__dict__", {})
     if not isinstance(state.get("model"), dict) or not settings:

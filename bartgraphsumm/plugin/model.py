@@ -60,7 +60,9 @@ class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
         cache = incremental_state["cache"]
         return self.step(tokens[:, -1].view(-1, cache.beam), cache).flatten(0, 1)[:, None], None
 
-    def reorder_incremental_state_scripting(self, incremental_state: dict[str, DecoderCache], new_order: Tensor) -> None:
+    def reorder_incremental_state_scripting(
+        self, incremental_state: dict[str, DecoderCache], new_order: Tensor
+    ) -> None:
         cache = incremental_state["cache"]
         rows = new_order.view(-1, cache.beam)
         if len(rows) < len(cache.past):

@@ -32,4 +32,6 @@ def rouge_sums(model: Any, sample: dict[str, Any], search: Search, vocabulary: V
 
 def log_rouge(outputs: Sequence[dict[str, Any]]) -> None:
     if count := sum(float(output.get("rouge_count", 0)) for output in outputs):
-        metrics.log_scalar("rouge", sum(float(output.get("rouge_sum", 0)) for output in outputs) / count, count, round=3)
+        metrics.log_scalar(
+            "rouge", sum(float(output.get("rouge_sum", 0)) for output in outputs) / count, count, round=3
+        )

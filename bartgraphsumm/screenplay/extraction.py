@@ -76,7 +76,9 @@ def fit(
     ends = list(accumulate(costs))
     if not ends or ends[-1] <= budget or how == "cut":
         return [passage for passage, end in zip(passages, ends, strict=True) if end <= budget] or list(passages[:1])
-    stretches = [list(each) for _, each in groupby(range(len(ends)), lambda at: (ends[at] - 1) * _STRETCHES // ends[-1])]
+    stretches = [
+        list(each) for _, each in groupby(range(len(ends)), lambda at: (ends[at] - 1) * _STRETCHES // ends[-1])
+    ]
     shares = fair_shares([sum(costs[at] for at in stretch) for stretch in stretches], budget)
     chooser = _Chooser(passages, screenplay, costs)
     chosen, left = [], 0

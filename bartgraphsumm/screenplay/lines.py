@@ -53,7 +53,13 @@ def _rows(text: str) -> list[Row]:
             continue
         row = Row(number, words, len(line) - len(line.lstrip()), min(blanks, 2), patterns.fixed_kind(words))
         # "..." or "Forty." straight under a line is speech, not a page number.
-        if row.kind == "other" and not blanks and last_text and words[-1] in ".!?" and abs(row.indent - last_text) <= 16:
+        if (
+            row.kind == "other"
+            and not blanks
+            and last_text
+            and words[-1] in ".!?"
+            and abs(row.indent - last_text) <= 16
+        ):
             row.kind = None
         rows.append(row)
         blanks, last_text = 0, row.indent + 1 if row.kind is None else 0
@@ -62,7 +68,10 @@ def _rows(text: str) -> list[Row]:
 
 def _mark_running_headers(rows: list[Row]) -> None:
     """A long line with a page number that comes back, but for its digits, on page after page."""
-    shapes = ["".join(each for each in row.text if each.isalpha()) if row.text.rstrip(".")[-1:].isdigit() else "" for row in rows]
+    shapes = [
+        "".join(each for each in row.text if each.isalpha()) if row.text.rstrip(".")[-1:].isdigit() else ""
+        for row in rows
+    ]
     pages = Counter(shape for shape, _ in {(shape, row.text) for shape, row in zip(shapes, rows, strict=True)})
     for row, shape in zip(rows, shapes, strict=True):
         if row.kind is None and shape and pages[shape] >= 10:
@@ -108,12 +117,18 @@ def _mark_cues(rows: list[Row]) -> None:
     has_gaps = 2 * sum(bool(row.gap) for row, _ in usual) > len(usual)
     for before, row, after in candidates:
         name = patterns.speaker_name(row.text)
-        share = settings[_setting(row, after)] / len(usual) if usual else float(not after.gap or row.indent > after.indent)
+        share = (
+            settings[_setting(row, after)] / len(usual) if usual else float(not after.gap or row.indent > after.indent)
+        )
         is_known = names[name] >= _USUAL_SPEAKER
-        is_certain = patterns.has_cue_extension(row.text) or (names[name] >= 4 * _USUAL_SPEAKER and row.indent >= after.indent)
+        is_certain = patterns.has_cue_extension(row.text) or (
+            names[name] >= 4 * _USUAL_SPEAKER and row.indent >= after.indent
+        )
         is_set_like_a_cue = share >= (0.02 if is_known else 0.1) or (row.indent > after.indent + 3 and after.gap < 2)
         follows_cue = before is not None and before.kind == "character"
-        stands_apart = bool(row.gap) or not has_gaps or is_known or (before is not None and row.indent > before.indent + 3)
+        stands_apart = (
+            bool(row.gap) or not has_gaps or is_known or (before is not None and row.indent > before.indent + 3)
+        )
         is_shot = patterns.is_shot(name) and (row.indent <= after.indent or row.text.endswith(":"))
         if (is_certain or (is_set_like_a_cue and stands_apart)) and not follows_cue and not is_shot:
             row.kind = "character"

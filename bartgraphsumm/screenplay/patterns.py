@@ -3,7 +3,9 @@
 import html
 import re
 
-_TAG = re.compile(r"</?(?:b|i|u|p|a|br|hr|em|pre|div|span|font|strong|html|head|body|title|t[dr]|table)\b[^<>\n]*>", re.I)
+_TAG = re.compile(
+    r"</?(?:b|i|u|p|a|br|hr|em|pre|div|span|font|strong|html|head|body|title|t[dr]|table)\b[^<>\n]*>", re.I
+)
 _NUMBER = r"[A-Z]{0,2}\d{1,4}[A-Za-z]{0,3}\.?"
 _LEADING_NUMBER = re.compile(rf"^(?:SCENE )?{_NUMBER}[\s.:-]+")
 _TRAILING_NUMBER = re.compile(rf"\s{{3,}}{_NUMBER}$")
@@ -23,8 +25,8 @@ _PAGE_MATTER = re.compile(
 )
 _EXTENSION = re.compile(r"\s*[(\[].*|\s+(?:V\.? ?O|O\. ?[SC]|CONT['’]?D)\b.*|['’]S (?:\w+ )?VOICE\b.*", re.IGNORECASE)
 _SHOT = re.compile(
-    r"\b(?:ANGLE|CLOSE|CLOSER|CLOSEUP|SHOT|POV|P\.O\.V|INSERT|MONTAGE|SERIES|SUPER|TITLES?|FLASHBACK|CAMERA|VIEW|BACK TO)\b"
-    r"|^(?:THE END|LATER|BLACK|ON (?!TV)|IN |AT |INSIDE|OUTSIDE)"
+    r"\b(?:ANGLE|CLOSE|CLOSER|CLOSEUP|SHOT|POV|P\.O\.V|INSERT|MONTAGE|SERIES|SUPER|TITLES?"
+    r"|FLASHBACK|CAMERA|VIEW|BACK TO)\b|^(?:THE END|LATER|BLACK|ON (?!TV)|IN |AT |INSIDE|OUTSIDE)"
 )
 _INLINE_SPEECH = re.compile(r"([A-Z][\w.'’#-]*(?: [A-Z0-9#][\w.'’-]*){0,2}) ?(\([^()]*\))? ?: +(\S.*)")
 _MAX_NAME_WORDS, _MAX_NAME_CHARACTERS, _MAX_HEADING_CHARACTERS = 5, 40, 160
@@ -37,7 +39,9 @@ def visible(line: str) -> str:
 
 
 def is_upper(text: str) -> bool:
-    return text.isupper() or re.sub(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b", "", text).isupper()
+    return (
+        text.isupper() or re.sub(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b", "", text).isupper()
+    )
 
 
 def fixed_kind(text: str) -> str | None:

@@ -41,7 +41,9 @@ def _pieces(lines: Sequence[Line]) -> Iterator[tuple[int, Element]]:
         if line.kind not in ("dialogue", "parenthetical"):
             yield from beside
             beside = []
-            number += 2 * (line.kind != "action" or previous is None or previous.kind != "action" or line.line > previous.line + 1)
+            number += 2 * (
+                line.kind != "action" or previous is None or previous.kind != "action" or line.line > previous.line + 1
+            )
         previous = line
         if line.kind == "character":
             cues = [cue for cue in _COLUMN_GAP.split(line.text) if not cue.startswith("(")] or [line.text]
@@ -52,7 +54,9 @@ def _pieces(lines: Sequence[Line]) -> Iterator[tuple[int, Element]]:
             yield number, Element(line.kind, patterns.scene_title(line.text) if line.kind == "scene" else line.text)
         elif line.kind == "dialogue" and len(speakers) == 2:
             columns = _COLUMN_GAP.split(line.text, maxsplit=1)
-            left, right = columns if len(columns) == 2 else ("", line.text) if line.column >= second_column else (line.text, "")
+            left, right = (
+                columns if len(columns) == 2 else ("", line.text) if line.column >= second_column else (line.text, "")
+            )
             yield number, Element("speech", left, speakers[0])
             beside.append((number + 1, Element("speech", right, speakers[1])))
         elif line.kind == "dialogue":

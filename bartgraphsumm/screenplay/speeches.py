@@ -95,7 +95,9 @@ def _runs(rows: list[Row]) -> Iterator[tuple[bool, list[_Prose]]]:
             cue_indent = row.indent if is_speech else cue_indent
         if row.kind in (None, "dialogue"):
             words = _WORD.findall(row.text.lower().replace("’", "'"))
-            opens_with_name = bool(words) and words[0] in speakers and not row.text.split()[0].endswith((",", ".", "!", "?"))
+            opens_with_name = (
+                bool(words) and words[0] in speakers and not row.text.split()[0].endswith((",", ".", "!", "?"))
+            )
             layout = [("indent", row.indent), ("step", (cue_indent - row.indent) // 3), ("length", len(row.text) // 4)]
             boundary = _boundary(rows[at - 1], row, run[0].row if run else row)
             run.append(_Prose(row, [*layout, ("name", opens_with_name)], words, boundary))

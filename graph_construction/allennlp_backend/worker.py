@@ -31,7 +31,9 @@ def triples_of(text: str, offsets: Sequence[tuple[int, int]], tags: Sequence[str
         elif tag != "O":
             runs.append([tag[2:], start, end])
     verb = [(start, end) for role, start, end in runs if role in _IN_PREDICATE]
-    arguments = [{"text": text[start:end], "start": start, "end": end} for role, start, end in runs if role not in _IN_PREDICATE]
+    arguments = [
+        {"text": text[start:end], "start": start, "end": end} for role, start, end in runs if role not in _IN_PREDICATE
+    ]
     roles = [role for role, _, _ in runs if role not in _IN_PREDICATE]
     if verb and arguments:
         subject = arguments.pop(roles.index(min(roles)))

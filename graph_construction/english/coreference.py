@@ -18,7 +18,9 @@ _DESCRIPTION_REACH = 120
 _NAMESAKES_TRIED = 30
 
 
-def find_chains(parse: Parse, weights: Mapping[str, float] | None = None, observe: Observer | None = None) -> tuple[Chain, ...]:
+def find_chains(
+    parse: Parse, weights: Mapping[str, float] | None = None, observe: Observer | None = None
+) -> tuple[Chain, ...]:
     """`weights` and `observe`, which sees each pronoun's candidates, serve the ranker's training."""
     mentions = find_mentions(parse)
     _link_names(parse, mentions)
@@ -78,14 +80,18 @@ def _is_same_name(parse: Parse, short: Mention, full: Mention) -> bool:
 def _link_description(parse: Parse, mention: Mention, earlier: Sequence[Mention]) -> None:
     """ "The senator" is the last person who was called a senator."""
     word = mention.head
-    if parse.lower_at(mention.first) != "the" or word.dep in ("appos", "attr") or word.dependent("appos", "relcl", "acl"):
+    if (
+        parse.lower_at(mention.first) != "the"
+        or word.dep in ("appos", "attr")
+        or word.dependent("appos", "relcl", "acl")
+    ):
         return
     if word.lower not in PERSON_NOUNS | ORGANIZATION_NOUNS or any(p.lower == "of" for p in word.dependents("prep")):
         return
     modifiers = {each.lower for each in parse.words[mention.first + 1 : mention.last] if each.pos != "PUNCT"}
     described = [other for other in earlier if word.lower in other.entity.descriptions]
     # A name beats the noun that stands in apposition to it.
-    for other in sorted(reversed(described), key=lambda other: not other.entity.mentions[0].name):
+    for other in sorted(described[::-1], key=lambda other: not other.entity.mentions[0].name):
         if modifiers <= {each.lower for each in parse.words[other.head.first : other.head.last + 1]}:
             mention.join(other.entity)
             return

@@ -87,7 +87,9 @@ def _name(parse: Parse, word: Word) -> Mention:
     kind = _gender(descriptions) or (gender_of(titled) if is_person or len(name) <= 2 else None)
     if not is_person and word.entity in ("GPE", "LOC", "FAC"):
         kind = None
-    return Mention(word, first, last, "name", name, Entity([], kind, is_person, descriptions | set(titled[:-1]) & TITLES))
+    return Mention(
+        word, first, last, "name", name, Entity([], kind, is_person, descriptions | set(titled[:-1]) & TITLES)
+    )
 
 
 def _noun(parse: Parse, word: Word) -> Mention:

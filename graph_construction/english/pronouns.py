@@ -60,7 +60,7 @@ def _refers_to_nothing(pronoun: Word) -> bool:
         return False
     if verb.lemma in ("seem", "appear", "rain", "snow", "happen", "turn", "take"):
         return True
-    return verb.lemma == "be" and not verb.dependent("prep") or (
+    return (verb.lemma == "be" and not verb.dependent("prep")) or (
         pronoun.dep == "nsubjpass" and verb.dependent("ccomp") is not None
     )
 
@@ -89,7 +89,9 @@ def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Featu
         *_syntax_flags(word, pronoun, place),
     ]
     if "male" in PRONOUNS[pronoun.lower]:
-        flags.append("known gender" if entity.kind else "person" if entity.is_person else f"tagged {word.entity or 'nothing'}")
+        flags.append(
+            "known gender" if entity.kind else "person" if entity.is_person else f"tagged {word.entity or 'nothing'}"
+        )
     if mention.form == "name":
         flags.append("one-word name" if len(mention.name) == 1 else "full name")
     if word.head and word.dep == "pobj" and word.head.lower in ("by", "of", "with", "to", "in", "for"):

@@ -13,10 +13,7 @@ _NOUNS = ("NOUN", "PROPN")
 
 def find_triples(parse: Parse) -> tuple[Triple, ...]:
     found = (
-        triple
-        for word in parse.words
-        for rule in (clause_triples, _apposition, _title)
-        for triple in rule(parse, word)
+        triple for word in parse.words for rule in (clause_triples, _apposition, _title) for triple in rule(parse, word)
     )
     return tuple(dict.fromkeys(triple for triple in found if _has_words(triple.subject) and _has_words(triple.object)))
 

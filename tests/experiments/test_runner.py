@@ -1,0 +1,139 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from support import BIN, program
+from torch.testing import assert_close
+
+from bartgraphsumm.files import exclusive
+from bartgraphsumm.model.checkpoints import Checkpoint
+
+
+@pytest.fixture(scope="module")
+def smoke(root, sample, tmp_path_factory):
+    out = tmp_path_factory.mktemp("smoke") / "a run"
+    arguments = "run", root / "configs/smoke.yaml", "--data", sample, "train.save_interval_updates=2"
+    return arguments, out, program("bartgraphsumm", *arguments, "--out", out).stderr
+
+
+def waiting(cli, *arguments):
+    return [line[2:] for line in cli(*arguments, "--dry-run").stdout.splitlines() if line.startswith("# ")]
+
+
+def test_a_run_prints_its_commands_and_fills_its_folder(cli, smoke):
+    _, out, log = smoke
+    assert "$ fairseq-train" in log
+    assert "$ fairseq-generate" in log
+    assert (
+        len((out / "test.hypo").read_text().splitlines())
+        == json.loads((out / "test.scores.json").read_text())["count"]
+        == 3
+    )
+    assert json.loads((out / "run.json").read_text())["versions"]["fairseq"] == "0.12.2"
+    assert (out / "checkpoints/checkpoint_best.pt").is_file()
+    assert waiting(cli, "run", out / "config.yaml") == []
+
+
+def test_a_change_redoes_only_the_stages_that_it_affects(cli, smoke, sample, tmp_path):
+    arguments = *smoke[0], "--out", smoke[1]
+    assert waiting(cli, *arguments) == []
+    assert waiting(cli, *arguments, "generate.beam=3") == ["generate test", "evaluate test"]
+    assert waiting(cli, *arguments, "train.lr=0.1") == ["train", "generate test", "evaluate test"]
+    assert waiting(cli, *arguments, "recipe.graph.threshold=0.9")[:4] == [
+        "graph train",
+        "graph valid",
+        "graph test",
+        "prepare",
+    ]
+    data = shutil.copytree(sample, tmp_path / "moved")
+    assert waiting(cli, *arguments, "--data", data) == []
+    (data / "test.source").write_text((data / "test.source").read_text().replace("storm", "gale"))
+    assert "train" not in (changed := waiting(cli, *arguments, "--data", data))
+    assert "annotate test" in changed
+
+
+def test_two_runs_cannot_write_one_folder(cli, smoke):
+    with (smoke[1] / ".lock").open("w") as lock, exclusive(lock, ""):
+        assert cli(*smoke[0], "--out", smoke[1]).is_refusal("Another process")
+
+
+def test_finished_runs_gather_into_a_table_and_a_plot(cli, smoke, tmp_path):
+    assert cli(*smoke[0], "--out", smoke[1], "paper.rouge1=49.03").exit_code == 0
+    table = cli("gather", smoke[1].parent, "--plot", tmp_path / "plot.svg", "--format", "markdown").stdout
+    ours = json.loads((smoke[1] / "test.scores.json").read_text())["rouge1"]["f1"]
+    assert f"| {ours:.2f}" in table
+    assert "| 49.03 |" in table
+    assert "<svg" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.slow
+def test_a_run_killed_in_every_stage_ends_as_an_unbroken_one(smoke, tmp_path):
+    command = [BIN / "bartgraphsumm", *smoke[0], "--out", tmp_path]
+    for stage in (
+        "corpus valid",
+        "annotate train",
+        "graph train",
+        "prepare",
+        "train",
+        "generate test",
+        "evaluate test",
+    ):
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+            assert f"== {stage}\n" in process.stderr
+            if stage == "train":
+                assert any("Saved checkpoint" in line for line in process.stderr)
+            time.sleep(1.5 * stage.startswith(("annotate", "generate")))
+            os.killpg(process.pid, signal.SIGKILL)
+    program(*command)
+    for name in ("test.hypo", "test.scores.json"):
+        assert (tmp_path / name).read_bytes() == (smoke[1] / name).read_bytes()
+    weights = (Checkpoint.load(out / "checkpoints/checkpoint_last.pt").weights for out in (tmp_path, smoke[1]))
+    assert_close(*weights, atol=0, rtol=0)
+
+
+TINY = "train.max_epoch=1 train.processes=1 train.precision=float32 workers=1 generate.min_len=3 generate.max_len=12"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("config", "row", "arch", "settings"),
+    [
+        ("multi_news/input_length", "bart-500", "bart_tiny", ""),
+        ("multi_news/graph_input", "graph-only", "bart_tiny_long", "generate.devices=[cpu,cpu]"),
+        ("multi_news/graph_input", "concatenated", "bart_tiny_long", "train.processes=2"),
+        ("multi_news/oracle", "oracle-50", "bart_tiny_long_graph", ""),
+        ("multi_news/duc2004", "bart-long", "bart_tiny_long", "test_data={duc}"),
+        ("multi_news/denoised", None, "bart_tiny_long_graph", "model.start={denoising}"),
+        ("screenplay/main", "noisytune", "led_tiny", "data={scripts} evaluate.metrics=[rouge,novel1]"),
+        ("screenplay/inputs", "dialogue-16384", "led_tiny", "data={scripts} generate.splits=[test]"),
+    ],
+)
+def test_each_kind_of_experiment_runs_at_tiny_size(
+    root, sample, ferry, tiny_bart, duc, tmp_path_factory, config, row, arch, settings
+):
+    folder = tmp_path_factory.mktemp("kind")
+    for split in ("train", "val", "test"):
+        (folder / split).mkdir()
+        for name in "abc":
+            shutil.copy(ferry, folder / split / f"{name}.fountain")
+            (folder / split / f"{name}.summary.txt").write_text("Maud takes Teo across the river.")
+    denoising = folder / "denoising.yaml"
+    tiny = {"model": {"arch": arch, "start": str(tiny_bart)}, "train": {"processes": 1, "precision": "float32"}}
+    denoising.write_text(json.dumps({"extends": str(root / "configs/multi_news/denoising.yaml"), **tiny}))
+    overrides = f"{TINY} data={sample} model.arch={arch} model.start={tiny_bart} cache={folder.parent}/kinds {settings}"
+    overrides = overrides.format(duc=duc, scripts=folder, denoising=denoising).split()
+    program(
+        "bartgraphsumm",
+        "run",
+        root / f"configs/{config}.yaml",
+        "--out",
+        folder / "out",
+        *(["--row", row] if row else []),
+        *overrides,
+    )
+    scores = json.loads((folder / "out" / (row or "") / "test.scores.json").read_text())
+    assert scores["count"] == (2 if "duc" in config else 3)

@@ -1,0 +1,104 @@
+from collections import Counter
+from xml.etree import ElementTree
+
+import networkx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graph_construction import Edge, Graph, GraphSettings, build_graph, parse_linear
+from graph_construction.drawing import draw
+from graph_construction.exporting import to_graphml
+from graph_construction.merging import merge
+
+
+def graph_of(*facts):
+    return Graph(tuple(Edge(*fact, 0, 0, 1, " ".join(fact)) for fact in facts))
+
+
+def test_linear_form_takes_the_largest_component_first_from_its_centre():
+    graph = graph_of(
+        ("x", "p", "y"),
+        ("b", "likes", "c"),
+        ("a", "met", "b"),
+        ("a", "knows", "b"),
+        ("c", "fears", "a"),
+        ("a", "has", "d"),
+    )
+    assert graph.linearize() == (
+        "<sub> a <obj> b <pred> met <cat> knows <obj> d <pred> has "
+        "<sub> b <obj> c <pred> likes <sub> c <obj> a <pred> fears <sub> x <obj> y <pred> p"
+    )
+
+
+PHRASES = st.lists(st.sampled_from(["a", "b", "ü", "<sub>", "<\\obj>", "<cat>"]), min_size=1, max_size=2).map(" ".join)
+
+
+@given(st.lists(st.tuples(PHRASES, PHRASES, PHRASES), max_size=25))
+def test_linear_form_parses_back_to_every_edge_once_in_its_direction(facts):
+    assert sorted(parse_linear(graph_of(*facts).linearize())) == sorted(set(facts))
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [
+        ("Obama", "President Barack Obama"),
+        ("the FBI", "the Federal Bureau of Investigation"),
+        ("the school district", "The district"),
+        ("the girl's mother", "the girl’s mother"),
+    ],
+)
+def test_forms_of_one_thing_merge(phrases):
+    assert len(set(merge(Counter(phrases), 0.5).values())) == 1
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [
+        ("Barack Obama", "Michelle Obama", "Obama"),
+        ("North Korea", "South Korea", "Korea"),
+        ("Virginia", "West Virginia"),
+        ("12 dead soldiers", "13 dead soldiers"),
+        ("three red cars", "four red cars"),
+        ("Obama", "Obama's wife"),
+        ("the plan was legal and safe", "the plan was not legal and safe"),
+        ("a mistake", "it was a mistake"),
+    ],
+)
+def test_different_things_stay_apart(phrases):
+    names = merge(Counter(phrases), 0.3)
+    assert names[phrases[0]] != names[phrases[1]]
+
+
+def test_documents_join_on_their_main_entity_and_edges_keep_their_source():
+    documents = [
+        "President Barack Obama visited Ohio. He praised the workers.",
+        "Cats chase mice. Obama did not sign the bill.",
+    ]
+    graph = build_graph(documents)
+    facts = {(edge.predicate, edge.object): edge for edge in graph.edges if "Barack Obama" in edge.subject}
+    assert {("visited", "Ohio"), ("praised", "the workers"), ("did not sign", "the bill")} <= facts.keys()
+    edge = facts["did not sign", "the bill"]
+    assert (edge.sentence, documents[edge.document][edge.start : edge.end]) == (
+        "Obama did not sign the bill.",
+        "Obama did not sign the bill",
+    )
+    assert "mice" not in graph.nodes
+
+
+def test_coverage_order_puts_first_what_the_opening_lacks():
+    text = "Ann bought a boat. " + "Ann likes the boat. " * 100 + "Ann discovered a volcano."
+    paper, coverage = (
+        parse_linear(build_graph(text, GraphSettings(order=order)).linearize()) for order in ("paper", "coverage")
+    )
+    assert (paper[0][2], coverage[0][2]) == ("a boat", "a volcano")
+    assert sorted(paper) == sorted(coverage)
+
+
+def test_markup_stays_text_in_pictures_and_graphml():
+    graph = graph_of(("<b>&", "</text>", "b\x01"), ("b\x01", "q", "c"), ("c", "r", "<b>&"))
+    picture = ElementTree.fromstring(draw(graph))
+    assert {"<b>&", "1 · </text>"} <= {each.text for each in picture.iter()}
+    assert sum(each.get("class") == "edge" for each in picture.iter()) == 3
+    network = networkx.parse_graphml(to_graphml(graph))
+    assert [data["sentence"] for *_, data in network.edges(data=True)][-1] == "c r <b>&"

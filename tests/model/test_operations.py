@@ -1,0 +1,32 @@
+import pytest
+import torch
+from torch.nn import functional
+from torch.testing import assert_close
+
+from bartgraphsumm.model.operations import Linear, attention, dropout
+
+
+@pytest.mark.parametrize("sizes", [(128, 384), (384, 128)])
+def test_linear_equals_pytorchs_in_values_and_gradients(sizes):
+    layer, states = Linear(*sizes), torch.randn(2, 70, sizes[0], requires_grad=True)
+    outputs = layer(states), functional.linear(states, layer.weight, layer.bias)
+    upstream = torch.randn_like(outputs[0])
+    assert_close(*outputs)
+    gradients = (torch.autograd.grad(each, [states, *layer.parameters()], upstream) for each in outputs)
+    assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(333, 1001), 0.1)
+    for lane in range(4):
+        assert (dropped.flatten()[lane::4] == 0).float().mean() == pytest.approx(0.1, abs=0.005)
+    assert dropped.mean() == pytest.approx(1, abs=0.005)
+
+
+@pytest.mark.parametrize(("batch", "causal"), [(1, True), (1, False), (3, False)])
+def test_attention_by_products_equals_the_fused_kernel(batch, causal):
+    queries, keys, values = torch.randn(3, batch, 4, 800, 8)
+    mask = None if causal else (torch.rand(batch, 1, 1, 800) > 0.3).float().log()
+    fused = functional.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
+    assert_close(attention(queries, keys, values, mask, 1e-9, causal), fused)

@@ -99,7 +99,8 @@ def prepared(sample, vocabulary, tmp_path_factory):
 def duc(tmp_path):
     """Model-written files in the form of NIST's: topics in test/, and references in test.target/."""
     stories = {
-        "d30001t": "   ROME (AP) _ The dam at Stone &AMP; Field gave way on\nMonday.  ``We ran,'' a farmer said. &UR;\n   Nobody died.",
+        "d30001t": "   ROME (AP) _ The dam at Stone &AMP; Field gave way on\n"
+        "Monday.  ``We ran,'' a farmer said. &UR;\n   Nobody died.",
         "d30002t": "<P>\nThe harbor froze\nin March.\n</P>\n<P>\nShips waited for a week.\n</P>",
     }
     (tmp_path / "duc/test.target").mkdir(parents=True)

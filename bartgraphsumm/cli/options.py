@@ -36,5 +36,6 @@ NoRepeatNgram = Annotated[int | None, Option(help="Never repeat this many tokens
 BatchSize = Annotated[int | None, Option(help="Clusters decoded at once (default 8).")]
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N (default: a GPU if there is one).")]
 Dtype = Annotated[str | None, Option(help="auto, float32 (default), bfloat16, float16 or int8.")]
+Check = Annotated[bool, Option("--check", help="Have an NLI model mark unsupported and contradicted sentences.")]
 NliModel = Annotated[str | None, Option(help="An NLI model's name or folder (default facebook/bart-large-mnli).")]
 Words = Annotated[int | None, Option(help="At most this many words; a model ends on a whole sentence.")]

@@ -8,6 +8,7 @@ from typing import Any
 
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.screenplay.lines import Line
+from bartgraphsumm.screenplay.patterns import fixed_kind
 
 _FINAL_DRAFT_KINDS = {
     "scene heading": "scene",
@@ -37,7 +38,7 @@ def final_draft_lines(raw: bytes, path: Path) -> list[Line]:
     for paragraph in root.xpath("Content/Paragraph | Content/Paragraph/DualDialogue/Paragraph"):
         kind = _FINAL_DRAFT_KINDS.get(paragraph.get("Type", "general").lower(), "other")
         if text := " ".join("".join(paragraph.xpath("Text/text()")).split()):
-            lines.append(Line(paragraph.sourceline, kind, text))
+            lines.append(_line(paragraph.sourceline, kind, text))
     return lines
 
 
@@ -54,8 +55,13 @@ def fountain_lines(text: str) -> list[Line]:
             wanted = _letters(words)[:20]
             nearby = range(at, min(at + _LINES_SEARCHED, len(source)))
             at = next((each for each in nearby if wanted in source[each]), at - 1) + 1
-            lines.append(Line(max(at, 1), kind, words))
+            lines.append(_line(max(at, 1), kind, words))
     return lines
+
+
+def _line(number: int, kind: str, text: str) -> Line:
+    # Both formats leave "FADE IN:" to the writer, who usually types it as action.
+    return Line(number, "transition" if kind == "action" and fixed_kind(text) == "transition" else kind, text)
 
 
 def _labelled(paragraph: Any) -> Iterator[tuple[str, Any]]:

@@ -13,6 +13,7 @@ from bartgraphsumm.screenplay.speeches import Row, end_speeches
 
 _MAX_PARENTHETICAL_LINES = 10
 _USUAL_SPEAKER = 3
+_MOST_SINGLE_IN_DOUBLE_SPACED = 0.02
 _MOST_LINES_PER_SCENE = 200
 
 
@@ -20,13 +21,15 @@ _MOST_LINES_PER_SCENE = 200
 class Line:
     """`kind` is scene, action, character, dialogue, parenthetical, transition or other.
 
-    `column` is where the text starts, which tells two speeches side by side apart.
+    `column` is where the text starts, which tells two speeches side by side apart. A line that `runs_on` has
+    no blank line above it.
     """
 
     line: int
     kind: str
     text: str
     column: int = 0
+    runs_on: bool = False
 
 
 def label_lines(text: str) -> list[Line]:
@@ -40,7 +43,7 @@ def label_lines(text: str) -> list[Line]:
     end_speeches(body)
     if sum(row.kind == "scene" for row in body) * _MOST_LINES_PER_SCENE < len(body):
         _mark_bare_headings(body)
-    return [Line(row.number, row.kind or "action", row.text, row.indent) for row in rows]
+    return [Line(row.number, row.kind or "action", row.text, row.indent, not row.gap) for row in rows]
 
 
 def _rows(text: str) -> list[Row]:
@@ -51,7 +54,7 @@ def _rows(text: str) -> list[Row]:
         if not (words := line.strip()):
             blanks += 1
             continue
-        row = Row(number, words, len(line) - len(line.lstrip()), min(blanks, 2), patterns.fixed_kind(words))
+        row = Row(number, words, len(line) - len(line.lstrip()), blanks, patterns.fixed_kind(words))
         # "..." or "Forty." straight under a line is speech, not a page number.
         if (
             row.kind == "other"
@@ -63,6 +66,9 @@ def _rows(text: str) -> list[Row]:
             row.kind = None
         rows.append(row)
         blanks, last_text = 0, row.indent + 1 if row.kind is None else 0
+    spacing = int(sum(not row.gap for row in rows) < len(rows) * _MOST_SINGLE_IN_DOUBLE_SPACED)
+    for row in rows:
+        row.gap = min(max(row.gap - spacing, 0), 2)
     return rows
 
 

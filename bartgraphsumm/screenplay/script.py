@@ -35,16 +35,14 @@ def screenplay_of(lines: Sequence[Line]) -> Screenplay:
 
 def _pieces(lines: Sequence[Line]) -> Iterator[tuple[int, Element]]:
     """Each line's share of an element, with a number that the lines of one element have in common."""
-    number, speakers, second_column, previous = 0, [""], 0, None
+    number, speakers, second_column, previous = 0, [""], 0, ""
     beside: list[tuple[int, Element]] = []
     for line in (line for line in lines if line.kind != "other"):
         if line.kind not in ("dialogue", "parenthetical"):
             yield from beside
             beside = []
-            number += 2 * (
-                line.kind != "action" or previous is None or previous.kind != "action" or line.line > previous.line + 1
-            )
-        previous = line
+            number += 2 * (not (line.runs_on and line.kind == previous == "action"))
+        previous = line.kind
         if line.kind == "character":
             cues = [cue for cue in _COLUMN_GAP.split(line.text) if not cue.startswith("(")] or [line.text]
             speakers, second_column = list(map(patterns.speaker_name, cues)), line.column + line.text.rfind(cues[-1])

@@ -89,9 +89,9 @@ def _link_description(parse: Parse, mention: Mention, earlier: Sequence[Mention]
     if word.lower not in PERSON_NOUNS | ORGANIZATION_NOUNS or any(p.lower == "of" for p in word.dependents("prep")):
         return
     modifiers = {each.lower for each in parse.words[mention.first + 1 : mention.last] if each.pos != "PUNCT"}
-    described = [other for other in earlier if word.lower in other.entity.descriptions]
+    described = [other for other in reversed(earlier) if word.lower in other.entity.descriptions]
     # A name beats the noun that stands in apposition to it.
-    for other in sorted(described[::-1], key=lambda other: not other.entity.mentions[0].name):
+    for other in sorted(described, key=lambda other: not other.entity.mentions[0].name):
         if modifiers <= {each.lower for each in parse.words[other.head.first : other.head.last + 1]}:
             mention.join(other.entity)
             return

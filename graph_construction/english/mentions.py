@@ -59,6 +59,8 @@ def _mention(parse: Parse, word: Word) -> Mention | None:
         kind = PRONOUNS[word.lower]
         return Mention(word, word.index, word.index, "pronoun", entity=Entity(kind=kind, is_person="male" in kind))
     is_name = word.pos == "PROPN" or (word.entity == "PERSON" and word.text[0].isupper())
+    # The tagger takes "the WHO" for a pronoun.
+    is_name |= word.pos == "PRON" and word.text.isupper() and parse.lower_at(word.index - 1) == "the"
     if word.entity in _NOT_THINGS or not (is_name or word.pos == "NOUN"):
         return None
     if word.dep in _NAME_PARTS and word.head and word.head.index > word.index:

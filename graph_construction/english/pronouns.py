@@ -136,7 +136,7 @@ def _syntax_flags(word: Word, pronoun: Word, place: str) -> list[str]:
         flags.append(f"{'nearest' if anchor is subjects[0] else 'higher'} subject of {role}")
     if anchor in ancestors:
         flags.append("contains the pronoun")
-    if pronoun.head in word.ancestors():
+    if any(ancestor is pronoun.head for ancestor in word.ancestors()):
         flags.append(f"{place}: under the head of {role}")
     if pronoun.head and pronoun.head.dep == "conj" and pronoun.head.head is anchor:
         flags.append("coordinated with the pronoun's noun")

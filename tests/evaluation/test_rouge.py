@@ -8,8 +8,9 @@ from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.evaluation.perl import run_script
 
-WORDS = """the cat cats sat sitting geese goose better best good went governmental agreed relational happily U.S. well-known
-don't $5.00 3,000 café naïve <b> & &amp; </a> " ' - -- , ; 日本 a\u00a0b ANALYSES axes offer Dr. It The ! ? . dying ties"""
+WORDS = """the cat cats sat sitting geese goose better best good went governmental agreed relational happily U.S.
+well-known don't $5.00 3,000 café naïve <b> & &amp; </a> " ' - -- , ; 日本 a\u00a0b ANALYSES axes offer
+Dr. It The ! ? . dying ties"""
 
 
 def awkward_texts(count, seed):

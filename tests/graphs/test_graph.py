@@ -91,7 +91,7 @@ def test_coverage_order_puts_first_what_the_opening_lacks():
     paper, coverage = (
         parse_linear(build_graph(text, GraphSettings(order=order)).linearize()) for order in ("paper", "coverage")
     )
-    assert (paper[0][2], coverage[0][2]) == ("a boat", "a volcano")
+    assert (paper[0][2], coverage[0][2]) == ("the boat", "a volcano")
     assert sorted(paper) == sorted(coverage)
 
 

@@ -12,22 +12,9 @@ from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
 from bartgraphsumm.model.checkpoints import Checkpoint, read_torch_file
 
-TRAINING = [
-    "--cpu",
-    "--criterion",
-    "label_smoothed_cross_entropy",
-    "--optimizer",
-    "adam",
-    "--lr",
-    "1e-3",
-    "--required-batch-size-multiple",
-    "1",
-    "--no-epoch-checkpoints",
-    "--num-workers",
-    "0",
-    "--log-format",
-    "simple",
-]
+FLAGS = """--cpu --criterion label_smoothed_cross_entropy --optimizer adam --lr 1e-3 --required-batch-size-multiple 1
+--no-epoch-checkpoints --num-workers 0 --log-format simple"""
+TRAINING = FLAGS.split()
 
 
 @pytest.fixture

@@ -1,0 +1,113 @@
+import json
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from bartgraphsumm.cli import options
+from bartgraphsumm.cli.evaluate import named_files
+from bartgraphsumm.cli.inputs import corpus_of, rereadable
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.settings import require_choice
+
+if TYPE_CHECKING:
+    from bartgraphsumm.corpus.clusters import Cluster
+    from bartgraphsumm.corpus.readers import Corpus
+
+logger = logging.getLogger(__name__)
+
+Source = Annotated[Path, Argument(help="A corpus, a folder, one document, or the output of `annotate`.")]
+Summaries = Annotated[list[str], Argument(metavar="[NAME=]SUMMARIES...", help="A file for each system.")]
+References = Annotated[list[Path] | None, Option(help="Default: the corpus's own; may be repeated.")]
+Seed = Annotated[int, Option(help="For the sample.")]
+
+study = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make blind rating pages, and merge their ratings.")
+
+
+def report(
+    source: Source,
+    summaries: Summaries,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="PAGE.html", help="The page to write.")] = None,
+    evidence: Annotated[Path | None, Option(metavar="FILE.json", help="Write the same evidence as JSON.")] = None,
+    references: References = None,
+    model: Annotated[str | None, Option(help="Show what this model reads (default: the default recipe).")] = None,
+    check: options.Check = False,
+    nli_model: options.NliModel = None,
+    graphs: Annotated[bool, Option(help="Build and show each cluster's graph.")] = True,
+    sample: Annotated[int | None, Option(help="Show only so many clusters; a page holds 500.")] = None,
+    seed: Seed = 1,
+    screenplay: options.IsScreenplay = None,
+    document_column: options.DocumentColumn = None,
+    summary_column: options.SummaryColumn = None,
+    id_column: options.IdColumn = None,
+) -> None:
+    """Write a page that shows the source behind each summary sentence."""
+    from bartgraphsumm.evaluation.evaluator import NLI_MODEL
+    from bartgraphsumm.report.building import Reader, Report, chosen_clusters
+
+    if output and output.suffix.lower() == ".json":
+        output, evidence = None, output
+    if not output and not evidence:
+        raise InputError("Name the page with -o PAGE.html, or a JSON file with --evidence")
+    corpus = corpus_of([source], document_column, summary_column, id_column, screenplay)
+    clusters, systems, groups = _lined_up(corpus, summaries, references)
+    chosen = chosen_clusters(len(clusters), sample, seed)
+    checker = nli_model or (NLI_MODEL if check else None)
+    Report(corpus, systems, groups, Reader.of(model), graphs, checker).write(chosen, output, evidence)
+
+
+@study.command()
+def create(
+    source: Source,
+    summaries: Summaries,
+    output: Annotated[Path, Option("--output", "-o", metavar="PAGE.html", help="The page to give to raters.")],
+    key: Annotated[
+        Path | None, Option(help="Which system is which; keep it from raters (default PAGE.key.json).")
+    ] = None,
+    task: Annotated[str, Option(help="pairwise (informativeness and coherence) or consistency.")] = "pairwise",
+    references: References = None,
+    sample: Annotated[int, Option(help="How many clusters to rate.")] = 200,
+    seed: Seed = 1,
+) -> None:
+    """Make a blind rating page, and its key."""
+    from bartgraphsumm.report.studies import create_study
+
+    key = key or output.with_suffix(".key.json")
+    count = create_study(task, *_lined_up(corpus_of([source], None), summaries, references), sample, seed, output, key)
+    logger.info("%s: %d items. Keep %s from the raters.", output, count, key)
+
+
+@study.command()
+def merge(
+    key: Annotated[Path, Argument(help="The study's key.")],
+    ratings: Annotated[list[Path], Argument(help="The file that each rater saved.")],
+    rule: Annotated[str | None, Option(help="agreement (default for pairwise) or majority.")] = None,
+    form: Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")] = "table",
+) -> None:
+    """Merge the raters' files into the paper's tables."""
+    from bartgraphsumm.evaluation.tables import FORMS, render
+    from bartgraphsumm.report.ratings import merge_ratings, rating_rows
+
+    require_choice("--format", form, (*FORMS, "json"))
+    merged = merge_ratings(key, ratings, rule)
+    note = f"{len(merged['raters'])} raters, {merged['items']} items, by {merged['rule']}"
+    print(json.dumps(merged, indent=2) if form == "json" else render(rating_rows(merged), form, [note]))
+
+
+def _lined_up(
+    corpus: "Corpus", summaries: list[str], references: list[Path] | None
+) -> tuple[list["Cluster"], dict[str, list[str]], list[list[str]] | None]:
+    from bartgraphsumm.evaluation.inputs import Column, read_column
+
+    clusters = list(corpus)
+    order = Column(corpus.paths[0], [each.documents for each in clusters], [each.id.lower() for each in clusters])
+    systems = {
+        name: [texts[0] for texts in read_column(rereadable(path)).lined_up_with(order)]
+        for name, path in named_files(summaries).items()
+    }
+    if references:
+        rows = zip(*(read_column(path).lined_up_with(order) for path in references), strict=True)
+        return clusters, systems, [[text for texts in row for text in texts] for row in rows]
+    own = [[each.summary, *each.other_summaries] for each in clusters if each.summary is not None]
+    return clusters, systems, own if len(own) == len(clusters) else None

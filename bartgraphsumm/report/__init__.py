@@ -1,0 +1,1 @@
+"""Self-contained pages: the source behind each summary sentence, and blind ratings."""

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from bartgraphsumm.errors import InputError
 from graph_construction.allennlp_backend.client import environment, interpreter
+from graph_construction.english.parsing import is_installed
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ def _install_fairseq() -> None:
 
 
 def _pipeline_fault(name: str) -> str:
-    return "" if Path(name).is_dir() or (name.isidentifier() and find_spec(name)) else "not installed"
+    return "" if is_installed(name) else "not installed"
 
 
 def _install_pipeline(name: str) -> None:

@@ -5,16 +5,21 @@ from itertools import accumulate, groupby
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.lengths import TOKENS_PER_WORD
 from bartgraphsumm.screenplay.extraction import Passage, text_of
 from bartgraphsumm.settings import require_integer
 
-SHORT_MODEL_TOKENS = 1024
+_SHORT_MODEL_TOKENS = 1024
 # About a Wikipedia plot, and about what a news model writes when left alone.
 _PLOT_WORDS, _PART_WORDS = 750, 65
 # A run may overshoot its even share by a passage.
 _FILL = 0.9
+
+
+def reads_in_parts(recipe: Recipe, is_trained_here: bool) -> bool:
+    return not is_trained_here and recipe.max_source_tokens <= _SHORT_MODEL_TOKENS
 
 
 def runs_of_scenes(cluster: Cluster, encoder: InputEncoder, words: int | None) -> list[list[Passage]]:

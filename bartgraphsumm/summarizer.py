@@ -20,7 +20,7 @@ from bartgraphsumm.lengths import LengthPolicy
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.checkpoints import Description
 from bartgraphsumm.model.pretrained import load_pretrained
-from bartgraphsumm.plots import SHORT_MODEL_TOKENS, plot_in_parts
+from bartgraphsumm.plots import plot_in_parts, reads_in_parts
 from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.settings import given, require_choice, require_integer
 from bartgraphsumm.tokens import Source
@@ -107,7 +107,7 @@ class Summarizer:
 
     @property
     def _reads_in_parts(self) -> bool:
-        return not self._is_trained_here and self._encoder.recipe.max_source_tokens <= SHORT_MODEL_TOKENS
+        return reads_in_parts(self._encoder.recipe, self._is_trained_here)
 
     def _require_reads(self, prepared: Prepared) -> None:
         require_fit(prepared.recipe, self._model.config)

@@ -8,6 +8,7 @@ from bartgraphsumm import __version__
 from bartgraphsumm.cli import screenplay
 from bartgraphsumm.cli.evaluate import evaluate
 from bartgraphsumm.cli.graph import annotate, graph
+from bartgraphsumm.cli.report import report, study
 from bartgraphsumm.cli.run import gather, run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
@@ -32,6 +33,7 @@ def _options(
 for _command in (
     summarize,
     evaluate,
+    report,
     run,
     gather,
     annotate,
@@ -45,3 +47,4 @@ for _command in (
 ):
     app.command()(_command)
 app.add_typer(screenplay.app, name="screenplay")
+app.add_typer(study, name="study")

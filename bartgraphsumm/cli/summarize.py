@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
+from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import given, require_choice
 
 
@@ -26,6 +27,8 @@ def summarize(
     device: options.Device = None,
     dtype: options.Dtype = None,
     no_clean: options.NoClean = False,
+    report: Annotated[Path | None, Option(metavar="PAGE.html", help="Also show the source of each sentence.")] = None,
+    check: options.Check = False,
     screenplay: options.IsScreenplay = None,
     keep: options.Keep = None,
     document_column: options.DocumentColumn = None,
@@ -41,7 +44,18 @@ def summarize(
     decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
     decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
     system = System(method.lower(), loading | ({"clean": False} if no_clean else {}), decoding)
-    summarize_files(system, corpus_of(inputs, document_column, None, id_column, screenplay), output, shard)
+    corpus = corpus_of(inputs, document_column, None, id_column, screenplay)
+    if report is None:
+        if check:
+            raise InputError("--check marks sentences on a page; add --report PAGE.html")
+        summarize_files(system, corpus, output, shard)
+        return
+
+    from bartgraphsumm.report.summarizing import summarize_and_report
+
+    if shard:
+        raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
+    summarize_and_report(system, corpus, output, report, check)
 
 
 def generate(

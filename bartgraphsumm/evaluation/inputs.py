@@ -31,7 +31,7 @@ class Column:
         count = len(other.texts)
         if len(self.texts) < count or any(any(texts) for texts in self.texts[count:]):
             raise InputError(
-                f"{other.path} has {count} summaries but {self.path} has {len(self.texts)}; they must be aligned"
+                f"{other.path} has {count} examples but {self.path} has {len(self.texts)}; they must be aligned"
             )
         return self.texts[:count]
 

@@ -13,9 +13,12 @@ from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge, significance
 from bartgraphsumm.files import open_output
+from bartgraphsumm.plots import reads_in_parts
 from bartgraphsumm.progress import track
 from bartgraphsumm.report.evidence import Sources
 from bartgraphsumm.report.pages import write_page
@@ -41,6 +44,18 @@ class Reader:
     encoder: InputEncoder
     in_parts: bool = False
     words: int | None = None
+
+    @classmethod
+    def of(cls, model: str | None) -> "Reader":
+        if model is None:
+            name = "the default recipe (1,000 tokens of text and 500 of graph), since no model was named"
+            return cls(name, InputEncoder(Recipe(), Vocabulary.load()), in_parts=True)
+        from bartgraphsumm.fitting import input_of
+        from bartgraphsumm.model.pretrained import load_pretrained
+
+        pretrained = load_pretrained(model)
+        encoder = InputEncoder(*input_of(pretrained, model))
+        return cls(Path(model).name, encoder, reads_in_parts(encoder.recipe, bool(pretrained.recipe)))
 
 
 def chosen_clusters(count: int, sample: int | None, seed: int) -> Sequence[int]:

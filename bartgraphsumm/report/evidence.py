@@ -1,7 +1,6 @@
 """For each sentence of a summary: the source sentences behind it, what it copies, and what to doubt."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -113,9 +112,6 @@ class Sources:
             if sum(token.isalnum() for token in tokens[at : at + length]) >= _SHORTEST_COPY:
                 (document, start, _), (*_, end) = self._token_places[origin], self._token_places[origin + length - 1]
                 yield Copy(spans[at][0], spans[at + length - 1][1], Place(document, start, end))
-
-    def sentence_at(self, document: int, offset: int) -> Place:
-        return self.sentences[bisect_right(self.sentences, (document, offset), key=lambda p: (p.document, p.start)) - 1]
 
 
 def _token_spans(text: str) -> list[tuple[int, int]]:

@@ -5,8 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
+from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.evaluation.stemmer import stem
+from graph_construction.first_names import FIRST_NAME_GENDERS
 from graph_construction.lexicon import TITLES
 from graph_construction.names import acronyms, words_of
 
@@ -14,7 +17,8 @@ _CAPITALIZED = r"(?:(?:[A-Z]\.){2,}|[A-ZÀ-ÖØ-Þ][\w&]*(?:[-'’](?!s\b)\w+)*)
 _NAME = rf"{_CAPITALIZED}(?: (?:of |for |and )?(?:the )?{_CAPITALIZED}){{0,7}}"
 _NAMES = re.compile(rf"\b{_NAME}")
 _ATTRIBUTION = re.compile(
-    rf"\b(?:[Aa]ccording to|[Pp]er|via|reported by|reports|notes|tells|told|writes (?:in|at|for)) (?:the )?(?P<after>{_NAME})"
+    rf"\b(?:[Aa]ccording to|[Pp]er|via|reported by|reports"
+    rf"|notes|tells|told|writes (?:in|at|for)) (?:the )?(?P<after>{_NAME})"
     rf"|\b(?P<before>{_NAME}) (?:reports|reported|notes|writes)\b"
 )
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -78,7 +82,7 @@ class SourceFacts:
     def _lacks(self, name: str, start: int) -> bool:
         words = _parts(name)
         # Any word opens a sentence with a capital, so there only one that is no common word counts.
-        if not start and words and _is_common(words[0]):
+        if not start and words and _is_ordinary(words[0]):
             words = words[1:]
         return any(len(word) > 2 and word not in TITLES and _key(word) not in self._words for word in words)
 
@@ -104,12 +108,18 @@ def _parts(text: str) -> list[str]:
     return [part for word in words_of(unaccented) for part in re.split("[-']", word)]
 
 
+def _is_ordinary(word: str) -> bool:
+    """BART's vocabulary serves as the dictionary: it has a token for each usual word in lower case."""
+    return word not in FIRST_NAME_GENDERS and (
+        len(_vocabulary().encode(" " + word)) == 1 or word.endswith(("ing", "ed", "ly"))
+    )
+
+
+@cache
+def _vocabulary() -> Vocabulary:
+    return Vocabulary.load()
+
+
 def _key(word: str) -> str:
     """ "Italian" finds "Italy"."""
     return stem(re.sub(r"(?<=\w{4})(?:ians?|ans?|ese|ish|i?a|y)$", "", word))
-
-
-def _is_common(word: str) -> bool:
-    from bartgraphsumm.report.common_words import is_common
-
-    return is_common(word)

@@ -33,7 +33,7 @@ def merge_ratings(key_path: Path, paths: Sequence[Path], rule: str | None) -> di
 
 
 def rating_rows(merged: dict[str, Any]) -> list[list[str]]:
-    tables = list(merged["questions"].values())
+    tables: list[dict[str, Any]] = list(merged["questions"].values())
     rows = [["", *merged["questions"]]]
     rows += [
         [name, *(_figure(table["percent"][name], ".1f", "%") for table in tables)] for name in tables[0]["percent"]

@@ -58,7 +58,7 @@ def create_study(
         raise InputError("The sampled summaries are empty, so there is nothing to rate")
     random.shuffle(items)
     shown, hidden = zip(*items, strict=True)
-    study = {"format": FORMAT_VERSION, "study": digest([task, shown, hidden]), "task": task}
+    study: dict[str, Any] = {"format": FORMAT_VERSION, "study": digest([task, shown, hidden]), "task": task}
     if key.exists() and study["study"] not in key.read_text(errors="replace"):
         raise InputError(f"{key} is another study's key, without which its ratings are lost; give --key a new name")
     with open_output(key) as stream:

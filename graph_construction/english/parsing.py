@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graph_construction.boundaries import line_spans
@@ -71,6 +73,10 @@ class Parse:
 
     def lower_at(self, index: int) -> str:
         return self.words[index].lower if 0 <= index < len(self.words) else ""
+
+
+def is_installed(name: str) -> bool:
+    return Path(name).is_dir() or (name.isidentifier() and find_spec(name) is not None)
 
 
 @cache

@@ -33,16 +33,18 @@ def transformers(model: str, batch: Batch, length: int, device: str) -> Job:
 
     bart = AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32).to(device)
     settings = {"num_beams": BEAM, "no_repeat_ngram_size": 3, "length_penalty": 2.0, "early_stopping": True}
-    generate = partial(bart.generate, **settings, forced_bos_token_id=BOS, logits_processor=[_never_written])
-    generate(torch.tensor([batch[0][:64]], device=device), min_length=0, max_length=6)
-    inputs = torch.tensor(batch, device=device)
-    return lambda: generate(inputs, min_length=length + 1, max_length=length + 2)[:, 2:-1].tolist()
+    settings |= {"forced_bos_token_id": BOS, "forced_eos_token_id": None, "min_length": 0}
+    bart.generate(torch.tensor([batch[0][:64]], device=device), **settings, max_length=6)
+    settings |= {"logits_processor": [partial(_our_rules, length)], "max_length": length + 2}
+    return lambda: bart.generate(torch.tensor(batch, device=device), **settings)[:, 2:-1].tolist()
 
 
-def _never_written(written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-    """Our search never writes a control token in mid-summary, so the peer is told the same."""
-    if written.shape[1] > 1:
-        scores[:, [BOS, PAD, UNK, *MARKER_IDS]] = -torch.inf
+def _our_rules(length: int, written: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+    """As in fairseq, a summary holds no control token, and an end that is forced keeps its own probability."""
+    if written.shape[1] > length:
+        scores[:, :EOS] = scores[:, EOS + 1 :] = -torch.inf
+    elif written.shape[1] > 1:
+        scores[:, [BOS, PAD, EOS, UNK, *MARKER_IDS]] = -torch.inf
     return scores
 
 

@@ -10,4 +10,4 @@ fairseq-train "$work/bin" --user-dir "$(bartgraphsumm user-dir)" --task long_sum
   --optimizer adam --adam-betas '(0.9, 0.999)' --weight-decay 0.01 --clip-norm 0.1 \
   --lr 2e-5 --lr-scheduler polynomial_decay --warmup-updates 500 --total-num-update 20000 \
   --max-tokens 1500 --required-batch-size-multiple 1 --update-freq 4 --max-epoch 8 \
-  --ddp-backend legacy_ddp --load-checkpoint-on-all-dp-ranks ${PRECISION---fp16} "${@:2}"
+  --ddp-backend legacy_ddp ${PRECISION---fp16} "${@:2}"

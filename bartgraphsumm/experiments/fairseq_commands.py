@@ -52,7 +52,6 @@ def _hardware(train: Train) -> dict[str, Any]:
     options |= {"autocast_bf16": precision == "bfloat16", "distributed_world_size": train.processes}
     if train.processes > 1:
         options |= {"ddp_backend": "legacy_ddp", "distributed_backend": "gloo" if is_cpu else "nccl"}
-        options |= {"load_checkpoint_on_all_dp_ranks": True}
     return options
 
 

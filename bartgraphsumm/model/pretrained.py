@@ -19,7 +19,10 @@ from bartgraphsumm.tokens import BART_VOCABULARY_SIZE
 
 RECIPE_KEY = "bartgraphsumm_recipe"
 _EMBEDDING_NAMES = ("shared.weight", *TIED_WEIGHTS, "lm_head.weight")
-_NOT_WEIGHTS = re.compile(r"(en|de)coder\.version|classification_heads?\..*|final_logits_bias")
+# The last are fairseq's scratch copies, for an inference path of its own.
+_NOT_WEIGHTS = re.compile(
+    r"(en|de)coder\.version|classification_heads?\..*|final_logits_bias|.*\.\d+\.(in_proj|out_proj|fc1|fc2)_(weight|bias)"
+)
 _CHECKPOINTS_IN_FOLDER = (
     "checkpoint_best.pt",
     "checkpoint_last.pt",

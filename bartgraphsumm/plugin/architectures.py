@@ -15,14 +15,16 @@ from bartgraphsumm.settings import given
 _LAST = "checkpoint_last.pt"
 
 
-def _keep_off_the_tpu(args: Namespace) -> None:
+def _mend_flags(args: Namespace) -> None:
     # fairseq takes --bf16 to mean a TPU.
     if getattr(args, "bf16", False):
         args.tpu = False
+    # Otherwise the first process sends the checkpoint to the others as pickled objects, which torch refuses.
+    args.load_checkpoint_on_all_dp_ranks = True
 
 
 for _name in ARCHITECTURES:
-    register_model_architecture(MODEL_NAME, _name)(_keep_off_the_tpu)
+    register_model_architecture(MODEL_NAME, _name)(_mend_flags)
 
 
 def requested_config(args: Namespace, start: Description | None, vocabulary_size: int) -> ModelConfig:

@@ -61,13 +61,18 @@ class LongSummarizationTask(FairseqTask):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._loaded_state = state_dict
 
-    @one_line_errors()
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> LongBart:
-        if from_checkpoint:
-            self._description = Description.from_task_state(self._loaded_state, "The model at --path")
-            require_same_input(self._prepared, self._description, "the checkpoint")
-            require_fit(self._prepared.recipe, self._description.config)
-            return LongBart(self._description.config)
+        # fairseq reads this method's signature, which a decorator would hide.
+        with one_line_errors():
+            return self._stored_model() if from_checkpoint else self._model_to_train(cfg)
+
+    def _stored_model(self) -> LongBart:
+        self._description = Description.from_task_state(self._loaded_state, "The model at --path")
+        require_same_input(self._prepared, self._description, "the checkpoint")
+        require_fit(self._prepared.recipe, self._description.config)
+        return LongBart(self._description.config)
+
+    def _model_to_train(self, cfg: Namespace) -> LongBart:
         self._is_training = True
         if getattr(cfg, "arch", None) not in ARCHITECTURES:
             raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")

@@ -19,7 +19,7 @@ from bartgraphsumm.resuming import digest
 from bartgraphsumm.settings import require_choice
 
 FORMAT_VERSION = 1
-ANSWERS = {
+ANSWERS: dict[str, dict[str, tuple[str, ...]]] = {
     "pairwise": {"informative": ("A", "B", "neither"), "coherent": ("A", "B", "neither")},
     "consistency": {"consistent": ("yes", "no")},
 }

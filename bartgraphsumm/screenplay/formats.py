@@ -37,8 +37,8 @@ def final_draft_lines(raw: bytes, path: Path) -> list[Line]:
     lines = []
     for paragraph in root.xpath("Content/Paragraph | Content/Paragraph/DualDialogue/Paragraph"):
         kind = _FINAL_DRAFT_KINDS.get(paragraph.get("Type", "general").lower(), "other")
-        if text := " ".join("".join(paragraph.xpath("Text/text()")).split()):
-            lines.append(_line(paragraph.sourceline, kind, text))
+        parts = filter(str.strip, "".join(paragraph.xpath("Text/text()")).splitlines())
+        lines += [_line(paragraph.sourceline, kind, " ".join(part.split())) for part in parts]
     return lines
 
 

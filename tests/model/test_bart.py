@@ -97,8 +97,8 @@ def test_noisytune_is_seeded_and_scales_with_each_matrix():
     assert not torch.equal(noisy[TIED_WEIGHTS[0]], with_noise(weights, 0.2, 2)[TIED_WEIGHTS[0]])
     assert torch.equal(noisy[TIED_WEIGHTS[0]], noisy[TIED_WEIGHTS[2]])
     for name, tensor in weights.items():
-        largest = (noisy[name] - tensor).abs().max()
-        assert largest == pytest.approx(0.1 * tensor.std() if tensor.ndim > 1 else 0, rel=0.01)
+        largest = (noisy[name] - tensor).abs().max().item()
+        assert largest == pytest.approx(0.1 * tensor.std().item() if tensor.ndim > 1 else 0, rel=0.01)
 
 
 @pytest.mark.cuda

@@ -27,6 +27,10 @@ def their_logits(model, ids, marks=None):
     return theirs(torch.tensor([ids]), decoder_input_ids=TARGET, **extra).logits[..., :50264]
 
 
+def ends_at_twelve(written, scores):
+    return scores.where(torch.arange(scores.shape[1]) == EOS, -torch.inf) if written.shape[1] >= 13 else scores
+
+
 @pytest.fixture
 def ids(vocabulary):
     return [BOS, *vocabulary.encode(TEXT), EOS]
@@ -73,7 +77,9 @@ def test_an_export_loads_and_decodes_alike_in_transformers(cli, tiny_bart, tmp_p
     )
     if marks:
         inputs["global_attention_mask"] = inputs.input_ids == ids[marks[0]]
-    written = AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "out").generate(**inputs, min_length=13, max_length=14)
+    # Where transformers forces the end it counts it as certain, so these hypotheses end on their own.
+    limits = {"min_length": 13, "max_length": 30, "logits_processor": [ends_at_twelve]}
+    written = AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "out").generate(**inputs, **limits)
     theirs = tokenizer.decode(written[0], skip_special_tokens=True, clean_up_tokenization_spaces=False).split()
     for model in ("a.pt", "out"):
         assert Summarizer.load(tmp_path / model).summarize(text, min_len=12, max_len=12).split() == theirs

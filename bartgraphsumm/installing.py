@@ -1,6 +1,7 @@
 """`setup`: the parts that pip cannot resolve from this package's requirements."""
 
 import logging
+import re
 import shlex
 import shutil
 import subprocess
@@ -100,15 +101,27 @@ def install_pipeline(name: str, version: str, python: Path, site_packages: Path)
     """Pipelines are not on PyPI. They come from conda-forge where a conda is at hand, and else from spaCy."""
     if conda := find_conda():
         with tempfile.TemporaryDirectory() as scratch:
-            prefix, package = Path(scratch, "pipeline"), f"spacy-model-{name}={version}"
-            run(conda, "create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", "--no-deps", package)
-            for folder in sorted({path.resolve() for path in prefix.glob(f"**/site-packages/{name}*")}, reverse=True):
+            prefix = Path(scratch, "pipeline")
+            run(conda, "create", "-qy", "-p", prefix, _package_url(conda, f"spacy-model-{name}={version}"))
+            # Without a Python in the prefix, conda programs differ in where they put the package.
+            for folder in sorted(min(prefix.rglob(f"{name}/__init__.py")).parent.parent.glob(f"{name}*"), reverse=True):
                 staged = site_packages / f".{folder.name}.part"
                 shutil.copytree(folder, staged, dirs_exist_ok=True)
                 shutil.rmtree(site_packages / folder.name, ignore_errors=True)
                 staged.rename(site_packages / folder.name)
     else:
         run(python, "-m", "spacy", "download", name)
+
+
+def _package_url(conda: str, package: str) -> str:
+    """Given a name, conda solves for the package's dependencies even when told to leave them out, and may fail."""
+    search = [conda, "search", "--json", "--override-channels", "-c", "conda-forge", package]
+    found = subprocess.run(search, capture_output=True, text=True, check=False).stdout
+    if not (urls := re.findall(r'"url": *"([^"]+)"', found)):
+        raise InputError(
+            f"{Path(conda).name} could not find {package} on conda-forge; check the name and the connection"
+        )
+    return str(urls[-1])
 
 
 def _allennlp_fault() -> str:

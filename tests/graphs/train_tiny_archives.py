@@ -18,8 +18,10 @@ for subject, verb, thing in (("Ann", "bought", "boat"), ("She", "sold", "car")):
         (thing, "-", "*)", "-"),
         (".", "-", "*", "-"),
     ]
+    trees = ["(S*", "*", "*", "*", "*)"]
     rows += [
-        f"a 0 {at} {word} X * - {frame} - - * {role} {chain}" for at, (word, frame, role, chain) in enumerate(columns)
+        f"a 0 {at} {word} X {tree} - {frame} - - * {role} {chain}"
+        for at, ((word, frame, role, chain), tree) in enumerate(zip(columns, trees, strict=True))
     ]
     rows.append("")
 (folder / "data").mkdir()

@@ -1,0 +1,119 @@
+"""Graph building: its speed against spaCy's own, how it scales, and how much of a reference a graph holds."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import fmean, median
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.corpus.recipe import Recipe
+from bartgraphsumm.corpus.splits import find_splits
+from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.evaluation.stemmer import stem
+from benchmarks.harness import machine
+from graph_construction import GraphSettings, annotate, build_graph, graph_from_annotations
+from graph_construction.budget import leading_parts
+from graph_construction.english.parsing import load_pipeline
+from graph_construction.ordering import content_words
+
+
+def seconds(job: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def speed(clusters: list[Cluster], settings: GraphSettings) -> None:
+    pipeline, ours, spacy, words = load_pipeline(settings.pipeline), 0.0, 0.0, 0
+    build_graph(clusters[0].documents, settings)
+    for documents in (documents_of(cluster, True) for cluster in clusters):
+        parts = leading_parts(documents, settings)
+        words += sum(len(part.split()) for part in parts)
+        spacy += seconds(lambda parts=parts: list(pipeline.pipe(parts)))
+        ours += seconds(lambda documents=documents: build_graph(documents, settings).linearize())
+    print(f"{settings.pipeline}: {words / ours:.0f} words/s, {ours / spacy:.2f} times spaCy's own parse")
+
+
+def size(clusters: list[Cluster], settings: GraphSettings) -> None:
+    documents = [document for cluster in clusters for document in documents_of(cluster, True)]
+    times = [
+        median(seconds(lambda n=n: build_graph(documents[:n], replace(settings, max_words=500 * n))) for _ in range(3))
+        for n in (4, 40)
+    ]
+    print(f"A cluster of 20,000 words takes {times[1] / times[0]:.1f} times as long as one of 2,000")
+
+
+def workers(clusters: list[Cluster], _: GraphSettings) -> None:
+    def run(count: int, processes: int) -> tuple[float, int, bytes]:
+        with tempfile.TemporaryDirectory() as folder:
+            source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
+            source.write_text("".join(json.dumps(each.to_json()) + "\n" for each in islice(cycle(clusters), count)))
+            command = [
+                sys.executable,
+                "-m",
+                "bartgraphsumm",
+                "annotate",
+                source,
+                "-o",
+                output,
+                f"--workers={processes}",
+            ]
+            started = time.perf_counter()
+            peak = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)[2].ru_maxrss >> 10
+            return time.perf_counter() - started, peak, output.read_bytes()
+
+    small, one, two = run(len(clusters) // 10, 1), run(len(clusters), 1), run(len(clusters), 2)
+    assert one[2] == two[2]
+    print(f"Two workers: {one[0] / two[0]:.2f} times as fast ({two[0]:.0f} s against {one[0]:.0f} s), the same bytes")
+    print(f"Peak memory: {small[1]} MB for {len(clusters) // 10} clusters, {one[1]} MB for {len(clusters)}")
+
+
+def coverage(clusters: list[Cluster], settings: GraphSettings) -> None:
+    vocabulary = Vocabulary.load()
+    short, long = (InputEncoder(Recipe(tokens), vocabulary) for tokens in (500, 1000))
+    shares: dict[str, list[float]] = {}
+    for cluster in clusters:
+        annotations, bare = annotate(documents_of(cluster, True), settings), replace(cluster, graph="")
+        extras = {"the next 500 tokens of text": long.source(bare).text}
+        for order in ("paper", "coverage"):
+            line = graph_from_annotations(annotations, replace(settings, order=order)).linearize()
+            extras[f"a 500-token graph in {order} order"] = short.source(replace(cluster, graph=line)).graph
+        wanted = _stems(cluster.summary or "")
+        lacking = wanted - _stems(vocabulary.decode(short.source(bare).text.ids))
+        for name, tokens in extras.items():
+            shares.setdefault(name, []).append(len(lacking & _stems(vocabulary.decode(tokens.ids))) / len(wanted))
+    for name, values in shares.items():
+        print(f"{name}: {fmean(values):.1%} of the reference's content words that 500 tokens of text lack")
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, content_words(text)))
+
+
+def main() -> None:
+    measures = {measure.__name__: measure for measure in (speed, size, workers, coverage)}
+    arguments = ArgumentParser(description=__doc__)
+    arguments.add_argument("data", type=Path)
+    arguments.add_argument("measures", nargs="+", choices=measures)
+    arguments.add_argument("--split", default="valid")
+    arguments.add_argument("--clusters", type=int)
+    arguments.add_argument("--pipeline", default=GraphSettings.pipeline)
+    options = arguments.parse_args()
+    print(machine())
+    clusters = list(islice(find_splits(options.data)[options.split].clusters(), options.clusters))
+    for name in options.measures:
+        measures[name](clusters, GraphSettings(pipeline=options.pipeline))
+
+
+if __name__ == "__main__":
+    main()

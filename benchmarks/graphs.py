@@ -9,9 +9,10 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
@@ -45,12 +46,14 @@ def speed(clusters: list[Cluster], settings: GraphSettings) -> None:
 
 
 def size(clusters: list[Cluster], settings: GraphSettings) -> None:
-    documents = [document for cluster in clusters for document in documents_of(cluster, True)]
-    times = [
-        median(seconds(lambda n=n: build_graph(documents[:n], replace(settings, max_words=500 * n))) for _ in range(3))
-        for n in (4, 40)
-    ]
-    print(f"A cluster of 20,000 words takes {times[1] / times[0]:.1f} times as long as one of 2,000")
+    """The same forty documents as one cluster, and as ten."""
+    documents = (document.split() for cluster in clusters for document in documents_of(cluster, True))
+    texts = [" ".join(words[:500]) for words in documents if len(words) >= 500][:40]
+    build = partial(build_graph, settings=replace(settings, max_words=20_000))
+    build(texts[:1])
+    small = fmean(seconds(partial(build, texts[first : first + 4])) for first in range(0, 40, 4))
+    large = seconds(partial(build, texts))
+    print(f"A cluster of 20,000 words takes {large / small:.1f} times as long as one of 2,000")
 
 
 def workers(clusters: list[Cluster], _: GraphSettings) -> None:

@@ -20,7 +20,8 @@ name = "facebook/bart-large-cnn"
 tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=True)
 model = AutoModelForSeq2SeqLM.from_pretrained(name, local_files_only=True)
 inputs = tokenizer(open(sys.argv[1]).read(), truncation=True, max_length=1024, return_tensors="pt")
-print(tokenizer.decode(model.generate(**inputs, min_length={TOKENS + 1}, max_length={TOKENS + 2})[0], skip_special_tokens=True))
+ids = model.generate(**inputs, min_length={TOKENS + 1}, max_length={TOKENS + 2})[0]
+print(tokenizer.decode(ids, skip_special_tokens=True))
 """
 
 
@@ -47,9 +48,8 @@ def main() -> None:
     peer = median(times.pop("transformers"))
     for name, each in times.items():
         shared = len(words[name] & words["transformers"]) / len(words[name])
-        print(
-            f"{name}: {peer / median(each):.2f}x ({median(each):.1f} s against {peer:.1f} s; {shared:.0%} of words shared)"
-        )
+        mine = median(each)
+        print(f"{name}: {peer / mine:.2f}x ({mine:.1f} s against {peer:.1f} s; {shared:.0%} of words shared)")
 
 
 if __name__ == "__main__":

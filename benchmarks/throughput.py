@@ -40,10 +40,10 @@ def main() -> None:
         peak = 2 * 2048**3 / seconds(product, 9)
         encode = partial(model.encoder, [Source(random_tokens(LENGTH))])
         step = partial(model.decoder.step, torch.full((1, BEAM), EOS), model.decoder.start(encode(), BEAM))
-        print(
-            f"{name}: the encoder reaches {encoder_work / seconds(encode, 3) / peak:.0%} of {peak / 1e9:.0f} GFLOP/s, and a "
-            f"step {step_values * dtype.itemsize / seconds(step, 30) / bandwidth:.0%} of {bandwidth / 1e9:.0f} GB/s"
-        )
+        encoder_share = encoder_work / seconds(encode, 3) / peak
+        step_share = step_values * dtype.itemsize / seconds(step, 30) / bandwidth
+        print(f"{name}: the encoder reaches {encoder_share:.0%} of {peak / 1e9:.0f} GFLOP/s")
+        print(f"{name}: a decoding step reaches {step_share:.0%} of {bandwidth / 1e9:.0f} GB/s")
 
 
 if __name__ == "__main__":

@@ -17,10 +17,12 @@ _MAX_FORCED_SHARE = 0.25
 
 @dataclass(frozen=True)
 class LengthPolicy:
+    """With `forced_share`, the minimum yields to a short input: it is at most that share of its tokens."""
+
     min_len: int
     max_len: int
     words: int | None
-    yields_to_short_input: bool
+    forced_share: float | None
 
     @classmethod
     def choose(
@@ -45,20 +47,13 @@ class LengthPolicy:
                 raise InputError(f"{name} {length} is past the model's limit of {longest} tokens")
         if max_len is None:
             max_len = max(high, min_len or 0)
-        if min_len is None:
-            return cls(
-                low if low < max_len else max_len // 2,
-                max_len,
-                words,
-                words is not None or is_plot or not is_trained_here,
-            )
-        return cls(min_len, max_len, words, False)
+        if min_len is not None:
+            return cls(min_len, max_len, words, None)
+        share = 2 * _MAX_FORCED_SHARE if words else _MAX_FORCED_SHARE if is_plot or not is_trained_here else None
+        return cls(low if low < max_len else max_len // 2, max_len, words, share)
 
     def min_len_for(self, source_tokens: int) -> int:
-        if not self.yields_to_short_input:
-            return self.min_len
-        share = _MAX_FORCED_SHARE if self.words is None else 2 * _MAX_FORCED_SHARE
-        return min(self.min_len, int(source_tokens * share))
+        return min(self.min_len, int(source_tokens * self.forced_share)) if self.forced_share else self.min_len
 
     def finish(self, text: str) -> str:
         return text if self.words is None else within_words(split_sentences(text), self.words)

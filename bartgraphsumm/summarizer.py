@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from os import PathLike, fspath
 from typing import Any
 
@@ -14,6 +14,7 @@ from bartgraphsumm.decoding.batching import in_batches
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
 from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.digests import Digest
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.fitting import input_of, require_fit, require_same_input
 from bartgraphsumm.lengths import LengthPolicy
@@ -32,12 +33,18 @@ class Summarizer:
     """Make one with `Summarizer.load`."""
 
     def __init__(
-        self, model: Bart, encoder: InputEncoder, description: Description | None, is_trained_here: bool
+        self,
+        model: Bart,
+        encoder: InputEncoder,
+        description: Description | None,
+        is_trained_here: bool,
+        writes_digests: bool = False,
     ) -> None:
         self._model = model
         self._encoder = encoder
         self._description = description
         self._is_trained_here = is_trained_here
+        self._writes_digests = writes_digests
 
     @classmethod
     def load(
@@ -64,7 +71,9 @@ class Summarizer:
         recipe = replace(recipe, screenplay=replace(recipe.screenplay, **given(keep=keep)))
         require_fit(recipe, pretrained.config)
         bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
-        return cls(bart, InputEncoder(recipe, vocabulary), pretrained.description, bool(pretrained.recipe))
+        writes_digests = pretrained.writes_short and not pretrained.recipe and max_source_tokens is None
+        encoder = InputEncoder(recipe, vocabulary)
+        return cls(bart, encoder, pretrained.description, bool(pretrained.recipe), writes_digests)
 
     def summarize(
         self,
@@ -102,8 +111,29 @@ class Summarizer:
         for is_screenplay, group in groupby(numbered, lambda cluster: bool(cluster.screenplay)):
             if is_screenplay and self._reads_in_parts:
                 yield from (plot_in_parts(each, self._encoder, decode, words, min_len, max_len) for each in group)
+            elif not is_screenplay and (digest := self._digest(words, min_len, max_len)):
+                yield from self._digests(group, digest, options, batch_size)
             else:
                 yield from decode(map(self._encoder.source, group), words, min_len, max_len, is_plot=is_screenplay)
+
+    def _digest(self, words: int | None, min_len: int | None, max_len: int | None) -> Digest | None:
+        """A length in tokens is that of one pass."""
+        return Digest(self._encoder, words) if self._writes_digests and min_len is None and max_len is None else None
+
+    def _digests(
+        self, clusters: Iterator[Cluster], digest: Digest, options: dict[str, Any], batch_size: int
+    ) -> Iterator[str]:
+        require_integer("batch_size", batch_size, 1)
+        lengths, source = digest.lengths, self._encoder.source
+        search = Search(min_len=lengths.min_len, max_len=lengths.max_len, **options)
+        while batch := list(islice(clusters, batch_size)):
+            parts = list(map(digest.parts_of, batch))
+            sources = [source(Cluster("", (part,))) for each in parts for part in each]
+            written = iter(self._decode(sources, search, lengths))
+            whole = (source(cluster) for cluster, each in zip(batch, parts, strict=True) if not each)
+            one_pass = self._summarize_sources(whole, digest.words, **options) if not all(parts) else iter(())
+            for cluster, each in zip(batch, parts, strict=True):
+                yield digest.join(cluster, list(islice(written, len(each)))) if each else next(one_pass)
 
     @property
     def _reads_in_parts(self) -> bool:

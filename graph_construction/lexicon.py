@@ -91,3 +91,14 @@ NUMBER_WORDS = _words("""
     nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen half
     first second third fourth fifth sixth seventh eighth ninth tenth last next
 """)
+FUNCTION_WORDS = frozenset(PRONOUNS).union(
+    DETERMINERS,
+    PREPOSITIONS,
+    CLAUSE_WORDS,
+    VAGUE_WORDS,
+    NEGATIONS,
+    _words("""
+    and or but so than then also too very just only even still yet however though although since until where up down
+    out off back again more less much any each every such same own few several now ever s t d ll m re ve
+    """),
+)

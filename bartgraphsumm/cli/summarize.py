@@ -15,7 +15,9 @@ def summarize(
     model: Annotated[
         str | None, Option(help="A hub name, a checkpoint or a run's folder (default facebook/bart-large-cnn).")
     ] = None,
-    method: Annotated[str, Option(help="model, or a baseline: lead, first, lexrank, textrank or mmr.")] = "model",
+    method: Annotated[
+        str, Option(help="model, or a baseline: lead, first, salient, lexrank, textrank, mmr.")
+    ] = "model",
     words: options.Words = None,
     beam: options.Beam = None,
     min_len: options.MinLen = None,

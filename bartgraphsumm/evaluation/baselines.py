@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bartgraphsumm.corpus.salience import most_salient
 from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import require_choice, require_integer
@@ -38,6 +39,12 @@ def _lead(documents: Sequence[str], words: int) -> str:
 def _first(documents: Sequence[str], words: int) -> str:
     """The opening words of the whole input: the screenplay paper's copy-first-M."""
     return " ".join(" ".join(documents).split(maxsplit=words)[:words])
+
+
+def _salient(documents: Sequence[str], words: int) -> str:
+    """The sentences that the default model would be given."""
+    sentences = most_salient(documents, words, lambda text: len(text.split()))
+    return " ".join(word for sentence in sentences for word in sentence.text.split()) or _lead(documents, words)
 
 
 def _ranked(order: Callable[[list[str], int], Sequence[int]]) -> Callable[[Sequence[str], int], str]:
@@ -116,6 +123,7 @@ def _mmr(sentences: list[str], words: int) -> Sequence[int]:
 METHODS = {
     "lead": _lead,
     "first": _first,
+    "salient": _salient,
     "lexrank": _ranked(_lexrank),
     "textrank": _ranked(_textrank),
     "mmr": _ranked(_mmr),

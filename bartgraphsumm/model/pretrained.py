@@ -23,6 +23,7 @@ _EMBEDDING_NAMES = ("shared.weight", *TIED_WEIGHTS, "lm_head.weight")
 _NOT_WEIGHTS = re.compile(
     r"(en|de)coder\.version|classification_heads?\..*|final_logits_bias|.*\.\d+\.(in_proj|out_proj|fc1|fc2)_(weight|bias)"
 )
+_PARAGRAPH_TOKENS = range(100, 200)
 _CHECKPOINTS_IN_FOLDER = (
     "checkpoint_best.pt",
     "checkpoint_last.pt",
@@ -34,13 +35,17 @@ _CHECKPOINTS_IN_FOLDER = (
 
 @dataclass(frozen=True)
 class Pretrained:
-    """`description` is set for this project's checkpoints, `tokenizer_source` for transformers' models."""
+    """`description` is set for this project's checkpoints, `tokenizer_source` for transformers' models.
+
+    `writes_short` says that its makers limit its summaries to a paragraph, as for bart-large-cnn.
+    """
 
     config: ModelConfig
     weights: dict[str, Tensor]
     description: Description | None = None
     tokenizer_source: str | None = None
     recipe: dict[str, Any] | None = None
+    writes_short: bool = False
 
 
 def load_pretrained(model: str) -> Pretrained:
@@ -79,10 +84,7 @@ def _from_transformers(model: str) -> Pretrained:
     config_path = model_file(model, "config.json")
     if config_path is None:
         raise InputError(f"{model} holds no model: there is no config.json and no checkpoint_best.pt")
-    try:
-        settings = dict(json.loads(config_path.read_bytes()))
-    except (ValueError, TypeError):
-        raise InputError(f"{config_path} is not a JSON object") from None
+    settings = _json_object(config_path)
     if settings.get("model_type") not in ("bart", "led"):
         raise InputError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
     heads = settings.get("encoder_attention_heads")
@@ -94,7 +96,17 @@ def _from_transformers(model: str) -> Pretrained:
         windows = settings.get("attention_window", 512)
         windows = windows if isinstance(windows, list) else [windows] * config.encoder_layers
         config = replace(config, scope="window", window=max(windows), layer_windows=windows)
-    return Pretrained(config, weights, tokenizer_source=model, recipe=settings.get(RECIPE_KEY))
+    generation_path = config_path.with_name("generation_config.json")
+    generation = _json_object(generation_path) if generation_path.is_file() else settings
+    writes_short = generation.get("max_length") in _PARAGRAPH_TOKENS
+    return Pretrained(config, weights, None, model, settings.get(RECIPE_KEY), writes_short)
+
+
+def _json_object(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise InputError(f"{path} is not a JSON object") from None
 
 
 def _read_transformers_weights(model: str) -> dict[str, Tensor]:

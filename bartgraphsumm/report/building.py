@@ -15,6 +15,7 @@ from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.readers import Corpus
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.digests import Digest
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge, significance
 from bartgraphsumm.files import open_output
@@ -44,6 +45,7 @@ class Reader:
     encoder: InputEncoder
     in_parts: bool = False
     words: int | None = None
+    digest: Digest | None = None
 
     @classmethod
     def of(cls, model: str | None) -> "Reader":
@@ -55,7 +57,8 @@ class Reader:
 
         pretrained = load_pretrained(model)
         encoder = InputEncoder(*input_of(pretrained, model))
-        return cls(Path(model).name, encoder, reads_in_parts(encoder.recipe, bool(pretrained.recipe)))
+        digest = Digest(encoder) if pretrained.writes_short and not pretrained.recipe else None
+        return cls(Path(model).name, encoder, reads_in_parts(encoder.recipe, bool(pretrained.recipe)), None, digest)
 
 
 def chosen_clusters(count: int, sample: int | None, seed: int) -> Sequence[int]:
@@ -135,7 +138,7 @@ class Report:
             if annotations is None and builds:
                 annotations = annotate(documents, recipe.graph)
             graph = graph_from_annotations(annotations, recipe.graph) if annotations and self.has_graphs else None
-            yield index, cluster, graph, reading_of_documents(documents, graph, encoder)
+            yield index, cluster, graph, reading_of_documents(documents, graph, encoder, reader.digest)
 
     @cached_property
     def _nli(self) -> "Entailment":

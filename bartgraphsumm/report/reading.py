@@ -8,6 +8,7 @@ from itertools import groupby, islice, pairwise
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.digests import Digest
 from bartgraphsumm.plots import runs_of_scenes
 from bartgraphsumm.report.evidence import Place
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
@@ -33,7 +34,11 @@ class Reading:
     scenes: list[Scene] = field(default_factory=list)
 
 
-def reading_of_documents(documents: Sequence[str], graph: Graph | None, encoder: InputEncoder) -> Reading:
+def reading_of_documents(
+    documents: Sequence[str], graph: Graph | None, encoder: InputEncoder, digest: Digest | None = None
+) -> Reading:
+    if digest and (runs := digest.runs(documents)):
+        return Reading(documents, [Place(each.document, each.start, each.end) for run in runs for each in run])
     cluster = Cluster("", tuple(documents), graph=graph.linearize() if graph else "")
     source, as_text = encoder.source(cluster), []
     if encoder.recipe.graph_input != "only":

@@ -48,4 +48,6 @@ def _reader(system: System) -> Reader:
     from bartgraphsumm.summarizer import DEFAULT_MODEL
 
     name, summarizer = Path(system.loading.get("model", DEFAULT_MODEL)).name, system.summarizer
-    return Reader(name, summarizer._encoder, summarizer._reads_in_parts, system.decoding.get("words"))
+    words, min_len, max_len = map(system.decoding.get, ("words", "min_len", "max_len"))
+    digest = summarizer._digest(words, min_len, max_len)
+    return Reader(name, summarizer._encoder, summarizer._reads_in_parts, words, digest)

@@ -13,8 +13,8 @@ from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.salience import Sentence, most_salient, words_of
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.lengths import LengthPolicy, within_words
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_integer
 from graph_construction.lexicon import FUNCTION_WORDS
 

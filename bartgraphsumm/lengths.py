@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_integer
 
 TOKENS_PER_WORD = 1.3

@@ -6,9 +6,9 @@ from itertools import accumulate, groupby
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.lengths import TOKENS_PER_WORD
 from bartgraphsumm.screenplay.extraction import Passage, text_of
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_integer
 
 _SHORT_MODEL_TOKENS = 1024

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean
 
 from bartgraphsumm.corpus.readers import read_summaries
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.evaluation import ROUGE_METRICS, rouge
+from bartgraphsumm.sentences import split_sentences
 from benchmarks.harness import Job, compare, machine, report
 
 WITHOUT_SU4 = ("rouge1", "rouge2", "rougeL", "rougeLsum")

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.evaluation.entailment import Entailment, summac
 from bartgraphsumm.evaluation.evaluator import NLI_MODEL
+from bartgraphsumm.sentences import split_sentences
 from benchmarks.harness import machine
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from bartgraphsumm.corpus.sentences import split_sentences
+from bartgraphsumm.sentences import split_sentences
 from graph_construction import Graph
 
 

@@ -8,10 +8,10 @@ from bartgraphsumm.corpus.ablations import add_target_edges, remove_sentences, s
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
 from graph_construction import build_graph
 from graph_construction.budget import fair_shares

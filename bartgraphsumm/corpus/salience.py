@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bartgraphsumm.corpus.sentences import sentence_spans
+from bartgraphsumm.sentences import sentence_spans
 from graph_construction.lexicon import FUNCTION_WORDS
 
 # A Poisson regression on Multi-News; scripts/train_salience.py prints it.

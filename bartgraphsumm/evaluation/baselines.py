@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bartgraphsumm.corpus.salience import most_salient
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_choice, require_integer
 from graph_construction.budget import fair_shares
 

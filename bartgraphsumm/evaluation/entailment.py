@@ -6,12 +6,12 @@ from statistics import fmean
 import numpy as np
 import torch
 
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.hub_models import loading
 from bartgraphsumm.evaluation.similarity import closeness
 from bartgraphsumm.extras import optional
+from bartgraphsumm.sentences import split_sentences
 
 _BATCH = 32
 _LONGEST_PAIR = 500

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bartgraphsumm.corpus.sentences import sentence_spans, split_sentences
 from bartgraphsumm.evaluation.abstractiveness import TOKEN, fragments, tokens_of
 from bartgraphsumm.evaluation.similarity import term_vectors
 from bartgraphsumm.report.marks import Mark, SourceFacts
+from bartgraphsumm.sentences import sentence_spans, split_sentences
 
 if TYPE_CHECKING:
     from bartgraphsumm.evaluation.entailment import Entailment

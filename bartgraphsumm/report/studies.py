@@ -9,13 +9,13 @@ from typing import Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import open_output
 from bartgraphsumm.report.building import chosen_clusters
 from bartgraphsumm.report.evidence import Sources
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.resuming import digest
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_choice
 
 FORMAT_VERSION = 1

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from bartgraphsumm.corpus.sentences import split_sentences
 from bartgraphsumm.screenplay.script import Screenplay, scenes_of
+from bartgraphsumm.sentences import split_sentences
 from bartgraphsumm.settings import require_choice, require_integer
 from graph_construction.budget import fair_shares
 from graph_construction.ordering import content_words

@@ -21,5 +21,5 @@ def __getattr__(name: str) -> Any:
 
 
 # `--user-dir` does no more than import this package.
-if "fairseq" in sys.modules:
+if sys.modules.get("fairseq"):
     import_module("bartgraphsumm.plugin")

@@ -5,7 +5,7 @@ import re
 # Followed by a name or a number, so a capital after them says nothing.
 _NEVER_FINAL_WORDS = """
 mr mrs ms messrs dr prof rev fr sen sens rep reps gov govs gen lt col maj capt sgt cpl pvt pfc spc adm cmdr det
-supt insp atty hon pres st mt ft vs v e.g i.e approx
+supt insp atty hon pres st mt ft vs v e.g i.e approx int ext int./ext ext./int int/ext ext/int i/e
 """
 _BEFORE_NUMBER_WORDS = "no nos vol fig p pp jan feb mar apr jun jul aug sep sept oct nov dec"
 # These may also close a sentence ("... in the U.S. The next day"), which the next word has to show.

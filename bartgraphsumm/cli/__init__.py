@@ -1,5 +1,6 @@
 """The `bartgraphsumm` command. Its modules parse and print, and import the heavy parts only when they run."""
 
+import io
 import logging
 import os
 import sys
@@ -24,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # With huge pages, PyTorch spends far less time on first touching large tensors. Child processes inherit this.
     if sys.platform == "linux":
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # Results are UTF-8 wherever they go, also through a pipe on Windows or under the C locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     handler = _StandardErrorHandler()
     loggers = [logging.getLogger(package) for package in ("bartgraphsumm", "graph_construction")]
     for logger in loggers:

@@ -10,7 +10,7 @@ from bartgraphsumm.corpus.clusters import Cluster
 
 # The semicolon is required: html.unescape alone turns "?a=1&copy=2" into "?a=1©=2".
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 
 # A web archive shows these in place of the page, so the whole of a short document goes with them.
 _CRAWL_NOTICE = re.compile(

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -91,8 +91,14 @@ def _delimited_rows(path: Path, columns: Columns) -> Iterator[Record]:
         raise InputError(f"{where}: the row's quotes or line ends are broken ({error})") from None
 
 
+def _lines(path: Path) -> Iterator[str]:
+    """Excel for Mac ends rows with a carriage return alone, as the first line then shows."""
+    lines = read_lines(path)
+    return chain((part for line in islice(lines, 1) for part in line.split("\r")), lines)
+
+
 def _reader(path: Path, skipped: int, delimiter: str, is_quoted: bool) -> Any:
-    lines = (line + "\n" for line in islice(read_lines(path), skipped, None))
+    lines = (line + "\n" for line in islice(_lines(path), skipped, None))
     quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
 
@@ -106,9 +112,7 @@ def _quotes_fields(path: Path, skipped: int) -> bool:
 
 def _header(path: Path, columns: Columns) -> tuple[int, str, list[str]]:
     """The first row that names the documents' column, with its line and its separator."""
-    lines = list(islice(read_lines(path), _ROWS_ABOVE_HEADER))
-    if any("\r" in line for line in lines[:1]):
-        raise InputError(f"{path}: its lines end with carriage returns alone; save it with Unix or Windows line ends")
+    lines = list(islice(_lines(path), _ROWS_ABOVE_HEADER))
     for number, line in enumerate(lines, 1):
         for delimiter in sorted("\t,;|" if suffix_of(path) == ".tsv" else ",\t;|", key=lambda mark: -line.count(mark)):
             header = [_plain(name) for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]

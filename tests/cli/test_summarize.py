@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from support import program
@@ -43,6 +44,13 @@ def test_standard_input_is_a_document_or_a_corpus():
         ('{"documents": ["a"]}', "a\n"),
     ):
         assert program("bartgraphsumm", "summarize", "-", "--method", "lead", input=text).stdout == summaries
+
+
+def test_output_is_utf8_in_any_locale(tmp_path):
+    (tmp_path / "a.txt").write_text("José \x1b[32mwon\x1b[0m.", encoding="utf-8")
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    outcome = program("bartgraphsumm", "summarize", tmp_path / "a.txt", "--method", "lead", env=ascii_only)
+    assert outcome.stdout == "José won.\n"
 
 
 @pytest.mark.parametrize(

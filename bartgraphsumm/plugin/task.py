@@ -18,6 +18,7 @@ from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description, 
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.model.tuning import train_only_biases
 from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
+from bartgraphsumm.plugin.countdown import Countdown, total_updates
 from bartgraphsumm.plugin.dataset import ClusterDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
@@ -46,7 +47,8 @@ class LongSummarizationTask(FairseqTask):
         self._dictionary = dictionary_of(self._prepared.vocabulary)
         self._loaded_state: object = None
         self._description: Description | None = None
-        self._is_training = False
+        self._training: Namespace | None = None
+        self._countdown = Countdown()
         self._validation_search = search_from(cfg.eval_rouge) if cfg.eval_rouge else None
 
     @property
@@ -73,7 +75,7 @@ class LongSummarizationTask(FairseqTask):
         return LongBart(self._description.config)
 
     def _model_to_train(self, cfg: Namespace) -> LongBart:
-        self._is_training = True
+        self._training = cfg
         if getattr(cfg, "arch", None) not in ARCHITECTURES:
             raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
         path, resumes = starting_checkpoint(cfg)
@@ -111,7 +113,17 @@ class LongSummarizationTask(FairseqTask):
     def load_dataset(self, split: str, **_: Any) -> None:
         name = self._prepared.split_name(split)
         reads_graph = self._description is None or self._description.config.graph_layers > 0
-        self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._is_training)
+        self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._training is not None)
+
+    def get_batch_iterator(self, dataset: ClusterDataset, *arguments: Any, **options: Any) -> Any:
+        batches = super().get_batch_iterator(dataset, *arguments, **options)
+        if (args := self._training) and dataset is self.datasets.get(args.train_subset):
+            self._countdown.total = total_updates(len(batches), args.update_freq, args.max_epoch, args.max_update)
+        return batches
+
+    def optimizer_step(self, optimizer: Any, model: LongBart, update_num: int) -> None:
+        super().optimizer_step(optimizer, model, update_num)
+        self._countdown.tick(update_num + 1)
 
     def valid_step(self, sample: dict[str, Any], model: LongBart, criterion: Any) -> tuple[Any, Any, dict[str, Any]]:
         loss, size, output = super().valid_step(sample, model, criterion)

@@ -42,6 +42,7 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
     resumed = train(prepared, tmp_path, *flags, "--max-epoch", 2).stdout
     assert "(epoch 2 @ 10 updates)" in resumed
     assert "num_updates 20" in resumed
+    assert re.search(r"Update 12 of 20, about 0:\d\d:\d\d left", resumed)
 
     last, search = tmp_path / "checkpoint_last.pt", ("--beam", 3, "--min-len", 4, "--lenpen", 2)
     decoding = "--cpu", "--path", last, "--max-len-b", 40, "--no-repeat-ngram-size", 3, "--results-path", tmp_path
@@ -53,6 +54,16 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
         == theirs
     )
     assert cli("generate", prepared, "--model", last, *search, "--max-len", 40).stdout.splitlines() == theirs
+
+
+@pytest.mark.parametrize(
+    ("update_freq", "max_epoch", "max_update", "total"),
+    [([1], 2, 0, 20), ([1, 4], 3, 0, 16), ([1], 2, 7, 7), ([1], 0, 70, 70), ([1], 0, 0, None)],
+)
+def test_the_countdown_ends_where_fairseq_stops(update_freq, max_epoch, max_update, total):
+    from bartgraphsumm.plugin.countdown import total_updates
+
+    assert total_updates(10, update_freq, max_epoch, max_update) == total
 
 
 def test_bitfit_changes_only_biases_and_noisytune_runs_once(start, prepared, tmp_path):

@@ -1,0 +1,35 @@
+"""The time left for a whole training. fairseq's bar covers one epoch, and its plain log has no estimate."""
+
+import logging
+import math
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 60
+
+
+def total_updates(batches: int, update_freq: Sequence[int], max_epoch: int, max_update: int) -> int | None:
+    """None if training has no set end. As in fairseq, the last `update_freq` holds for all later epochs."""
+    frequencies = (update_freq[min(epoch, len(update_freq) - 1)] for epoch in range(max_epoch))
+    by_epochs = sum(math.ceil(batches / frequency) for frequency in frequencies)
+    return min(filter(None, (by_epochs, max_update)), default=None)
+
+
+class Countdown:
+    """The pace includes validating and saving, and leaves out starting up."""
+
+    def __init__(self) -> None:
+        self.total: int | None = None
+        self._first: tuple[int, float] | None = None
+        self._last_line = -math.inf
+
+    def tick(self, update: int) -> None:
+        now = time.monotonic()
+        first_update, started = self._first = self._first or (update, now)
+        if self.total and first_update < update <= self.total and now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            seconds = (now - started) / (update - first_update) * (self.total - update)
+            logger.info("Update %d of %d, about %s left", update, self.total, timedelta(seconds=round(seconds)))
+            self._last_line = now

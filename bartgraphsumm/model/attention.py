@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from bartgraphsumm.model.blockwise import BlockwiseAttention
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.kernels import has_flash_attention
 from bartgraphsumm.model.operations import Linear, attention, dropout
 from bartgraphsumm.model.windows import WindowPlan
 
@@ -59,14 +61,19 @@ class WindowAttention(Attention):
         self.v_proj_global = Linear(config.dim, config.dim)
 
     def forward(self, states: Tensor, plan: WindowPlan) -> Tensor:
-        queries = self._gather(self.q_proj(states), plan.query_rows)
-        keys = self._gather(self.k_proj(states), plan.key_rows)
-        values = self._gather(self.v_proj(states), plan.key_rows)
-        mixed = self.attend(queries, keys, values, plan.bias(queries.dtype))
+        mixed = self._attend_locally(self.q_proj(states), self.k_proj(states), self.v_proj(states), plan)
         mixed = mixed.flatten(0, 1).index_select(0, plan.output_rows)
         if len(plan.global_rows):
             mixed = mixed.index_copy_(0, plan.global_rows, self._attend_globally(states, plan))
         return self.out_proj(mixed)
+
+    def _attend_locally(self, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
+        """[blocks, block, dim]"""
+        if queries.is_cpu and queries.itemsize > 2 and not self.dropout * self.training and has_flash_attention():
+            split = (projected.unflatten(1, (self.heads, -1)) for projected in (queries, keys, values))
+            return BlockwiseAttention.apply(*split, plan).flatten(2)
+        keys, values = self._gather(keys, plan.key_rows), self._gather(values, plan.key_rows)
+        return self.attend(self._gather(queries, plan.query_rows), keys, values, plan.bias(queries.dtype))
 
     def _gather(self, projected: Tensor, rows: Tensor) -> Tensor:
         return self.split_heads(projected.index_select(0, rows.flatten()).unflatten(0, rows.shape))

@@ -36,6 +36,23 @@ def onednn_pack(weight: Tensor, rows: int) -> Tensor:
     return torch.ops.mkldnn._reorder_linear_weight(weight, rows)
 
 
+def has_flash_attention() -> bool:
+    return hasattr(torch.ops.aten, "_scaled_dot_product_flash_attention_for_cpu_backward")
+
+
+def flash_attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """`scaled_dot_product_attention`, and the logarithm of each softmax's total, which the backward pass needs."""
+    return torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(queries, keys, values, attn_mask=mask)
+
+
+def flash_attention_backward(
+    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, gradient: Tensor, output: Tensor, log_totals: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    return torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward(
+        gradient, queries, keys, values, output, log_totals, 0.0, False, attn_mask=mask
+    )
+
+
 def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:
     """A scale for each output."""
     scales = weight.abs().amax(dim=1).clamp(min=1e-12) / 127

@@ -1,11 +1,16 @@
-"""The decoder's weights in the form that a CPU multiplies fastest with a few rows at a time."""
+"""Weights in the forms that a CPU multiplies fastest."""
 
+from collections.abc import Callable
+
+import torch
 from torch import Tensor, nn
 
 from bartgraphsumm.model import kernels
-from bartgraphsumm.model.decoder import Decoder
+from bartgraphsumm.model.bart import Bart
 
 _TYPICAL_ROWS = 16
+_ROWS_IN_CACHE = 256
+_INT8_MAX = 127
 
 
 class PackedLinear(nn.Module):
@@ -19,6 +24,8 @@ class PackedLinear(nn.Module):
 
 
 class Int8Linear(nn.Module):
+    """For a few rows at a time, which share one scale."""
+
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         bias = None if linear.bias is None else linear.bias.detach().float()
@@ -28,9 +35,38 @@ class Int8Linear(nn.Module):
         return kernels.int8_linear(states.float(), self._packed).to(states.dtype)
 
 
-def pack(decoder: Decoder, kind: type[PackedLinear | Int8Linear]) -> None:
-    """Replace the layers that run at every step. Those that read the source run once, on many rows."""
-    for name, module in list(decoder.named_modules()):
-        if isinstance(module, nn.Linear) and not name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj")):
-            owner, _, attribute = name.rpartition(".")
-            setattr(decoder.get_submodule(owner), attribute, kind(module))
+class RowwiseInt8Linear(nn.Module):
+    """For a whole source. Each token has its own scale, since a few have values far above the others'."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight, scales = _quantize_rows(linear.weight.detach())
+        self._weight, self._scales, self._bias = weight.T, scales.T, linear.bias.detach()
+
+    def forward(self, states: Tensor) -> Tensor:
+        rows = states.flatten(0, -2)
+        result = rows.new_empty(len(rows), len(self._bias))
+        for part, output in zip(rows.split(_ROWS_IN_CACHE), result.split(_ROWS_IN_CACHE), strict=True):
+            quantized, scales = _quantize_rows(part)
+            output.copy_(kernels.int8_product(quantized, self._weight)).mul_(scales)
+            torch.addcmul(self._bias, output, self._scales, out=output)
+        return result.unflatten(0, states.shape[:-1])
+
+
+def _quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    scales = matrix.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _INT8_MAX
+    return (matrix * scales.reciprocal()).round_().to(torch.int8), scales
+
+
+def pack(
+    model: Bart, for_steps: Callable[[nn.Linear], nn.Module], for_source: Callable[[nn.Linear], nn.Module] | None = None
+) -> None:
+    """Replace the layers that run at every step, and those that read the source once."""
+    # Names alone, so that each old weight is freed as it is replaced. Global attention reads its weights directly.
+    names = [name for name, each in model.named_modules() if isinstance(each, nn.Linear) and "_global" not in name]
+    for name in names:
+        reads_source = name.startswith("encoder.") or name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj"))
+        if kind := for_source if reads_source else for_steps:
+            path, _, attribute = name.rpartition(".")
+            owner = model.get_submodule(path)
+            setattr(owner, attribute, kind(getattr(owner, attribute)))

@@ -2,7 +2,7 @@
 
 import torch
 
-from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, pack
+from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, RowwiseInt8Linear, pack
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
@@ -29,7 +29,7 @@ def has_fast_bfloat16(device: torch.device) -> bool:
 
 
 def place(model: Bart, device: torch.device, dtype: str) -> Bart:
-    """The model, for decoding only. `int8` applies to the decoder's steps; the rest is the fastest float."""
+    """The model, for decoding only. Under `int8`, the source is read in whichever type is fastest for many rows."""
     require_choice("dtype", dtype, DTYPES)
     has_int8 = device.type == "cpu" and kernels.has_int8_kernels()
     if dtype == "int8" and not has_int8:
@@ -39,7 +39,7 @@ def place(model: Bart, device: torch.device, dtype: str) -> Bart:
         dtype = "int8" if has_int8 and fastest == "float32" else fastest
     model = model.requires_grad_(False).to(device, getattr(torch, fastest if dtype == "int8" else dtype))
     if dtype == "int8":
-        pack(model.decoder, Int8Linear)
+        pack(model, Int8Linear, RowwiseInt8Linear if fastest == "float32" and kernels.has_vnni() else None)
     elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
-        pack(model.decoder, PackedLinear)
+        pack(model, PackedLinear)
     return model

@@ -64,9 +64,14 @@ def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:
 
 def int8_linear(states: Tensor, packed: Any) -> Tensor:
     # Without VNNI, the sum of two full-range products can overflow.
-    return torch.ops.quantized.linear_dynamic(states, packed, not _has_vnni())
+    return torch.ops.quantized.linear_dynamic(states, packed, not has_vnni())
+
+
+def int8_product(left: Tensor, right: Tensor) -> Tensor:
+    """In int32. It is fast only with VNNI."""
+    return torch._int_mm(left, right)
 
 
 @cache
-def _has_vnni() -> bool:
+def has_vnni() -> bool:
     return bool(torch.cpu._is_vnni_supported())

@@ -7,6 +7,7 @@ from torch.testing import assert_close
 
 from bartgraphsumm.decoding.batching import in_batches
 from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.packing import RowwiseInt8Linear
 from bartgraphsumm.decoding.precision import place
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.tokens import BOS, EOS
@@ -56,6 +57,16 @@ def test_each_number_type_stays_close_to_the_plain_model(dtype):
 
     exact, placed = first_logits(small_model(spread=0.05)), first_logits(place(small_model(spread=0.05), CPU, dtype))
     assert (placed - exact).norm() / exact.norm() < (1e-5 if dtype == "float32" else 0.04)
+
+
+@torch.no_grad()
+def test_int8_keeps_a_quiet_token_exact_beside_a_loud_one():
+    torch.manual_seed(0)
+    linear, states = torch.nn.Linear(64, 48), torch.randn(2, 300, 64)
+    states[0, 0] *= 1000
+    states[1, 7] = 0
+    exact = linear(states)
+    assert ((RowwiseInt8Linear(linear)(states) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.02
 
 
 def test_batches_hold_like_lengths_and_results_keep_their_order():

@@ -9,7 +9,7 @@ from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
 
 _TYPICAL_ROWS = 16
-_ROWS_IN_CACHE = 256
+_ROWS_IN_CACHE = 512
 _INT8_MAX = 127
 
 

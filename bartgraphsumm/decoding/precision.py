@@ -38,8 +38,11 @@ def place(model: Bart, device: torch.device, dtype: str) -> Bart:
     if dtype == "auto":
         dtype = "int8" if has_int8 and fastest == "float32" else fastest
     model = model.requires_grad_(False).to(device, getattr(torch, fastest if dtype == "int8" else dtype))
-    if dtype == "int8":
-        pack(model, Int8Linear, RowwiseInt8Linear if fastest == "float32" and kernels.has_vnni() else None)
+    if dtype == "int8" and fastest == "float32" and kernels.has_vnni():
+        pack(model, Int8Linear, RowwiseInt8Linear)
+        model.decoder.source_cache_dtype = torch.float16
+    elif dtype == "int8":
+        pack(model, Int8Linear)
     elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
         pack(model, PackedLinear)
     return model

@@ -14,8 +14,9 @@ _COMPACT_EVERY = 16
 
 
 class LayerCache:
-    def __init__(self, source_keys: Tensor, source_values: Tensor, beam: int) -> None:
-        self.source = (source_keys.contiguous(), source_values.contiguous())
+    def __init__(self, source_keys: Tensor, source_values: Tensor, beam: int, source_dtype: torch.dtype | None) -> None:
+        self.dtype = source_keys.dtype
+        self.source = (source_keys.to(source_dtype).contiguous(), source_values.to(source_dtype).contiguous())
         inputs, heads, _, width = source_keys.shape
         self._pool = source_keys.new_empty(2, inputs, heads, _FIRST_STEPS * beam, width)
         self._used = 0
@@ -49,8 +50,8 @@ class DecoderCache:
         self.beam = beam
         self.steps = 0
         self.source_mask = source_mask
-        self.past = keys.new_empty(len(keys), 1, beam, 0)
-        self._itself = keys.new_full((beam, beam), -torch.inf).fill_diagonal_(0)
+        self.past = keys.new_empty(len(keys), 1, beam, 0, dtype=layers[0].dtype)
+        self._itself = self.past.new_full((beam, beam), -torch.inf).fill_diagonal_(0)
 
     def advance(self) -> None:
         self.steps += 1

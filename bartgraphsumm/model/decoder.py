@@ -17,7 +17,8 @@ class DecoderAttention(Attention):
         return self.split_heads(self.k_proj(states)), self.split_heads(self.v_proj(states))
 
     def forward(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool) -> Tensor:
-        return self.out_proj(self.attend(self.split_heads(self.q_proj(states)), keys, values, mask, causal))
+        queries = self.split_heads(self.q_proj(states))
+        return self.out_proj(self.attend(queries.to(keys.dtype), keys, values, mask, causal).to(queries.dtype))
 
     def recall(self, states: Tensor, own: LayerCache, past: Tensor) -> Tensor:
         """Only the fused kernel reads a growing cache in place."""
@@ -57,6 +58,8 @@ class Decoder(Stack):
         self.layers = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
         self.output_projection = Linear(config.dim, config.vocabulary_size, bias=False, device="meta")
         self.output_projection.weight = embed_tokens.weight
+        # Every step reads all of the source's keys and values, so a narrower type can be faster.
+        self.source_cache_dtype: torch.dtype | None = None
 
     def forward(self, previous_ids: Tensor, memory: Memory) -> Tensor:
         """Logits [batch, length, vocabulary] for the token after each of `previous_ids`."""
@@ -66,8 +69,8 @@ class Decoder(Stack):
         return self.output_projection(states)
 
     def start(self, memory: Memory, beam: int) -> DecoderCache:
-        caches = [LayerCache(*layer.encoder_attn.keys_and_values(memory.states), beam) for layer in self._layers]
-        return DecoderCache(caches, memory.mask, beam)
+        sources = (layer.encoder_attn.keys_and_values(memory.states) for layer in self._layers)
+        return DecoderCache([LayerCache(*each, beam, self.source_cache_dtype) for each in sources], memory.mask, beam)
 
     def step(self, last_ids: Tensor, cache: DecoderCache) -> Tensor:
         """Logits [inputs, beam, vocabulary] for the token after `last_ids` [inputs, beam]."""

@@ -14,6 +14,12 @@ def has_onednn() -> bool:
     return is_x86 and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
+@cache
+def has_slow_mkl() -> bool:
+    """`F.linear` calls MKL, which beats oneDNN on Intel's processors and runs at half its speed on AMD's."""
+    return "AMD" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+
+
 def has_amx() -> bool:
     return bool(torch.cpu._is_amx_tile_supported())
 
@@ -27,7 +33,7 @@ def has_int8_kernels() -> bool:
 
 
 def onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`F.linear` without gradients. That one calls MKL, which runs at half the speed on AMD processors."""
+    """`F.linear` without gradients."""
     return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
 
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bartgraphsumm.model.kernels import has_amx, has_onednn, onednn_linear
+from bartgraphsumm.model.kernels import has_amx, has_onednn, has_slow_mkl, onednn_linear
 
 # Below this many multiplications, choosing a oneDNN kernel takes longer than it saves.
 _ONEDNN_FROM = 2**21
@@ -17,7 +17,7 @@ _RANDOM_LEVELS = 2**16
 class Linear(nn.Linear):
     def forward(self, states: Tensor) -> Tensor:
         is_plain = states.is_cpu and states.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-        if is_plain and states.numel() * self.out_features >= _ONEDNN_FROM and has_onednn():
+        if is_plain and states.numel() * self.out_features >= _ONEDNN_FROM and has_slow_mkl() and has_onednn():
             return _OneDnnLinear.apply(states, self.weight, self.bias)
         return super().forward(states)
 

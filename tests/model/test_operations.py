@@ -7,7 +7,8 @@ from bartgraphsumm.model.operations import Linear, attention, dropout
 
 
 @pytest.mark.parametrize("sizes", [(128, 384), (384, 128)])
-def test_linear_equals_pytorchs_in_values_and_gradients(sizes):
+def test_linear_equals_pytorchs_in_values_and_gradients(sizes, monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.model.operations.has_slow_mkl", lambda: True)
     layer, states = Linear(*sizes), torch.randn(2, 70, sizes[0], requires_grad=True)
     outputs = layer(states), functional.linear(states, layer.weight, layer.bias)
     upstream = torch.randn_like(outputs[0])

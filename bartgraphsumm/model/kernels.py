@@ -17,7 +17,7 @@ def has_onednn() -> bool:
 @cache
 def has_slow_mkl() -> bool:
     """`F.linear` calls MKL, which beats oneDNN on Intel's processors and runs at half its speed on AMD's."""
-    return "AMD" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+    return hasattr(torch.cpu, "get_capabilities") and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
 
 
 def has_amx() -> bool:

@@ -24,7 +24,7 @@ class ClusterDataset(FairseqDataset):
         sizes = {name: field.sizes for name, field in self._fields.items()}
         self.sizes = np.maximum(sizes["text"] + sizes.get("graph", 0), sizes.get("target", 0))
         self._shuffles = is_for_training
-        self._usable = np.arange(len(self.sizes))
+        self._usable: np.ndarray = np.arange(len(self.sizes))
         if is_for_training:
             self._usable = np.flatnonzero(np.minimum(sizes["text"], sizes.get("target", 0)) > _EMPTY_SIZE)
             if left_out := len(self.sizes) - len(self._usable):

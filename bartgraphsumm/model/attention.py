@@ -69,14 +69,10 @@ class WindowAttention(Attention):
 
     def _attend_locally(self, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
         """[blocks, block, dim]"""
+        split = [projected.unflatten(1, (self.heads, -1)) for projected in (queries, keys, values)]
         if queries.is_cpu and queries.itemsize > 2 and not self.dropout * self.training and has_flash_attention():
-            split = (projected.unflatten(1, (self.heads, -1)) for projected in (queries, keys, values))
             return BlockwiseAttention.apply(*split, plan).flatten(2)
-        keys, values = self._gather(keys, plan.key_rows), self._gather(values, plan.key_rows)
-        return self.attend(self._gather(queries, plan.query_rows), keys, values, plan.bias(queries.dtype))
-
-    def _gather(self, projected: Tensor, rows: Tensor) -> Tensor:
-        return self.split_heads(projected.index_select(0, rows.flatten()).unflatten(0, rows.shape))
+        return self.attend(*plan.gather(split[0], split[1], split[2]))
 
     def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
         queries = self.q_proj_global(states.index_select(0, plan.global_rows))

@@ -4,7 +4,6 @@ Gathering every block's keys at once copies each key several times into fresh me
 backward pass. Here they stay in the processor's cache, and are gathered again when they are needed.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -22,8 +21,8 @@ class BlockwiseAttention(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
         mixed, log_totals = queries.new_empty(*plan.query_rows.shape, *queries.shape[1:]), []
-        for blocks, inputs in _gathered(queries, keys, values, plan):
-            output, log_total = flash_attention(*inputs)
+        for blocks in _runs_of_blocks(plan):
+            output, log_total = flash_attention(*plan.gather(queries, keys, values, blocks))
             mixed[blocks] = output.transpose(1, 2)
             log_totals.append(log_total)
         context.save_for_backward(queries, keys, values, mixed, *log_totals)
@@ -32,24 +31,17 @@ class BlockwiseAttention(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        (queries, keys, values, mixed, *log_totals), plan = context.saved_tensors, context.plan
+        queries, keys, values, mixed, *log_totals = context.saved_tensors
+        plan: WindowPlan = context.plan
         sums = [torch.zeros_like(queries) for _ in range(3)]
-        for (blocks, inputs), log_total in zip(_gathered(queries, keys, values, plan), log_totals, strict=True):
+        for blocks, log_total in zip(_runs_of_blocks(plan), log_totals, strict=True):
             outputs = gradient[blocks].transpose(1, 2), mixed[blocks].transpose(1, 2)
-            parts = flash_attention_backward(*inputs, *outputs, log_total)
+            parts = flash_attention_backward(*plan.gather(queries, keys, values, blocks), *outputs, log_total)
             for total, rows, part in zip(sums, (plan.query_rows, plan.key_rows, plan.key_rows), parts, strict=True):
                 total.flatten(1).index_add_(0, rows[blocks].flatten(), part.transpose(1, 2).flatten(0, 1).flatten(1))
         return *sums, None
 
 
-def _gathered(
-    queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan
-) -> Iterator[tuple[slice, tuple[Tensor, Tensor, Tensor, Tensor]]]:
-    def gather(projected: Tensor, rows: Tensor) -> Tensor:
-        return projected.index_select(0, rows.flatten()).unflatten(0, rows.shape).transpose(1, 2)
-
-    count, mask = max(1, _KEYS_AT_ONCE // plan.key_rows.shape[1]), plan.bias(queries.dtype)
-    for first in range(0, len(plan.key_rows), count):
-        blocks = slice(first, first + count)
-        query_rows, key_rows = plan.query_rows[blocks], plan.key_rows[blocks]
-        yield blocks, (gather(queries, query_rows), gather(keys, key_rows), gather(values, key_rows), mask[blocks])
+def _runs_of_blocks(plan: WindowPlan) -> list[slice]:
+    count = max(1, _KEYS_AT_ONCE // plan.key_rows.shape[1])
+    return [slice(first, first + count) for first in range(0, len(plan.key_rows), count)]

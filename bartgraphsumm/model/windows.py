@@ -76,6 +76,17 @@ class WindowPlan:
             self._biases[dtype] = torch.zeros_like(self.allowed, dtype=dtype).masked_fill_(~self.allowed, -torch.inf)
         return self._biases[dtype]
 
+    def gather(
+        self, queries: Tensor, keys: Tensor, values: Tensor, blocks: slice = slice(None)
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """From [tokens, heads, width] to these blocks' queries, keys, values and mask, as attention takes them."""
+
+        def take(projected: Tensor, rows: Tensor) -> Tensor:
+            return projected.index_select(0, rows.flatten()).unflatten(0, rows.shape).transpose(1, 2)
+
+        query_rows, key_rows, mask = self.query_rows[blocks], self.key_rows[blocks], self.bias(queries.dtype)[blocks]
+        return take(queries, query_rows), take(keys, key_rows), take(values, key_rows), mask
+
 
 def _block_size(window: int) -> int:
     """Small blocks score few keys outside the window; large ones copy each key fewer times."""

@@ -39,6 +39,15 @@ def examples(draw):
     return Tokens([4] * length, sorted(draw(st.sets(st.integers(0, length - 1), max_size=7))))
 
 
+@pytest.fixture(scope="class", params=[True, False], ids=["blockwise", "all blocks at once"])
+def each_route(request):
+    """A GPU, half precision and attention dropout take the second."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bartgraphsumm.model.attention.has_flash_attention", lambda: request.param)
+        yield
+
+
+@pytest.mark.usefixtures("each_route")
 @given(st.lists(examples(), min_size=1, max_size=3), st.sampled_from([2, 4, 10, 64, 256]), st.integers(1, 3))
 def test_values_and_gradients_equal_a_dense_mask(batch, window, dilation):
     torch.manual_seed(0)

@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.fitting import vocabulary_of
+from bartgraphsumm.fitting import require_same_shape, vocabulary_of
 from bartgraphsumm.model.checkpoints import Checkpoint, Description
 from bartgraphsumm.model.config import ARCHITECTURES, adjust, architecture_name
 from bartgraphsumm.model.pretrained import load_pretrained
@@ -20,8 +19,7 @@ def convert(
     require_choice("graph_start", graph_start, GRAPH_STARTS)
     config = adjust(ARCHITECTURES[name], changes)
     source = load_pretrained(model)
-    if source.config.shape != config.shape:
-        raise InputError(f"{model} has {source.config.describe_shape()}, but {name} has {config.describe_shape()}")
+    require_same_shape(source.config, model, name)
     config = replace(config, vocabulary_size=source.config.vocabulary_size)
     if config.layer_windows and source.config.layer_windows and "window" not in changes:
         config = replace(config, layer_windows=source.config.layer_windows)

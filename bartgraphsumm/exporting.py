@@ -12,14 +12,15 @@ from torch import Tensor
 
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.vocabulary import Vocabulary
-from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.decoding.habits import Habits
+from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import replacing
-from bartgraphsumm.fitting import input_of
+from bartgraphsumm.fitting import habits_of, input_of
 from bartgraphsumm.model.bart import TIED_WEIGHTS
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.led import to_led
 from bartgraphsumm.model.pretrained import RECIPE_KEY, load_pretrained
+from bartgraphsumm.outputs import OutputFolder
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
 
 _TOKEN_IDS = {"bos_token_id": BOS, "pad_token_id": PAD, "eos_token_id": EOS, "decoder_start_token_id": EOS}
@@ -28,8 +29,6 @@ _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokeniz
 
 def export(model: str, output: Path) -> tuple[str, Recipe]:
     """Returns the transformers class that loads the folder, and the recipe by which the model expects its input."""
-    if output.exists() and (output.is_file() or any(path.name not in _FILES for path in output.iterdir())):
-        raise InputError(f"{output} holds other files, so it will not be replaced; give a new folder")
     pretrained = load_pretrained(model)
     config = pretrained.config
     recipe, vocabulary = input_of(pretrained, model)
@@ -37,13 +36,14 @@ def export(model: str, output: Path) -> tuple[str, Recipe]:
     tokenizer = _tokenizer(vocabulary)
     size = tokenizer.get_vocab_size()
     settings: dict[str, Any] = _settings(config) | {"vocab_size": size, RECIPE_KEY: asdict(recipe)}
-    with replacing(output) as folder:
-        folder.mkdir()
+    destination = OutputFolder(output, "config.json", _FILES if _holds_an_export(output) else ())
+    destination.require_free(_FILES)
+    with destination.filling() as folder:
         save_file(_weights(pretrained.weights, config, size), folder / "model.safetensors", {"format": "pt"})
         tokenizer.save(str(folder / "tokenizer.json"))
         for name, content in (
             ("config.json", settings),
-            ("generation_config.json", _generation(config)),
+            ("generation_config.json", _generation(config, habits_of(pretrained, vocabulary, model))),
             (
                 "tokenizer_config.json",
                 {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
@@ -51,6 +51,15 @@ def export(model: str, output: Path) -> tuple[str, Recipe]:
         ):
             (folder / name).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
     return settings["architectures"][0], recipe
+
+
+def _holds_an_export(folder: Path) -> bool:
+    """A model that transformers has saved since keeps our recipe, but gains that library's version."""
+    try:
+        settings = json.loads((folder / "config.json").read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(settings, dict) and RECIPE_KEY in settings and "transformers_version" not in settings
 
 
 def _require_counterpart(config: ModelConfig, recipe: Recipe, name: str) -> None:
@@ -106,25 +115,24 @@ def _with_rows(table: Tensor, rows: int) -> Tensor:
     return torch.cat([table, table.new_zeros(rows - len(table), table.shape[1])])
 
 
-def _generation(config: ModelConfig) -> dict[str, Any]:
-    search = Search()
-    return _TOKEN_IDS | {
-        "num_beams": search.beam,
-        "length_penalty": search.lenpen,
-        "no_repeat_ngram_size": search.no_repeat_ngram,
-        # transformers also counts the token that starts the decoder, and for the maximum the last one.
-        "min_length": search.min_len + 1,
-        "max_length": min(search.max_len + 2, config.max_target_positions),
-        "early_stopping": True,
-        "forced_bos_token_id": BOS,
-        "forced_eos_token_id": EOS,
-        "suppress_tokens": [token for token in (PAD, UNK, *MARKER_IDS) if token < config.vocabulary_size],
-        "bad_words_ids": [[BOS, BOS]],
-    }
+def _generation(config: ModelConfig, habits: Habits | None) -> dict[str, Any]:
+    usual = Search(max_len=min(Search.max_len, config.max_target_positions - 2))
+    return (
+        _TOKEN_IDS
+        | (habits or Habits(usual, TRAINED_OPENING)).to_generation()
+        | {
+            "early_stopping": True,
+            "forced_eos_token_id": EOS,
+            "suppress_tokens": [token for token in (PAD, UNK, *MARKER_IDS) if token < config.vocabulary_size],
+            "bad_words_ids": [[BOS, BOS]],
+        }
+    )
 
 
 def _tokenizer(vocabulary: Vocabulary) -> Tokenizer:
     tokenizer = Tokenizer.from_str(vocabulary.to_json())
     tokenizer.add_special_tokens(["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
+    if vocabulary.document_separator is not None:
+        tokenizer.add_special_tokens(["<doc-sep>"])
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", EOS), ("<s>", BOS), add_prefix_space=False)
     return tokenizer

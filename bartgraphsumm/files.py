@@ -1,17 +1,14 @@
-"""Reading users' text, and writing results so that a failure never leaves half a file."""
+"""Reading users' text."""
 
 import gzip
 import io
-import os
-import shutil
-import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TextIO
 
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import as_input
 
 # A long novel is 3 MB, and the longest Multi-News cluster about as much.
 MAX_TEXT_BYTES = 64 * 2**20
@@ -65,60 +62,9 @@ def read_document(path: Path) -> str:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    as_input(path)
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is cut short, or is not gzip: {error}") from None
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path, for a file or a folder, that takes the place of `path` if the block succeeds."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch, retired = (path.with_name(f".{path.name}.{os.getpid()}.{role}") for role in ("part", "old"))
-    try:
-        yield scratch
-        if scratch.is_dir() and path.is_dir():
-            path.rename(retired)
-        scratch.replace(path)
-        remove(retired)
-    finally:
-        remove(scratch)
-
-
-@contextmanager
-def open_output(path: Path | None) -> Iterator[TextIO]:
-    """A file that appears whole or not at all, or standard output for `None`."""
-    if path is None:
-        yield sys.stdout
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder; give a file name for the output")
-    elif path.exists() and not path.is_file():
-        # A pipe or a device has to be written, not replaced.
-        with path.open("w", encoding="utf-8", newline="\n") as stream:
-            yield stream
-    else:
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-            yield file
-
-
-@contextmanager
-def exclusive(file: IO[Any], name: str, wait: bool = False) -> Iterator[None]:
-    """Keep other processes out. The lock lasts while any process has the file open, so a kill frees it."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            raise InputError(f"Another process is writing {name}; wait for it, or choose another output") from None
-    yield
-
-
-def remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

@@ -5,16 +5,33 @@ from dataclasses import replace
 from bartgraphsumm.corpus.prepared import Prepared
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.decoding.habits import PRIMERA_GENERATION, Habits
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.checkpoints import Description
-from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig
 from bartgraphsumm.model.pretrained import Pretrained
+
+_PRIMERA_TOKENS = 4096
 
 
 def input_of(pretrained: Pretrained, origin: str) -> tuple[Recipe, Vocabulary]:
-    stored = pretrained.recipe
-    recipe = Recipe.from_json(stored, f"{origin}: the recipe") if stored else untrained_recipe(pretrained.config)
-    return recipe, vocabulary_of(pretrained, origin)
+    vocabulary = vocabulary_of(pretrained, origin)
+    if pretrained.recipe:
+        return Recipe.from_json(pretrained.recipe, f"{origin}: the recipe"), vocabulary
+    recipe = untrained_recipe(pretrained.config)
+    if vocabulary.document_separator is not None:
+        # As PRIMERA's authors feed it.
+        budget = min(recipe.max_source_tokens, _PRIMERA_TOKENS)
+        recipe = replace(recipe, max_source_tokens=budget, global_tokens="documents", share="strict", clean=False)
+    return recipe, vocabulary
+
+
+def habits_of(pretrained: Pretrained, vocabulary: Vocabulary, origin: str) -> Habits | None:
+    longest = pretrained.config.max_target_positions - 1
+    generation = pretrained.generation
+    if vocabulary.document_separator is not None and not pretrained.recipe:
+        generation = generation | PRIMERA_GENERATION
+    return Habits.from_generation(generation, longest, origin)
 
 
 def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
@@ -24,7 +41,8 @@ def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
         vocabulary = Vocabulary.load(pretrained.tokenizer_source)
     if len(vocabulary) != pretrained.config.vocabulary_size:
         raise InputError(
-            f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}"
+            f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}; "
+            "of the tokens that a model can add to BART's, only PRIMERA's <doc-sep> is read"
         )
     return vocabulary
 
@@ -54,6 +72,12 @@ def require_same_input(prepared: Prepared, stored: Description, name: str, same_
     if same_recipe and stored.recipe:
         recipe = Recipe.from_json(stored.recipe, f"{name}: the recipe")
         recipe_for(prepared.recipe, stored.config).require_same_input(recipe, str(prepared.folder), name)
+
+
+def require_same_shape(config: ModelConfig, origin: str, architecture: str) -> None:
+    wanted = ARCHITECTURES[architecture]
+    if config.shape != wanted.shape:
+        raise InputError(f"{origin} has {config.describe_shape()}, but {architecture} has {wanted.describe_shape()}")
 
 
 def require_fit(recipe: Recipe, config: ModelConfig) -> None:

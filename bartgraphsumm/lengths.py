@@ -33,11 +33,13 @@ class LengthPolicy:
         longest: int,
         is_trained_here: bool,
         is_plot: bool,
+        own: Search | None = None,
     ) -> "LengthPolicy":
-        """A length that the user gave is kept exactly, and the others make room for it."""
-        low, high = Search.min_len if is_trained_here else _UNTRAINED_MIN_LEN, min(Search.max_len, longest)
-        if is_plot:
-            low, high = min(_PLOT_MIN_LEN, longest // 2), longest
+        """A length that the user gave is kept exactly, and the others make room for it. Next come the model's `own`."""
+        low, high = _usual_lengths(longest, is_trained_here, is_plot)
+        # A model's own maximum would cut off a summary that has to be longer than the model is used to.
+        if own and not (is_plot and is_trained_here) and (min_len or 0) <= own.min_len:
+            low, high = own.min_len, own.max_len
         if words is not None:
             require_integer("words", words, 1, int(longest / TOKENS_PER_WORD))
             low = round(words * TOKENS_PER_WORD * 0.9)
@@ -49,7 +51,7 @@ class LengthPolicy:
             max_len = max(high, min_len or 0)
         if min_len is not None:
             return cls(min_len, max_len, words, None)
-        share = 2 * _MAX_FORCED_SHARE if words else _MAX_FORCED_SHARE if is_plot or not is_trained_here else None
+        share = _forced_share(bool(words), is_plot or not is_trained_here)
         return cls(low if low < max_len else max_len // 2, max_len, words, share)
 
     def min_len_for(self, source_tokens: int) -> int:
@@ -57,6 +59,18 @@ class LengthPolicy:
 
     def finish(self, text: str) -> str:
         return text if self.words is None else within_words(split_sentences(text), self.words)
+
+
+def _usual_lengths(longest: int, is_trained_here: bool, is_plot: bool) -> tuple[int, int]:
+    if is_plot:
+        return min(_PLOT_MIN_LEN, longest // 2), longest
+    return Search.min_len if is_trained_here else _UNTRAINED_MIN_LEN, min(Search.max_len, longest)
+
+
+def _forced_share(is_asked_for: bool, is_a_guess: bool) -> float | None:
+    if is_asked_for:
+        return 2 * _MAX_FORCED_SHARE
+    return _MAX_FORCED_SHARE if is_a_guess else None
 
 
 def within_words(sentences: list[str], limit: int) -> str:

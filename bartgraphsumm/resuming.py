@@ -6,10 +6,11 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from bartgraphsumm import __version__
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import exclusive, open_output
+from bartgraphsumm.outputs import is_stream, open_output, replacing
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ def digest(settings: object, paths: Sequence[Path] = ()) -> str:
     """A short name for these settings and the content of these files and folders."""
     hashed = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
     for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        # Hidden files are no input, and the unfinished output may be one of them.
+        for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
             if file.is_file():
                 hashed.update(f"{file.relative_to(path)}:{file.stat().st_size}".encode(errors="replace"))
                 with file.open("rb") as stream:
@@ -43,29 +45,37 @@ def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Cal
 
     Lines gather in a hidden file beside the output, and take its place only when all are there.
     """
-    if output is None or (output.exists() and not output.is_file()):
+    if output is None or is_stream(output):
         with open_output(output) as stream:
             for line in lines_from(0):
                 print(line, file=stream, flush=True)
         return
-    output = output.resolve()
-    partial = output.with_name(f".{output.name}.{digest([__version__, job()])}.partial")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with partial.open("a+b") as file, exclusive(file, str(output)):
-        file.seek(0)
-        done = size = 0
-        for raw in file:
-            if raw.endswith(b"\n"):
-                done, size = done + 1, size + len(raw)
-        file.truncate(size)
-        if done:
+    target = output.resolve()
+    partial = target.with_name(f".{target.name}.{digest([__version__, job()])}.partial")
+    with replacing(output, partial), partial.open("a+b") as file:
+        _warn_of_other_jobs(target, partial)
+        if done := _keep_whole_lines(file):
             logger.info("%s: resuming after line %d", output, done)
-        try:
-            for line in lines_from(done):
-                file.write(line.encode() + b"\n")
-                file.flush()
-        except BaseException:
-            if not partial.stat().st_size:
-                partial.unlink()
-            raise
-        partial.replace(output)
+        for line in lines_from(done):
+            file.write(line.encode() + b"\n")
+            file.flush()
+
+
+def _keep_whole_lines(file: BinaryIO) -> int:
+    file.seek(0)
+    done = size = 0
+    for raw in file:
+        if raw.endswith(b"\n"):
+            done, size = done + 1, size + len(raw)
+    file.truncate(size)
+    return done
+
+
+def _warn_of_other_jobs(target: Path, partial: Path) -> None:
+    """Their lines may have taken hours, so they are kept, but not in secret."""
+    unfinished = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{12}}\.partial")
+    for other in target.parent.iterdir():
+        if other != partial and unfinished.fullmatch(other.name):
+            logger.warning(
+                "%s is an unfinished run with other settings or inputs; delete it if it is not wanted", other
+            )

@@ -12,11 +12,12 @@ from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.prepared import Prepared
 from bartgraphsumm.decoding.batching import in_batches
 from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.habits import Habits
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
-from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.digests import Digest
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.fitting import input_of, require_fit, require_same_input
+from bartgraphsumm.fitting import habits_of, input_of, require_fit, require_same_input
 from bartgraphsumm.lengths import LengthPolicy
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.checkpoints import Description
@@ -39,12 +40,14 @@ class Summarizer:
         description: Description | None,
         is_trained_here: bool,
         writes_digests: bool = False,
+        habits: Habits | None = None,
     ) -> None:
         self._model = model
         self._encoder = encoder
         self._description = description
         self._is_trained_here = is_trained_here
         self._writes_digests = writes_digests
+        self._habits = habits
 
     @classmethod
     def load(
@@ -73,20 +76,25 @@ class Summarizer:
         bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
         writes_digests = pretrained.writes_short and not pretrained.recipe and max_source_tokens is None
         encoder = InputEncoder(recipe, vocabulary)
-        return cls(bart, encoder, pretrained.description, bool(pretrained.recipe), writes_digests)
+        habits = habits_of(pretrained, vocabulary, name)
+        return cls(bart, encoder, pretrained.description, bool(pretrained.recipe), writes_digests, habits)
 
     def summarize(
         self,
         documents: str | Sequence[str],
         *,
         words: int | None = None,
-        beam: int = Search.beam,
+        beam: int | None = None,
         min_len: int | None = None,
         max_len: int | None = None,
-        lenpen: float = Search.lenpen,
-        no_repeat_ngram: int = Search.no_repeat_ngram,
+        lenpen: float | None = None,
+        no_repeat_ngram: int | None = None,
     ) -> str:
-        """One summary of documents about one story. `words` asks for about that many, ending with a sentence."""
+        """One summary of documents about one story. `words` asks for about that many, ending with a sentence.
+
+        A setting that is left out is the model's own where it has any, and else beam 4, length penalty 2 and no
+        repeated trigram.
+        """
         options = given(words=words, min_len=min_len, max_len=max_len)
         return next(
             self.summarize_many([documents], beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram, **options)
@@ -97,11 +105,11 @@ class Summarizer:
         clusters: Iterable[Cluster | str | Sequence[str]],
         *,
         words: int | None = None,
-        beam: int = Search.beam,
+        beam: int | None = None,
         min_len: int | None = None,
         max_len: int | None = None,
-        lenpen: float = Search.lenpen,
-        no_repeat_ngram: int = Search.no_repeat_ngram,
+        lenpen: float | None = None,
+        no_repeat_ngram: int | None = None,
         batch_size: int = 8,
     ) -> Iterator[str]:
         """A summary for each cluster, in order. An empty cluster gets an empty string."""
@@ -125,7 +133,7 @@ class Summarizer:
     ) -> Iterator[str]:
         require_integer("batch_size", batch_size, 1)
         lengths, source = digest.lengths, self._encoder.source
-        search = Search(min_len=lengths.min_len, max_len=lengths.max_len, **options)
+        search = self._search(lengths, **options)
         while batch := list(islice(clusters, batch_size)):
             parts = list(map(digest.parts_of, batch))
             sources = [source(Cluster("", (part,))) for each in parts for part in each]
@@ -150,22 +158,28 @@ class Summarizer:
         words: int | None = None,
         min_len: int | None = None,
         max_len: int | None = None,
-        beam: int = Search.beam,
-        lenpen: float = Search.lenpen,
-        no_repeat_ngram: int = Search.no_repeat_ngram,
+        beam: int | None = None,
+        lenpen: float | None = None,
+        no_repeat_ngram: int | None = None,
         batch_size: int = 8,
         is_plot: bool = False,
     ) -> Iterator[str]:
         require_integer("batch_size", batch_size, 1)
         longest = self._model.config.max_target_positions - 1
-        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here, is_plot)
-        search = Search(beam, lengths.min_len, lengths.max_len, lenpen, no_repeat_ngram)
+        own = self._habits.search if self._habits else None
+        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here, is_plot, own)
+        search = self._search(lengths, beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram)
         return in_batches(sources, batch_size, lambda batch: self._decode(batch, search, lengths))
+
+    def _search(self, lengths: LengthPolicy, **options: Any) -> Search:
+        usual = self._habits.search if self._habits else Search()
+        return replace(usual, min_len=lengths.min_len, max_len=lengths.max_len, **given(**options))
 
     def _decode(self, batch: list[Source], search: Search, lengths: LengthPolicy) -> list[str]:
         filled = [source for source in batch if not source.is_empty]
         min_lens = [lengths.min_len_for(len(source.text)) for source in filled]
-        hypotheses = iter(beam_search(self._model, filled, search, min_lens) if filled else ())
+        opening = self._habits.opening if self._habits else TRAINED_OPENING
+        hypotheses = iter(beam_search(self._model, filled, search, min_lens, opening) if filled else ())
         texts = ("" if source.is_empty else self._encoder.vocabulary.decode(next(hypotheses)) for source in batch)
         return [lengths.finish(text) for text in texts]
 

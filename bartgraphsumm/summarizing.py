@@ -89,7 +89,7 @@ def summarize_prepared(system: System, folder: Path, split: str, output: Path | 
         numbered = zip(track(summaries, f"Decoding {split}", len(rest)), rest, strict=True)
         return (_line(str(index + 1), summary, output) for summary, index in numbered)
 
-    write_resumably(output, system.job(sorted(folder.glob(f"{split}.*")), shard), lines_from)
+    write_resumably(output, system.job(prepared.files(split), shard), lines_from)
 
 
 def _line(cluster_id: str, summary: str, output: Path | None) -> str:

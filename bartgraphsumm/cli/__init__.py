@@ -3,10 +3,14 @@
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import one_command
 from graph_construction import GraphError
 
 __all__ = ["main"]
@@ -34,7 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
     try:
-        app(arguments, prog_name="bartgraphsumm")
+        with one_command(), _tidy_on_termination():
+            app(arguments, prog_name="bartgraphsumm")
     except (InputError, GraphError) as error:
         _fail(str(error))
     except OSError as error:
@@ -42,6 +47,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     finally:
         for logger in loggers:
             logger.removeHandler(handler)
+
+
+@contextmanager
+def _tidy_on_termination() -> Iterator[None]:
+    """`kill` and a scheduler's time limit then unwind as Ctrl-C does, which removes scratch files."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _fail(message: str) -> None:

@@ -7,6 +7,7 @@ from typer import Argument, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import rereadable
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import claim, open_output
 from bartgraphsumm.settings import given, require_choice
 
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
@@ -48,8 +49,8 @@ def evaluate(
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
     from bartgraphsumm.evaluation.inputs import Column, line_up, read_column
     from bartgraphsumm.evaluation.tables import FORMS
-    from bartgraphsumm.files import open_output
 
+    claim(output, per_example)
     require_choice("--format", form.lower(), (*FORMS, "json"))
     preset = preset and preset.lower().replace("-", "")
     if preset:

@@ -6,6 +6,7 @@ from typer import Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import claim
 from bartgraphsumm.settings import given
 from graph_construction import GraphSettings
 
@@ -27,6 +28,7 @@ def annotate(
     """Find each document's triples and coreference, as JSON Lines."""
     from bartgraphsumm.corpus.annotating import annotate_corpus
 
+    claim(output)
     archives = given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words), **archives)
     if failures := annotate_corpus(
@@ -60,6 +62,7 @@ def graph(
     from bartgraphsumm.corpus.annotating import annotated_clusters
     from bartgraphsumm.corpus.graphs import size_table, write_graphs
 
+    claim(output, draw)
     parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)
     parsing |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
     settings = GraphSettings(**parsing, **given(threshold=threshold, order=order))

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from bartgraphsumm.outputs import as_input
+
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.readers import Corpus
 
@@ -28,6 +30,8 @@ def corpus_of(
 def rereadable(path: Path) -> Path:
     """`-` and pipes can be read only once, so they are copied to a file that is named for what it holds."""
     if str(path) == "-":
+        # The shell may have opened the very file that -o names.
+        as_input(0)
         return _saved(sys.stdin.buffer)
     if not path.is_fifo():
         return path

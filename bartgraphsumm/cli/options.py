@@ -28,11 +28,13 @@ Order = Annotated[str | None, Option(help="paper (default), or coverage: first w
 CoreferenceArchive = Annotated[str | None, Option(help="For allennlp: a path or URL, in place of the published model.")]
 OpenieArchive = CoreferenceArchive
 
-Beam = Annotated[int | None, Option(help="Beam size (default 4).")]
+Beam = Annotated[int | None, Option(help="Beam size (default: the model's own, or 4).")]
 MinLen = Annotated[int | None, Option(help="Fewest tokens in a summary.")]
-MaxLen = Annotated[int | None, Option(help="Most tokens in a summary (default 500).")]
-Lenpen = Annotated[float | None, Option(help="Length penalty; higher is longer (default 2).")]
-NoRepeatNgram = Annotated[int | None, Option(help="Never repeat this many tokens; 0 allows any (default 3).")]
+MaxLen = Annotated[int | None, Option(help="Most tokens in a summary (default: the model's own, or 500).")]
+Lenpen = Annotated[float | None, Option(help="Length penalty; higher is longer (default: the model's own, or 2).")]
+NoRepeatNgram = Annotated[
+    int | None, Option(help="Never repeat this many tokens; 0 allows any (default: the model's own, or 3).")
+]
 BatchSize = Annotated[int | None, Option(help="Clusters decoded at once (default 8).")]
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N (default: a GPU if there is one).")]
 Dtype = Annotated[str | None, Option(help="auto, float32 (default), bfloat16, float16 or int8.")]

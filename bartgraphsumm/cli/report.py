@@ -9,6 +9,7 @@ from bartgraphsumm.cli import options
 from bartgraphsumm.cli.evaluate import named_files
 from bartgraphsumm.cli.inputs import corpus_of, rereadable
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import claim
 from bartgraphsumm.settings import require_choice
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ def report(
         output, evidence = None, output
     if not output and not evidence:
         raise InputError("Name the page with -o PAGE.html, or a JSON file with --evidence")
+    claim(output, evidence)
     corpus = corpus_of([source], document_column, summary_column, id_column, screenplay)
     clusters, systems, groups = _lined_up(corpus, summaries, references)
     chosen = chosen_clusters(len(clusters), sample, seed)
@@ -73,7 +75,9 @@ def create(
     """Make a blind rating page, and its key."""
     from bartgraphsumm.report.studies import create_study
 
+    claim(output)
     key = key or output.with_suffix(".key.json")
+    claim(key)
     count = create_study(task, *_lined_up(corpus_of([source], None), summaries, references), sample, seed, output, key)
     logger.info("%s: %d items. Keep %s from the raters.", output, count, key)
 

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from bartgraphsumm.outputs import claim
 from bartgraphsumm.settings import given, require_choice
 
 
@@ -31,6 +32,7 @@ def gather(
     from bartgraphsumm.evaluation.tables import FORMS, render
     from bartgraphsumm.experiments import gathering
 
+    claim(plot)
     require_choice("--format", form.lower(), FORMS)
     results = gathering.gather(runs)
     if plot:

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import rereadable
+from bartgraphsumm.outputs import claim, open_output
 from bartgraphsumm.settings import given, require_integer
 
 logger = logging.getLogger(__name__)
@@ -19,8 +20,8 @@ File = Annotated[Path, Argument(help="Plain text, a saved web page, Fountain, Fi
 def parse(file: File, output: options.Output = None) -> None:
     """Write the kind of each line that has text, as JSON Lines."""
     from bartgraphsumm.corpus.documents import read_screenplay_lines
-    from bartgraphsumm.files import open_output
 
+    claim(output)
     lines = read_screenplay_lines(rereadable(file))
     with open_output(output) as stream:
         stream.writelines(
@@ -39,10 +40,10 @@ def extract(
 ) -> None:
     """Write the scene titles, actions and each character's first speeches."""
     from bartgraphsumm.corpus.documents import read_screenplay_lines
-    from bartgraphsumm.files import open_output
     from bartgraphsumm.screenplay import extraction
     from bartgraphsumm.screenplay.script import screenplay_of
 
+    claim(output)
     settings = extraction.Extraction(**given(keep=keep, speeches=speeches, fit=fit))
     lines = read_screenplay_lines(rereadable(file))
     screenplay = screenplay_of(lines)

@@ -6,6 +6,7 @@ from typer import Argument, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import claim
 from bartgraphsumm.settings import given, require_choice
 
 
@@ -41,6 +42,7 @@ def summarize(
     from bartgraphsumm.evaluation.baselines import METHODS
     from bartgraphsumm.summarizing import System, summarize_files
 
+    claim(output, report)
     require_choice("--method", method.lower(), ("model", *METHODS))
     loading = given(model=model, device=device, dtype=dtype, max_source_tokens=max_source_tokens, keep=keep)
     decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
@@ -79,6 +81,7 @@ def generate(
     """Decode prepared data: fairseq-generate's summaries, faster and in order."""
     from bartgraphsumm.summarizing import System, summarize_prepared
 
+    claim(output)
     decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
     decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
     system = System("model", given(model=model, device=device, dtype=dtype), decoding)

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.outputs import claim
 from bartgraphsumm.settings import given
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,9 @@ def prepare(
     clean: Annotated[bool | None, Option(help="Remove crawl notices, boilerplate and duplicates (default).")] = None,
     lowercase: Annotated[bool | None, Option(help="Lowercase source and target, as the paper does.")] = None,
     share: Annotated[str | None, Option(help="fair (default), or strict: 1/N of the budget per document.")] = None,
-    global_tokens: Annotated[str | None, Option(help="sentences (default), first or none.")] = None,
+    global_tokens: Annotated[
+        str | None, Option(help="sentences (default), first, documents (PRIMERA) or none.")
+    ] = None,
     wrap_documents: Annotated[bool | None, Option(help="Give each document its own <s> and </s>.")] = None,
     graph_input: Annotated[str | None, Option(help="separate (default), concatenated, only or none.")] = None,
     backend: options.Backend = None,
@@ -105,6 +108,7 @@ def convert(
     """Make a warm start for `fairseq-train --finetune-from-model`."""
     from bartgraphsumm import conversion
 
+    claim(output)
     changes = given(scope=scope, window=window, dilation=dilation, max_source_positions=max_source_positions)
     changes |= given(graph_layers=graph_layers, graph_join_layer=graph_join_layer)
     description = conversion.convert(model, output, arch, changes, graph_start, seed)
@@ -120,6 +124,8 @@ def export(
 
     kind, recipe = exporting.export(checkpoint, output)
     logger.info("%s: load it with transformers' %s", output, kind)
+    if recipe.global_tokens == "documents":
+        logger.info("It reads <doc-sep> after each document; make those and the first token global")
     if recipe.global_tokens == "sentences":
         logger.info("It was trained with </s> after each sentence; for LED, pass global_attention_mask=input_ids == 2")
 

@@ -9,6 +9,7 @@ from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.errors import InputError
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.sentences import split_sentences
@@ -38,6 +39,7 @@ class InputEncoder:
         self.recipe = recipe
         self.vocabulary = vocabulary
         self._marks_sentences = recipe.global_tokens == "sentences"
+        self._separator = _separator_for(recipe, vocabulary)
 
     def source(self, cluster: Cluster) -> Source:
         documents = self.documents(cluster)
@@ -114,6 +116,8 @@ class InputEncoder:
         """Each document's share of the budget, with its marks."""
         if not documents:
             return []
+        if self._separator is not None:
+            return self._separated_parts(documents, self._separator)
         wraps = self.recipe.wrap_documents
         closes = wraps or self._marks_sentences
         budget = self.recipe.max_source_tokens - (not wraps) - (not closes)
@@ -123,6 +127,18 @@ class InputEncoder:
         else:
             shares = [budget // len(parts)] * len(parts)
         return [_cut(part, share, closes) for part, share in zip(parts, shares, strict=True)]
+
+    def _separated_parts(self, documents: Sequence[str], separator: int) -> list[list[int]]:
+        """PRIMERA's input. Each document is tokenized as a text of its own, and closed by the separator."""
+        budget = self.recipe.max_source_tokens
+        parts = [self._encode(_leading_words(text, budget)) for text in documents]
+        room = budget - len([BOS, EOS]) - len(parts)
+        if self.recipe.share == "fair":
+            shares = fair_shares([len(part) for part in parts], room)
+        else:
+            # Its authors cut each document with a <s> and a </s> of its own, and then drop those two.
+            shares = [min(budget // len(parts) - 2, room)] * len(parts)
+        return [[*part[:share], separator] for part, share in zip(parts, shares, strict=True)]
 
     def _document(self, text: str, budget: int, starts_input: bool) -> list[int]:
         ids = [BOS] if self.recipe.wrap_documents else []
@@ -152,11 +168,21 @@ class InputEncoder:
     def _global_positions(self, ids: Sequence[int]) -> list[int]:
         if self._marks_sentences:
             return [position for position, token in enumerate(ids) if token == EOS]
+        if self._separator is not None:
+            return [0, *(position for position, token in enumerate(ids) if token == self._separator)]
         return [0] if self.recipe.global_tokens == "first" else []
 
     def _encode(self, text: str, follows_text: bool = False) -> list[int]:
         text = " ".join(text.split())
         return self.vocabulary.encode(" " * follows_text + (text.lower() if self.recipe.lowercase else text))
+
+
+def _separator_for(recipe: Recipe, vocabulary: Vocabulary) -> int | None:
+    if recipe.global_tokens != "documents":
+        return None
+    if vocabulary.document_separator is None:
+        raise InputError("global_tokens=documents needs a tokenizer with <doc-sep>, such as PRIMERA's")
+    return vocabulary.document_separator
 
 
 def _leading_words(text: str, count: int) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bartgraphsumm.corpus.annotating import Annotated
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import open_output
+from bartgraphsumm.outputs import open_output
 from bartgraphsumm.progress import track
 from bartgraphsumm.settings import require_choice
 from graph_construction import GraphSettings, graph_from_annotations

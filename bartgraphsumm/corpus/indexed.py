@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.outputs import as_input
 from bartgraphsumm.tokens import Tokens
 
 _HEADER = b"MMIDIDX\x00\x00" + struct.pack("<Q", 1)
@@ -40,6 +41,8 @@ class IndexedWriter:
 
 class IndexedReader:
     def __init__(self, prefix: Path) -> None:
+        for suffix in (".idx", ".bin"):
+            as_input(Path(f"{prefix}{suffix}"))
         index = Path(f"{prefix}.idx").read_bytes()
         try:
             code, count = struct.unpack_from("<BQ", index, len(_HEADER))

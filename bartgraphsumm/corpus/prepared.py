@@ -1,6 +1,7 @@
 """Prepared data: each split's token ids, with the recipe and the tokenizer that made them."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -14,14 +15,17 @@ from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import replacing
+from bartgraphsumm.outputs import OutputFolder, as_input
 from bartgraphsumm.parallel import ordered_map
 from bartgraphsumm.progress import track
 from bartgraphsumm.tokens import Source
 
+logger = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
 _MANIFEST = "prepared.json"
 _TOKENIZER = "tokenizer.json"
+_FIELDS = ("graph", "graph-marks", "target", "text", "text-marks")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Prepared:
         path = folder / _MANIFEST
         if not path.is_file():
             raise InputError(f"{folder} is not prepared data; make it with `bartgraphsumm prepare DATA -o {folder}`")
+        for file in (path, folder / _TOKENIZER):
+            as_input(file)
         try:
             manifest = json.loads(path.read_bytes())
             if manifest["format"] != FORMAT_VERSION:
@@ -54,9 +60,11 @@ class Prepared:
         return name
 
     def fields(self, split: str) -> dict[str, IndexedReader]:
-        return {
-            path.suffixes[0][1:]: IndexedReader(path.with_suffix("")) for path in self.folder.glob(f"{split}.*.idx")
-        }
+        prefixes = {field: self.folder / f"{split}.{field}" for field in _FIELDS}
+        return {field: IndexedReader(prefix) for field, prefix in prefixes.items() if Path(f"{prefix}.idx").is_file()}
+
+    def files(self, split: str) -> list[Path]:
+        return sorted(path for name in _names_of(split) if (path := self.folder / name).is_file())
 
     def sources(self, split: str, indices: Iterable[int]) -> Iterator[Source]:
         fields = self.fields(split)
@@ -71,18 +79,35 @@ def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
 def prepare(
     splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1
 ) -> Prepared:
-    if output.exists() and not (output / _MANIFEST).is_file() and (output.is_file() or any(output.iterdir())):
-        raise InputError(f"{output} exists and is not prepared data, so it will not be replaced; give a new folder")
-    counts = {name: split.count() for name, split in splits.items()}
+    destination = OutputFolder(output, _MANIFEST, _names_written_in(output))
+    destination.require_free([_TOKENIZER, *(name for split in splits for name in _names_of(split))])
     encoder = InputEncoder(recipe, vocabulary)
-    with replacing(output) as folder:
-        folder.mkdir()
+    if vocabulary.document_separator is not None and recipe.global_tokens != "documents":
+        logger.warning("This model learnt to read <doc-sep> after each document; global_tokens=documents adds it")
+    with destination.filling() as folder:
+        counts = {name: split.count() for name, split in splits.items()}
         for name, split in splits.items():
             _write_split(name, split, counts[name], folder, encoder, workers)
         (folder / _TOKENIZER).write_text(vocabulary.to_json(), encoding="utf-8")
         manifest = {"format": FORMAT_VERSION, "recipe": recipe.to_json(), "counts": counts}
         (folder / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     return Prepared(output, recipe, vocabulary, counts)
+
+
+def _names_of(split: str) -> list[str]:
+    return [f"{split}.{field}.{suffix}" for field in _FIELDS for suffix in ("bin", "idx")]
+
+
+def _names_written_in(folder: Path) -> list[str]:
+    """The files of an earlier `prepare`. With a damaged manifest, they are known by their names."""
+    if not (folder / _MANIFEST).is_file():
+        return []
+    try:
+        splits = json.loads((folder / _MANIFEST).read_bytes())["counts"]
+    except (ValueError, KeyError, TypeError):
+        splits = [split for split in SPLIT_NAMES if (folder / f"{split}.text-marks.idx").is_file()]
+    names = [name for split in splits for name in _names_of(split)]
+    return [_MANIFEST, _TOKENIZER, *names] if names else []
 
 
 def _write_split(name: str, split: Split, count: int, folder: Path, encoder: InputEncoder, workers: int) -> None:

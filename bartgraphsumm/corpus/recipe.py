@@ -9,7 +9,7 @@ from bartgraphsumm.settings import build_settings, require_choice, require_integ
 from graph_construction import GraphSettings
 
 SHARES = ("fair", "strict")
-GLOBAL_TOKENS = ("sentences", "first", "none")
+GLOBAL_TOKENS = ("sentences", "first", "documents", "none")
 GRAPH_INPUTS = ("separate", "concatenated", "only", "none")
 MAX_TOKENS = 2**17
 
@@ -20,6 +20,7 @@ class Recipe:
 
     share: `strict` gives each of N documents 1/N of the budget; `fair` also hands out what short ones leave.
     global_tokens: `sentences` adds a global `</s>` after each sentence and before each subject of the graph.
+        `documents` is PRIMERA's way: `<s>` is global, and so is a `<doc-sep>` after each document.
     wrap_documents: each document gets its own `<s>` and `</s>`, which suits the document scope.
     graph_input: `separate` feeds the graph encoder. `concatenated` and `only` put the graph in the text encoder.
     screenplay: what is read of a cluster that is one.
@@ -54,6 +55,8 @@ class Recipe:
         require_number("target_graph_share", self.target_graph_share, 0, 1)
         require_number("removed_sentence_share", self.removed_sentence_share, 0, 1)
         require_integer("seed", self.seed, 0)
+        if self.global_tokens == "documents" and self.wrap_documents:
+            raise InputError("global_tokens=documents marks the documents itself, and cannot go with wrap_documents")
         if self.target_graph_share and (self.removed_sentence_share or not self.needs_graph):
             raise InputError("target_graph_share needs a graph input, and cannot go with removed_sentence_share")
 

@@ -12,6 +12,7 @@ from typing import Any
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.extras import optional
 from bartgraphsumm.files import MAX_TEXT_BYTES, read_lines, suffix_of
+from bartgraphsumm.outputs import as_input
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 Record = tuple[str, dict[str, Any]]
@@ -62,6 +63,7 @@ def table_rows(path: Path, columns: Columns) -> Iterator[Record]:
 
 
 def _parquet_rows(path: Path) -> Iterator[Record]:
+    as_input(path)
     arrow, parquet = optional("pyarrow", "parquet"), optional("pyarrow.parquet", "parquet")
     try:
         rows = (row for batch in parquet.ParquetFile(path).iter_batches(batch_size=64) for row in batch.to_pylist())

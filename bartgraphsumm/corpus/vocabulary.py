@@ -1,17 +1,19 @@
 """BART's byte-level BPE, where no text can turn into a control token."""
 
+import json
 from collections.abc import Iterable
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.hub import model_file
+from bartgraphsumm.hub import model_file, optional_json
 from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
 from graph_construction.linear import MARKERS
 
 # Every BART has this tokenizer, including fairseq's, whose checkpoints do not carry it.
 DEFAULT_TOKENIZER = "facebook/bart-base"
 _NOT_TEXT = frozenset((BOS, PAD, EOS, UNK, *MARKER_IDS))
+_DOCUMENT_SEPARATOR = "<doc-sep>"
 
 
 class Vocabulary:
@@ -22,16 +24,24 @@ class Vocabulary:
         self._tokenizer.decoder = decoders.ByteLevel()
         size = self._tokenizer.get_vocab_size()
         self._size = size - (self._tokenizer.token_to_id("<mask>") == size - 1)
+        self.document_separator: int | None = self._tokenizer.token_to_id(_DOCUMENT_SEPARATOR)
+        self._not_text = _NOT_TEXT | {self._tokenizer.token_to_id("<mask>"), self.document_separator}
 
     @classmethod
     def load(cls, model: str | None = None) -> "Vocabulary":
         """The tokenizer of a hub model or a folder, or BART's own where that has none."""
-        path = model_file(model or DEFAULT_TOKENIZER, "tokenizer.json", "vocab.json")
+        source = model or DEFAULT_TOKENIZER
+        path = model_file(source, "tokenizer.json", "vocab.json")
         if path is None:
             return cls.load() if model else cls.from_json("")
-        merges = model_file(model or DEFAULT_TOKENIZER, "merges.txt") if path.name == "vocab.json" else None
+        merges = model_file(source, "merges.txt") if path.name == "vocab.json" else None
+        added = optional_json(source, "added_tokens.json") if merges else None
         try:
-            return cls(models.BPE.from_file(str(path), str(merges)) if merges else Tokenizer.from_file(str(path)).model)
+            whole = (
+                Tokenizer(models.BPE.from_file(str(path), str(merges))) if merges else Tokenizer.from_file(str(path))
+            )
+            separator = (added or {}).get(_DOCUMENT_SEPARATOR) or whole.token_to_id(_DOCUMENT_SEPARATOR)
+            return cls(whole.model if separator is None else _with_separator(whole, separator))
         except Exception as error:  # The tokenizers library raises nothing narrower.
             raise InputError(f"{path} is not a tokenizer: {error}") from None
 
@@ -57,4 +67,11 @@ class Vocabulary:
 
     def decode(self, ids: Iterable[int]) -> str:
         """One line of text."""
-        return " ".join(self._tokenizer.decode([token for token in ids if token not in _NOT_TEXT]).split())
+        return " ".join(self._tokenizer.decode([token for token in ids if token not in self._not_text]).split())
+
+
+def _with_separator(tokenizer: Tokenizer, separator: int) -> models.Model:
+    """No merge leads to the new entry, so "<doc-sep>" in a document stays text."""
+    stored = json.loads(Tokenizer(tokenizer.model).to_str())
+    stored["model"]["vocab"][_DOCUMENT_SEPARATOR] = separator
+    return Tokenizer.from_str(json.dumps(stored)).model

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from bartgraphsumm.decoding.constraints import constrain
-from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Search
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.tokens import EOS, Source
 
@@ -16,7 +16,11 @@ _GPU_STEPS_BETWEEN_CHECKS = 8
 
 @torch.inference_mode()
 def beam_search(
-    model: Bart, sources: Sequence[Source], search: Search, min_lens: Sequence[int] | None = None
+    model: Bart,
+    sources: Sequence[Source],
+    search: Search,
+    min_lens: Sequence[int] | None = None,
+    opening: Opening = TRAINED_OPENING,
 ) -> list[list[int]]:
     """The best hypothesis for each source, from `<s>` to `</s>`. `min_lens` gives each source its own minimum."""
     beam, device = search.beam, model.decoder.device
@@ -24,13 +28,14 @@ def beam_search(
     best = _Best(len(sources), search, device)
     inputs = torch.arange(len(sources), device=device)
     shortest = torch.tensor(min_lens or [search.min_len] * len(sources), device=device)
-    # BART's decoder starts from </s>, and from one beam.
-    tokens = torch.full((len(sources), beam, 1), EOS, device=device)
+    # The search starts from one beam.
+    tokens = torch.full((len(sources), beam, 1), opening.start, device=device)
     scores = torch.full((len(sources), beam), -torch.inf, device=device)
     scores[:, 0] = 0
 
     for step in range(search.max_len + 1):
-        log_probs = _next_log_probs(model.decoder.step(tokens[..., -1], cache), tokens, shortest[inputs], search)
+        logits = model.decoder.step(tokens[..., -1], cache)
+        log_probs = _next_log_probs(logits, tokens, shortest[inputs], search, opening)
         # Each beam can end once, so twice the beam leaves enough that go on.
         totals, choices = log_probs.add_(scores[..., None]).flatten(1).topk(2 * beam)
         parents, words = choices // log_probs.shape[-1], choices % log_probs.shape[-1]
@@ -52,14 +57,14 @@ def beam_search(
     return best.hypotheses()
 
 
-def _next_log_probs(logits: Tensor, tokens: Tensor, shortest: Tensor, search: Search) -> Tensor:
+def _next_log_probs(logits: Tensor, tokens: Tensor, shortest: Tensor, search: Search, opening: Opening) -> Tensor:
     step = tokens.shape[-1] - 1
     log_probs = logits.log_softmax(dim=-1, dtype=torch.float32)
     if step == search.max_len:
         log_probs[..., :EOS] = log_probs[..., EOS + 1 :] = -torch.inf
     else:
         log_probs[..., EOS].masked_fill_(step < shortest[:, None], -torch.inf)
-    constrain(tokens.flatten(0, 1)[:, 1:], log_probs.flatten(0, 1), search.no_repeat_ngram)
+    constrain(tokens.flatten(0, 1)[:, 1:], log_probs.flatten(0, 1), search.no_repeat_ngram, opening.forces_bos)
     return log_probs
 
 

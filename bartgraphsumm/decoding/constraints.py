@@ -5,18 +5,19 @@ from torch import Tensor
 
 from bartgraphsumm.tokens import BOS, MARKER_IDS, PAD, UNK
 
-_NEVER_WRITTEN = (BOS, PAD, UNK, *MARKER_IDS)
+_NEVER_WRITTEN = (PAD, UNK, *MARKER_IDS)
 
 
-def constrain(written: Tensor, log_probs: Tensor, no_repeat_ngram: int) -> Tensor:
+def constrain(written: Tensor, log_probs: Tensor, no_repeat_ngram: int, forces_bos: bool = True) -> Tensor:
     """Edit `log_probs` [rows, vocabulary] in place, given what each row has `written` [rows, steps] so far."""
     steps = written.shape[1]
-    if steps == 0:
+    if steps == 0 and forces_bos:
         # Every training target starts with <s>, so every summary does, at no cost to its score.
         log_probs.fill_(-torch.inf)
         log_probs[:, BOS] = 0
         return log_probs
-    for token in _NEVER_WRITTEN:
+    # bart-large and led-large would write <s> again and again.
+    for token in (*_NEVER_WRITTEN, BOS) if steps else _NEVER_WRITTEN:
         log_probs[:, token : token + 1] = -torch.inf
     if 0 < no_repeat_ngram <= steps:
         ngrams = written.unfold(1, no_repeat_ngram, 1)

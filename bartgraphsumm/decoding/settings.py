@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.settings import require_integer, require_number
+from bartgraphsumm.tokens import EOS
 
 MAX_BEAM = 64
 
@@ -26,3 +27,14 @@ class Search:
         require_integer("no_repeat_ngram", self.no_repeat_ngram, 0)
         if self.min_len > self.max_len:
             raise InputError(f"min_len ({self.min_len}) must not exceed max_len ({self.max_len})")
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The decoder's first input, and whether its first output has to be `<s>`. Models trained here use `</s> <s>`."""
+
+    start: int = EOS
+    forces_bos: bool = True
+
+
+TRAINED_OPENING = Opening()

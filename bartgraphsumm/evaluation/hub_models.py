@@ -16,7 +16,8 @@ def loading(name: str) -> Iterator[None]:
     logs.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError, AssertionError) as error:
-        raise InputError(f"{name} could not be loaded: {str(error).strip().splitlines()[0]}") from None
+    except Exception as error:  # A broken download or file surfaces as almost any exception.
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise InputError(f"{name} could not be loaded: {reason}") from None
     finally:
         logs.set_verbosity(verbosity)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.runner import FORMAT_VERSION, RECORD
-from bartgraphsumm.files import replacing
+from bartgraphsumm.outputs import replacing
 
 _SCORES = ".scores.json"
 

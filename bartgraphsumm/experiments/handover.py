@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.readers import read_summaries
 from bartgraphsumm.corpus.splits import Split
-from bartgraphsumm.files import open_output
+from bartgraphsumm.outputs import open_output
 from bartgraphsumm.resuming import digest
 
 

@@ -23,7 +23,8 @@ from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.stages import Command, Stage
-from bartgraphsumm.files import exclusive, open_output, remove, replacing
+from bartgraphsumm.locks import exclusive
+from bartgraphsumm.outputs import open_output, remove, replacing
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import replacing
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.outputs import as_input, replacing
 from bartgraphsumm.settings import build_settings
 
 FORMAT_VERSION = 1
@@ -62,8 +62,6 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         """Write a checkpoint that fairseq can fine-tune or decode."""
-        if path.is_dir():
-            raise InputError(f"{path} is a folder; give a file name for the checkpoint")
         name = self.description.architecture
         settings = Namespace(_name=name, arch=name, stored_config=asdict(self.description.config))
         history: dict[str, Any] = {
@@ -102,6 +100,7 @@ def read_torch_file(path: Path) -> dict[str, Any]:
     """Load tensors and plain data. Nothing in the file is run."""
     if not path.is_file():
         raise InputError(f"{path}: no such checkpoint file")
+    as_input(path)
     # Leaving the block withdraws what it allowed, which must not include what the plugin allows for good.
     allowed = [each for each in _PLAIN_DATA if each not in torch.serialization.get_safe_globals()]
     try:

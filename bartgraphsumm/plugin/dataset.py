@@ -23,7 +23,7 @@ class ClusterDataset(FairseqDataset):
         self._fields = {name: field for name, field in prepared.fields(split).items() if reads_graph or name != "graph"}
         sizes = {name: field.sizes for name, field in self._fields.items()}
         self.sizes = np.maximum(sizes["text"] + sizes.get("graph", 0), sizes.get("target", 0))
-        self._shuffles = is_for_training
+        self._is_for_training = is_for_training
         self._usable: np.ndarray = np.arange(len(self.sizes))
         if is_for_training:
             self._usable = np.flatnonzero(np.minimum(sizes["text"], sizes.get("target", 0)) > _EMPTY_SIZE)
@@ -51,7 +51,12 @@ class ClusterDataset(FairseqDataset):
             return batch | {"target": None}
         targets = [sample["target"] for sample in samples]
         net_input["prev_output_tokens"] = _padded([torch.cat([torch.tensor([EOS]), ids[:-1]]) for ids in targets])
-        return batch | {"target": _padded(targets), "ntokens": sum(map(len, targets))}
+        target = _padded(targets)
+        if self._is_for_training:
+            # bart-large and led-large give the same output after </s> and after <s>. Asked for <s> at the one and
+            # a word at the other, they collapse (transformers issues 15559 and 18190). Decoding supplies <s> anyway.
+            target[:, 0] = PAD
+        return batch | {"target": target, "ntokens": int((target != PAD).sum())}
 
     def num_tokens(self, index: int) -> int:
         return int(self.sizes[index])
@@ -59,7 +64,7 @@ class ClusterDataset(FairseqDataset):
     size = num_tokens
 
     def ordered_indices(self) -> np.ndarray:
-        indices = np.random.permutation(self._usable) if self._shuffles else self._usable
+        indices = np.random.permutation(self._usable) if self._is_for_training else self._usable
         return indices[np.argsort(self.sizes[indices], kind="stable")]
 
     def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> tuple[np.ndarray, list[int]]:

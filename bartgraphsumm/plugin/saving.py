@@ -11,8 +11,9 @@ from typing import Any
 import torch
 from fairseq import checkpoint_utils
 
-from bartgraphsumm.files import replacing
+from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.checkpoints import Checkpoint
+from bartgraphsumm.outputs import replacing
 from bartgraphsumm.plugin.errors import one_line_errors
 
 _fairseq_load = checkpoint_utils.load_checkpoint_to_cpu
@@ -35,7 +36,7 @@ def _save(state: Any, filename: str, async_write: bool = False) -> None:
     try:
         with replacing(Path(filename)) as scratch, scratch.open("wb") as file:
             torch.save(state, file)
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, InputError) as error:
         cause = error.__context__ or error
         raise SystemExit(f"error: {filename} could not be written ({cause}); earlier checkpoints are intact") from None
 
@@ -43,7 +44,8 @@ def _save(state: Any, filename: str, async_write: bool = False) -> None:
 class _LinkingPathManager(checkpoint_utils.PathManager):
     @staticmethod
     def copy(source: str, target: str, overwrite: bool = False) -> bool:
-        with replacing(Path(target)) as scratch:
+        with one_line_errors(), replacing(Path(target)) as scratch:
+            scratch.unlink()
             try:
                 os.link(source, scratch)
             except OSError:

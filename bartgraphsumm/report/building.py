@@ -18,7 +18,7 @@ from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.digests import Digest
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge, significance
-from bartgraphsumm.files import open_output
+from bartgraphsumm.outputs import open_output
 from bartgraphsumm.plots import reads_in_parts
 from bartgraphsumm.progress import track
 from bartgraphsumm.report.evidence import Sources

@@ -10,7 +10,7 @@ from typing import Any
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import open_output
+from bartgraphsumm.outputs import open_output
 from bartgraphsumm.report.building import chosen_clusters
 from bartgraphsumm.report.evidence import Sources
 from bartgraphsumm.report.pages import write_page
@@ -39,8 +39,6 @@ def create_study(
 ) -> int:
     """Returns the number of items."""
     require_choice("--task", task, ANSWERS)
-    if page.resolve() == key.resolve():
-        raise InputError("The key must not be the page; give --key another name")
     chosen = chosen_clusters(len(clusters), sample, seed)
     # The seed alone must not give the sides away.
     random = Random(digest([seed, systems]))

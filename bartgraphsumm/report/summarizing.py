@@ -9,7 +9,7 @@ from bartgraphsumm.corpus.recipe import MAX_TOKENS, Recipe
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.evaluator import NLI_MODEL
-from bartgraphsumm.files import open_output
+from bartgraphsumm.outputs import open_output
 from bartgraphsumm.report.building import MAX_CLUSTERS, Reader, Report
 from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.summarizing import System, summarize_files

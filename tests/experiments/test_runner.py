@@ -9,7 +9,7 @@ import pytest
 from support import BIN, program
 from torch.testing import assert_close
 
-from bartgraphsumm.files import exclusive
+from bartgraphsumm.locks import exclusive
 from bartgraphsumm.model.checkpoints import Checkpoint
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,11 @@ def read_bytes(path: Path) -> bytes:
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"{path}: the document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
     return raw
+
+
+def copy_unzipped(source: Path, target: Path) -> None:
+    with _opened(source) as file, target.open("wb") as copy:
+        shutil.copyfileobj(file, copy)
 
 
 def decode(raw: bytes, path: Path) -> str:

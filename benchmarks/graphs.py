@@ -17,8 +17,8 @@ from statistics import fmean
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.splits import find_splits
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.evaluation.stemmer import stem
 from benchmarks.harness import machine

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from bartgraphsumm.corpus.encoding import InputEncoder
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.splits import find_splits
 from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.evaluation.stemmer import stem
 from bartgraphsumm.files import read_document

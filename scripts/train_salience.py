@@ -7,8 +7,8 @@ from pathlib import Path
 from sklearn.linear_model import PoissonRegressor
 
 from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.salience import WEIGHTS, Sentence, sentences_of, words_of
-from bartgraphsumm.corpus.splits import find_splits
 
 # A longer cluster weighs no more than one of so many sentences.
 USUAL_SENTENCES = 60

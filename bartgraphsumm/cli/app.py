@@ -12,7 +12,7 @@ from bartgraphsumm.cli.report import report, study
 from bartgraphsumm.cli.run import gather, run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
-from bartgraphsumm.cli.training import convert, export, prepare, user_dir
+from bartgraphsumm.cli.training import convert, export, prepare, splits, user_dir
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -38,6 +38,7 @@ for _command in (
     gather,
     annotate,
     graph,
+    splits,
     prepare,
     convert,
     generate,

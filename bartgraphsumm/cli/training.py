@@ -14,6 +14,25 @@ from bartgraphsumm.settings import given
 logger = logging.getLogger(__name__)
 
 
+def splits(
+    data: Annotated[Path, Argument(help="A corpus's folder, as it was downloaded.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="Also copy them here, under plain names.")] = None,
+    summary_column: options.SummaryColumn = None,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
+) -> None:
+    """Print the splits that a folder holds: each one's name, size and source."""
+    from bartgraphsumm.corpus.copying import copy_splits
+    from bartgraphsumm.corpus.layouts import find_splits
+    from bartgraphsumm.corpus.tables import Columns
+
+    found = find_splits(data, Columns(document_column or [], summary_column, id_column))
+    for name, split in found.items():
+        print(name, split.count(), split.source, sep="\t", flush=True)
+    if output:
+        copy_splits(found, output)
+
+
 def prepare(
     data: Annotated[Path, Argument(help="A folder with train, val and test splits.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
@@ -54,8 +73,8 @@ def prepare(
 ) -> None:
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
     from bartgraphsumm.corpus import prepared
+    from bartgraphsumm.corpus.layouts import find_splits
     from bartgraphsumm.corpus.recipe import Recipe
-    from bartgraphsumm.corpus.splits import find_splits
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.corpus.vocabulary import Vocabulary
 

@@ -31,7 +31,11 @@ class Content:
 
 def read_content(path: Path, screenplay: bool | None = None) -> Content:
     """`screenplay` says whether the file is one; None leaves that to its look."""
-    raw, suffix = read_bytes(path), suffix_of(path)
+    return content_of(read_bytes(path), path, screenplay)
+
+
+def content_of(raw: bytes, path: Path, screenplay: bool | None) -> Content:
+    suffix = suffix_of(path)
     if suffix == ".fdx" or b"<FinalDraft" in raw[:200]:
         return _labelled(final_draft_lines(raw, path), screenplay)
     if raw.lstrip().startswith(b"%PDF-"):

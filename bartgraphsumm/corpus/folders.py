@@ -28,6 +28,10 @@ def entries_of(folder: Path) -> list[Path]:
     return sorted((entry for entry in entries if entry.name not in pages), key=_natural_order)
 
 
+def count_files(folder: Path) -> int:
+    return sum(not _is_summary(entry) for entry in entries_of(folder))
+
+
 def read_files(name: str, paths: Sequence[Path], screenplay: bool | None) -> Iterator[Cluster]:
     """The files make one cluster. But each screenplay is one, and so is each file beside a NAME.summary.txt."""
     summaries = {path.name[: -len(_SUMMARY_ENDING)].lower(): path for path in paths if _is_summary(path)}

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
 from bartgraphsumm.corpus.folders import entries_of, read_files
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.records import is_json_lines, read_records, record_cluster, required_summary
+from bartgraphsumm.corpus.scriptbase import Film, films_in, is_film
 from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns, table_rows
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.files import read_lines, suffix_of
@@ -25,12 +27,14 @@ class Corpus:
 
     screenplay: whether a document file is one; None leaves that to its look.
     has_cluster_per_line: read a file of any name as a line corpus.
+    are_shards: rows without an id are numbered through all the files, not in each.
     """
 
     paths: Sequence[Path]
     columns: Columns = field(default_factory=Columns)
     screenplay: bool | None = None
     has_cluster_per_line: bool = False
+    are_shards: bool = False
 
     def __iter__(self) -> Iterator[Cluster]:
         return self.clusters(warns=True)
@@ -43,7 +47,7 @@ class Corpus:
         for path in self.paths:
             if not path.exists():
                 raise InputError(f"{path}: no such file or folder")
-        documents = [path for path in self.paths if not (path.is_dir() or is_corpus(path) or self.has_cluster_per_line)]
+        documents = [path for path in self.paths if self._is_document(path)]
         if documents and len(documents) < len(self.paths):
             raise InputError(
                 f"{documents[0]} is one document, but other inputs are whole clusters; give one kind at a time"
@@ -51,10 +55,22 @@ class Corpus:
         if documents:
             yield from read_files(documents[0].stem, documents, self.screenplay)
             return
+        numbers = count(1)
         for path in self.paths:
-            yield from self._read_folder(path, warns) if path.is_dir() else self._read_rows(path, warns)
+            if is_film(path):
+                yield _read_film(Film(path), warns)
+            elif path.is_dir():
+                yield from self._read_folder(path, warns)
+            else:
+                yield from self._read_rows(path, warns, numbers if self.are_shards else count(1))
+
+    def _is_document(self, path: Path) -> bool:
+        return not (path.is_dir() or is_corpus(path) or is_film(path) or self.has_cluster_per_line)
 
     def _read_folder(self, folder: Path, warns: bool) -> Iterator[Cluster]:
+        if films := films_in(folder):
+            yield from (_read_film(film, warns) for film in films)
+            return
         entries = entries_of(folder)
         files = [entry for entry in entries if not entry.is_dir()]
         if corpora := [file for file in files if is_corpus(file)]:
@@ -67,10 +83,12 @@ class Corpus:
             logger.warning("%s: reading the files in this folder, not those in its subfolders", folder)
         yield from read_files(folder.resolve().name, files, self.screenplay)
 
-    def _read_rows(self, path: Path, warns: bool) -> Iterator[Cluster]:
+    def _read_rows(self, path: Path, warns: bool, numbers: Iterator[int]) -> Iterator[Cluster]:
         if has_records(path):
-            records = enumerate(read_records(path) if is_json_lines(path) else table_rows(path, self.columns), 1)
-            rows = ((where, record_cluster(self.columns.rename(row, where), where, n)) for n, (where, row) in records)
+            records = read_records(path) if is_json_lines(path) else table_rows(path, self.columns)
+            rows = (
+                (where, record_cluster(self.columns.rename(row, where), where, next(numbers))) for where, row in records
+            )
         else:
             rows = (
                 (f"{path}:{n}", Cluster(str(n), split_documents(line))) for n, line in enumerate(read_lines(path), 1)
@@ -89,6 +107,13 @@ class Corpus:
                 held.clear()
         if not has_text:
             raise InputError(f"{path}: the file is empty, or none of its lines holds a document")
+
+
+def _read_film(film: Film, warns: bool) -> Cluster:
+    cluster = film.read()
+    if warns and cluster.is_empty:
+        logger.warning("%s: the film has no script; it keeps its place", film.path)
+    return cluster
 
 
 def has_records(path: Path) -> bool:

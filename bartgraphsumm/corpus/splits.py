@@ -1,18 +1,22 @@
-"""A data folder's train, validation and test splits, with their aligned files."""
+"""One split of a corpus, with its aligned files."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
 from bartgraphsumm.corpus.duc import read_references
-from bartgraphsumm.corpus.readers import SOURCE_SUFFIXES, TARGET_SUFFIXES, Corpus, has_records
-from bartgraphsumm.corpus.records import JSON_LINES_SUFFIXES
-from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns
+from bartgraphsumm.corpus.folders import count_files
+from bartgraphsumm.corpus.readers import Corpus, has_records
+from bartgraphsumm.corpus.scriptbase import Film, films_in
+from bartgraphsumm.corpus.tables import Columns, parquet_row_count
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_lines
+from bartgraphsumm.files import read_lines, suffix_of
 from graph_construction import GraphError
 from graph_construction.linear import split_linear
+
+logger = logging.getLogger(__name__)
 
 # The keys are fairseq's default subset names.
 SPLIT_NAMES = {"train": ("train",), "valid": ("val", "valid", "validation", "dev"), "test": ("test",)}
@@ -20,26 +24,45 @@ SPLIT_NAMES = {"train": ("train",), "valid": ("val", "valid", "validation", "dev
 
 @dataclass(frozen=True)
 class Split:
-    """`target` is a file of lines, or a folder of DUC's references."""
+    """`sources` is one file or folder, or a table's shards. `target` is a file of lines, or DUC's references."""
 
-    source: Path
+    sources: tuple[Path, ...]
     target: Path | None = None
     graph: Path | None = None
     columns: Columns = field(default_factory=Columns)
 
     @property
+    def source(self) -> Path:
+        """What a message names."""
+        return self.sources[0]
+
+    @property
     def files(self) -> list[Path]:
-        return [path for path in (self.source, self.target, self.graph) if path]
+        return [path for path in (*self.sources, self.target, self.graph) if path]
+
+    @property
+    def is_lines(self) -> bool:
+        return self.source.is_file() and not has_records(self.source)
 
     def count(self) -> int:
         """The number of clusters, after a check that every file has a line for each."""
-        is_lines = self.source.is_file() and not has_records(self.source)
-        count = sum(1 for _ in read_lines(self.source)) if is_lines else Corpus([self.source], self.columns).count()
-        for path in filter(Path.is_file, self.files[1:]):
+        count = sum(1 for _ in read_lines(self.source)) if self.is_lines else self._corpus.count()
+        for path in (path for path in (self.target, self.graph) if path and path.is_file()):
             lines = [bool(line.strip()) for line in read_lines(path)]
             if len(lines) < count or any(lines[count:]):
                 raise InputError(f"{self.source} has {count} lines but {path} has {len(lines)}; they must be aligned")
         return count
+
+    def rough_count(self) -> int:
+        """In seconds for the largest corpora: of those that are slow to parse, the rows or files are counted."""
+        if self.source.is_dir():
+            return len(films_in(self.source)) or count_files(self.source)
+        if suffix_of(self.source) == ".parquet":
+            return sum(map(parquet_row_count, self.sources))
+        return self.count() if self.is_lines else sum(1 for path in self.sources for _ in read_lines(path))
+
+    def has_summaries(self) -> bool:
+        return bool(self.target) or next(self._corpus.clusters(warns=False)).summary is not None
 
     def clusters(self) -> Iterator[Cluster]:
         if self.target or self.graph:
@@ -47,7 +70,7 @@ class Split:
         targets = read_lines(self.target) if self.target and self.target.is_file() else None
         topics = read_references(self.target) if self.target and self.target.is_dir() else None
         graphs = _read_graphs(self.graph) if self.graph else None
-        for cluster in Corpus([self.source], self.columns):
+        for cluster in self._corpus:
             if topics is not None:
                 if not (references := topics.get(cluster.id.lower())):
                     raise InputError(f"{self.target} has no reference for the topic {cluster.id}")
@@ -55,33 +78,48 @@ class Split:
             summary = summary_text(next(targets)) if targets else cluster.summary
             yield replace(cluster, summary=summary, graph=next(graphs) if graphs else None)
 
-
-def find_splits(folder: Path, columns: Columns | None = None) -> dict[str, Split]:
-    """The splits that a folder has, by fairseq's name for them."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder; give the folder that holds train.source and train.target")
-    splits = {}
-    for split, names in SPLIT_NAMES.items():
-        if source := _find(folder, names, (*SOURCE_SUFFIXES, *JSON_LINES_SUFFIXES, *TABLE_SUFFIXES, "")):
-            target, graph = _find(folder, names, TARGET_SUFFIXES), _find(folder, names, (".graph",))
-            splits[split] = Split(source, target, graph, columns or Columns())
-    if not splits:
-        raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
-    return splits
+    @property
+    def _corpus(self) -> Corpus:
+        return Corpus(self.sources, self.columns, are_shards=True)
 
 
-def _find(folder: Path, names: tuple[str, ...], suffixes: tuple[str, ...]) -> Path | None:
-    wanted = {name + middle + suffix for name in names for middle in ("", ".txt") for suffix in suffixes}
-    found = sorted(path for path in folder.iterdir() if _is_wanted(path, wanted))
-    if len(found) > 1:
-        raise InputError(f"{folder} has both {found[0].name} and {found[1].name}; keep one of them")
-    return found[0] if found else None
+class FilmSplit(Split):
+    """`sources` are films of ScriptBase, of which some lack a plot or a script."""
+
+    @classmethod
+    def of(cls, films: Sequence[Film]) -> "FilmSplit":
+        return cls(tuple(film.path for film in films))
+
+    @property
+    def source(self) -> Path:
+        return self.sources[0].parent
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for path in self.sources for file in Film(path).files]
+
+    def count(self) -> int:
+        return sum(not _lack_of(Film(path).read()) for path in self.sources)
+
+    def rough_count(self) -> int:
+        return len(self.sources)
+
+    def has_summaries(self) -> bool:
+        return any(not _lack_of(Film(path).read()) for path in self.sources)
+
+    def clusters(self) -> Iterator[Cluster]:
+        for path in self.sources:
+            cluster = Film(path).read()
+            if lack := _lack_of(cluster):
+                logger.warning("%s has no %s, and is left out", path, lack)
+            else:
+                yield cluster
 
 
-def _is_wanted(path: Path, wanted: set[str]) -> bool:
-    return path.name.lower().removesuffix(".gz") in wanted and (
-        path.is_dir() or path.suffix.lower() not in ("", ".txt")
-    )
+def _lack_of(film: Cluster) -> str | None:
+    if film.is_empty:
+        return "script"
+    return None if film.summary else "plot"
 
 
 def _read_graphs(path: Path) -> Iterator[str]:

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -63,12 +64,23 @@ def table_rows(path: Path, columns: Columns) -> Iterator[Record]:
 
 
 def _parquet_rows(path: Path) -> Iterator[Record]:
+    with _parquet_file(path) as file:
+        rows = (row for batch in file.iter_batches(batch_size=64) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            yield f"{path}: row {number}", {_plain(name): value for name, value in row.items()}
+
+
+def parquet_row_count(path: Path) -> int:
+    with _parquet_file(path) as file:
+        return int(file.metadata.num_rows)
+
+
+@contextmanager
+def _parquet_file(path: Path) -> Iterator[Any]:
     as_input(path)
     arrow, parquet = optional("pyarrow", "parquet"), optional("pyarrow.parquet", "parquet")
     try:
-        rows = (row for batch in parquet.ParquetFile(path).iter_batches(batch_size=64) for row in batch.to_pylist())
-        for number, row in enumerate(rows, 1):
-            yield f"{path}: row {number}", {_plain(name): value for name, value in row.items()}
+        yield parquet.ParquetFile(path)
     except arrow.ArrowException as error:
         raise InputError(f"{path} is damaged, or not Parquet: {error}") from None
 

@@ -1,11 +1,11 @@
 """The small file jobs between one stage's command and the next."""
 
-import json
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from bartgraphsumm.corpus.copying import write_records
 from bartgraphsumm.corpus.readers import read_summaries
 from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.outputs import open_output
@@ -26,10 +26,10 @@ def _remembered_digest(paths: tuple[Path, ...], stamps: object) -> str:
 
 def copy_split(split: Split, limit: int | None, output: Path) -> None:
     """One form for every kind of corpus, which the later stages read."""
-    with open_output(output) as records, open_output(output.with_suffix(".graph")) as graphs:
-        for cluster in islice(split.clusters(), limit):
-            print(json.dumps(cluster.to_json(), ensure_ascii=False), file=records)
-            graphs.write("" if cluster.graph is None else cluster.graph + "\n")
+    write_records(split, output, limit)
+    if split.graph:
+        with open_output(output.with_suffix(".graph")) as graphs:
+            graphs.writelines(f"{cluster.graph}\n" for cluster in islice(split.clusters(), limit))
 
 
 def link_into(folder: Path, files: Iterable[Path]) -> None:

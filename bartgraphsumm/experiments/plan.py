@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.splits import Split, find_splits
+from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
@@ -58,7 +59,7 @@ class Plan:
 
     def _find(self, folder: str) -> dict[str, Split]:
         if self._dry_run and not Path(folder).exists():
-            return {name: Split(Path(folder, f"{name}.source")) for name in ("train", "valid", "test")}
+            return {name: Split((Path(folder, f"{name}.source"),)) for name in ("train", "valid", "test")}
         return find_splits(Path(folder), self.experiment.columns)
 
     def _corpus(self, name: str, split: Split) -> Stage:

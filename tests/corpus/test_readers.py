@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.readers import Corpus
-from bartgraphsumm.corpus.splits import find_splits
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.errors import InputError
 

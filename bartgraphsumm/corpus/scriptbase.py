@@ -1,0 +1,136 @@
+"""ScriptBase as it is published: FILM.tar.gz, which unpacks to FILM/script.txt and FILM/processed/wikiplot.txt."""
+
+import hashlib
+import json
+import logging
+import re
+import tarfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.documents import content_of
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.files import MAX_TEXT_BYTES, decode, read_bytes, read_document
+from bartgraphsumm.outputs import as_input
+from bartgraphsumm.screenplay.script import screenplay_of
+
+logger = logging.getLogger(__name__)
+
+# Some films have only the page that the script was crawled from.
+_SCRIPTS = ("script.txt", "script.html", "script.htm")
+_PLOT = "processed/wikiplot.txt"
+_ARCHIVE = ".tar.gz"
+# The CreativeSumm shared task lists each split's archives in a folder of this name.
+_LISTS_FOLDER = "scriptbase_splits"
+_LISTS = {"train": "train_files.json", "valid": "val_files.json", "test": "test_files.json"}
+_HELD_OUT_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Film:
+    """`path` is its folder or its archive."""
+
+    path: Path
+
+    @property
+    def title(self) -> str:
+        return self.path.resolve().name if self.path.is_dir() else self.path.name.removesuffix(_ARCHIVE)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that are read."""
+        if self.path.is_file():
+            return [self.path]
+        return [self.path / name for name in (*_SCRIPTS, _PLOT) if (self.path / name).is_file()]
+
+    def read(self) -> Cluster:
+        """With no documents if its script is missing, and with no summary if its plot is."""
+        parts = {name: raw for name, raw in self._parts().items() if raw.strip()}
+        plot = decode(parts[_PLOT], self.path / _PLOT).strip() if _PLOT in parts else None
+        if (script := next((name for name in _SCRIPTS if name in parts), None)) is None:
+            return Cluster(self.title, (), plot)
+        content = content_of(parts[script], self.path / script, screenplay=True)
+        return Cluster(self.title, tuple(content.texts), plot, screenplay=screenplay_of(content.lines or []) or None)
+
+    def _parts(self) -> dict[str, bytes]:
+        if self.path.is_dir():
+            return {file.relative_to(self.path).as_posix(): read_bytes(file) for file in self.files}
+        as_input(self.path)
+        parts = {}
+        try:
+            with tarfile.open(self.path) as archive:
+                for member in archive:
+                    name = next((name for name in (*_SCRIPTS, _PLOT) if f"/{member.name}".endswith(f"/{name}")), None)
+                    if name and member.isfile():
+                        self._require_one_small_file(member, is_repeated=name in parts)
+                        parts[name] = archive.extractfile(member).read()  # type: ignore[union-attr]
+        except (tarfile.TarError, EOFError, zlib.error, OSError) as error:
+            reason = str(error).partition("\n")[0]
+            raise InputError(f"{self.path} is cut short or damaged ({reason}); download it again") from None
+        if not parts:
+            raise InputError(f"{self.path} is an archive, but not a film of ScriptBase; unpack it first")
+        return parts
+
+    def _require_one_small_file(self, member: tarfile.TarInfo, is_repeated: bool) -> None:
+        if is_repeated:
+            raise InputError(f"{self.path} holds several films; unpack it first")
+        if member.size > MAX_TEXT_BYTES:
+            raise InputError(f"{self.path}: {member.name} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
+
+
+def is_film(path: Path) -> bool:
+    if path.is_dir():
+        return (path / _PLOT).is_file() or ((path / "processed").is_dir() and bool(Film(path).files))
+    return path.name.endswith(_ARCHIVE)
+
+
+def films_in(folder: Path) -> list[Film]:
+    """By title. Where an archive has been unpacked beside itself, the film is there once."""
+    paths = [path for path in folder.iterdir() if not path.name.startswith(".") and is_film(path)]
+    # A lone archive is more likely a packed corpus, or a stray download among documents.
+    if len(paths) == 1 and paths[0].is_file():
+        return []
+    unpacked = {_plain(path.name) for path in paths if path.is_dir()}
+    films = [Film(path) for path in paths if path.is_dir() or _plain(path.name) not in unpacked]
+    return sorted(films, key=lambda film: film.title)
+
+
+def split_films(folder: Path, films: Sequence[Film]) -> dict[str, list[Film]]:
+    """By the shared task's lists where they are in the folder or above it, and else by a fixed draw."""
+    places = [place for parent in (folder, folder.resolve().parent) for place in (parent, parent / _LISTS_FOLDER)]
+    for place in places:
+        if lists := {split: place / name for split, name in _LISTS.items() if (place / name).is_file()}:
+            return {split: _listed(path, films, folder) for split, path in lists.items()}
+    logger.warning(
+        "%s has no splits, so a fixed tenth of its films validates and another tests; "
+        "for the shared task's splits, put its train_files.json and val_files.json there",
+        folder,
+    )
+    drawn = sorted(films, key=lambda film: hashlib.sha256(_plain(film.title).encode()).digest())
+    held = max(1, round(len(films) * _HELD_OUT_SHARE))
+    splits = {"train": drawn[2 * held :], "valid": drawn[held : 2 * held], "test": drawn[:held]}
+    return {split: sorted(chosen, key=lambda film: film.title) for split, chosen in splits.items() if chosen}
+
+
+def _listed(path: Path, films: Sequence[Film], folder: Path) -> list[Film]:
+    try:
+        names = json.loads(read_document(path))
+    except (ValueError, RecursionError):
+        names = None
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"{path} must be a JSON list of the films' names")
+    by_title = {_plain(film.title): film for film in films}
+    missing = [name for name in names if _plain(name) not in by_title]
+    if len(missing) == len(names):
+        raise InputError(f"{folder} has none of the films that {path} lists")
+    if missing:
+        logger.warning("%s lacks %d of the films that %s lists, such as %s", folder, len(missing), path, missing[0])
+    return [by_title[_plain(name)] for name in names if _plain(name) in by_title]
+
+
+def _plain(name: str) -> str:
+    """Archives' names lack apostrophes, and Windows cannot keep a colon."""
+    return re.sub(r"[\W_]", "", name.removesuffix(_ARCHIVE).casefold())

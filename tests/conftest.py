@@ -116,3 +116,17 @@ def duc(tmp_path):
     for name, text in references.items():
         (tmp_path / "duc/test.target" / name).write_text(text + "\n")
     return tmp_path / "duc"
+
+
+@pytest.fixture
+def unremembered_cards():
+    from bartgraphsumm.decoding.precision import _best_device
+    from bartgraphsumm.model.cards import find_cards
+
+    def forget():
+        find_cards.cache_clear()
+        _best_device.cache_clear()
+
+    forget()
+    yield
+    forget()

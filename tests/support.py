@@ -6,11 +6,15 @@ from pathlib import Path
 import torch
 
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.checkpoints import Checkpoint
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.tokens import BOS, EOS, Source, Tokens
 
 BIN = Path(sys.executable).parent
 PLUGIN = ("--user-dir", Path(__file__).resolve().parent.parent / "bartgraphsumm", "--task", "long_summarization")
+FLAGS = """--cpu --criterion label_smoothed_cross_entropy --optimizer adam --lr 1e-3 --required-batch-size-multiple 1
+--no-epoch-checkpoints --num-workers 0 --log-format simple"""
+TRAINING = FLAGS.split()
 TINY_SHAPE = {"d_model": 64, "vocab_size": 50265} | {
     f"{side}_{name}": value
     for side in ("encoder", "decoder")
@@ -22,6 +26,14 @@ def program(name, *arguments, check=True, **options):
     result = subprocess.run([BIN / name, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
     assert not (check and result.returncode), result.stdout[-2000:] + result.stderr[-4000:]
     return result
+
+
+def train(data, folder, *flags, **options):
+    return program("fairseq-train", data, *PLUGIN, *TRAINING, "--save-dir", folder, *flags, **options)
+
+
+def weights_in(folder):
+    return Checkpoint.load(folder / "checkpoint_last.pt").weights
 
 
 def small_model(kind="long_graph", spread=0.3, **changes):
@@ -41,3 +53,20 @@ def random_source(length, seed):
         return Tokens(ids, list(range(seed % 3, count, 7 + seed)), [0, count // 2 + 1])
 
     return Source(tokens(length), tokens(length // 2))
+
+
+V100, H100 = ("Tesla V100-SXM2-32GB", (7, 0)), ("NVIDIA H100", (9, 0))
+CUDA_13 = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120", "compute_120"]
+
+
+def pretend_cards(monkeypatch, *cards):
+    """torch, built for CUDA 13, answers as it does beside these cards. Needs the fixture `unremembered_cards`."""
+
+    def card(device):
+        return cards[getattr(device, "index", device) or 0]
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(cards))
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: len(cards))
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: CUDA_13)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: card(device)[0])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: card(device)[1])

@@ -13,6 +13,7 @@ def setup(
 ) -> None:
     """Install fairseq, for training, and a spaCy pipeline, for graphs."""
     from bartgraphsumm.installing import ensure, parts
+    from bartgraphsumm.model.cards import find_cards
 
     is_complete = True
     for part in parts(pipeline or GraphSettings.pipeline, allennlp):
@@ -25,4 +26,6 @@ def setup(
             if fault
             else f"ok       {part.name}"
         )
+    for fault in find_cards().faults.values():
+        print(f"unused   GPU: {fault}")
     raise Exit(0 if is_complete else 1)

@@ -1,42 +1,69 @@
 """Where a model runs, and in which number type."""
 
+import logging
+from functools import cache
+
 import torch
 
 from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, RowwiseInt8Linear, pack
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.settings import require_choice
 
+logger = logging.getLogger(__name__)
+
 DTYPES = ("auto", "float32", "bfloat16", "float16", "int8")
+_FIRST_CARD_WITH_BFLOAT16 = (8, 0)
 
 
 def choose_device(name: str) -> torch.device:
+    """`auto` is the first card that this torch can use, or else the CPU."""
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return _best_device()
     try:
         device = torch.device(name.lower())
-        torch.zeros(1, device=device).item()
+        if device.type != "cuda":
+            torch.zeros(1, device=device).item()
     except (RuntimeError, AssertionError, ImportError):
         raise InputError(f"The device {name!r} is not available; use cpu, or cuda where there is a GPU") from None
+    if device.type == "cuda" and (fault := find_cards().fault_of(device.index or 0)):
+        raise InputError(f"The device {name!r} is not available: {fault}")
     return device
+
+
+@cache
+def _best_device() -> torch.device:
+    """Remembered, so that a fault is reported once."""
+    cards = find_cards()
+    for fault in cards.faults.values():
+        logger.warning("%s: %s", "A GPU is left out" if cards.usable else "Running on the CPU", fault)
+    return torch.device("cuda", cards.usable[0]) if cards.usable else torch.device("cpu")
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.cuda.get_device_capability(device) >= _FIRST_CARD_WITH_BFLOAT16
     return device.type == "cpu" and kernels.has_bfloat16_instructions()
+
+
+def require_dtype(dtype: str, device: torch.device) -> None:
+    require_choice("dtype", dtype, DTYPES)
+    if dtype == "int8" and not _has_int8(device):
+        raise InputError("int8 needs a CPU with PyTorch's quantized kernels; use --dtype auto")
+
+
+def _has_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and kernels.has_int8_kernels()
 
 
 def place(model: Bart, device: torch.device, dtype: str) -> Bart:
     """The model, for decoding only. Under `int8`, the source is read in whichever type is fastest for many rows."""
-    require_choice("dtype", dtype, DTYPES)
-    has_int8 = device.type == "cpu" and kernels.has_int8_kernels()
-    if dtype == "int8" and not has_int8:
-        raise InputError("int8 needs a CPU with PyTorch's quantized kernels; use --dtype auto")
+    require_dtype(dtype, device)
     fastest = "bfloat16" if has_fast_bfloat16(device) else "float16" if device.type == "cuda" else "float32"
     if dtype == "auto":
-        dtype = "int8" if has_int8 and fastest == "float32" else fastest
+        dtype = "int8" if _has_int8(device) and fastest == "float32" else fastest
     model = model.requires_grad_(False).to(device, getattr(torch, fastest if dtype == "int8" else dtype))
     if dtype == "int8" and fastest == "float32" and kernels.has_vnni():
         pack(model, Int8Linear, RowwiseInt8Linear)

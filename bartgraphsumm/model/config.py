@@ -97,6 +97,10 @@ ARCHITECTURES = {
 }
 
 
+def is_large(config: ModelConfig) -> bool:
+    return config.dim >= _SIZES["large"]["dim"]
+
+
 def architecture_name(name: object) -> str:
     """The registered name for what a user typed: `bart-base` is `bart_base_baseline`."""
     name = str(name).lower().replace("-", "_")

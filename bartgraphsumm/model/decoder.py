@@ -2,14 +2,13 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
 from bartgraphsumm.model.attention import Attention
 from bartgraphsumm.model.cache import DecoderCache, LayerCache
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.encoder import Memory
 from bartgraphsumm.model.layers import Layer, Stack
-from bartgraphsumm.model.operations import Linear
+from bartgraphsumm.model.operations import Linear, fused_attention
 
 
 class DecoderAttention(Attention):
@@ -23,7 +22,7 @@ class DecoderAttention(Attention):
     def recall(self, states: Tensor, own: LayerCache, past: Tensor) -> Tensor:
         """Only the fused kernel reads a growing cache in place."""
         keys, values = own.extend(*self.keys_and_values(states))
-        mixed = scaled_dot_product_attention(self.split_heads(self.q_proj(states)), keys, values, past)
+        mixed = fused_attention(self.split_heads(self.q_proj(states)), keys, values, past)
         return self.out_proj(mixed.transpose(1, 2).flatten(2))
 
 

@@ -69,7 +69,7 @@ def attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None
     # A CPU's fused kernel has no dropout, and without AMX it does not use bfloat16 instructions well.
     is_slow_fused = rate or (queries.dtype == torch.bfloat16 and not has_amx())
     if not (queries.is_cpu and is_slow_fused):
-        return functional.scaled_dot_product_attention(queries, keys, values, mask, rate, causal)
+        return fused_attention(queries, keys, values, mask, rate, causal)
     if causal:
         mask = queries.new_full((1, 1, queries.shape[2], keys.shape[2]), -torch.inf).triu(1)
     # The scores of a few examples, or of a few heads, stay in the processor's cache.
@@ -80,6 +80,22 @@ def attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None
     masks = [mask] * len(pieces[0]) if mask is None or mask.shape[axis] == 1 else mask.split(size)
     mixed = [_by_products(q, k, v, part, rate) for q, k, v, part in zip(*pieces, masks, strict=True)]
     return mixed[0] if len(mixed) == 1 else torch.cat(mixed, axis)
+
+
+def fused_attention(
+    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float = 0.0, causal: bool = False
+) -> Tensor:
+    """PyTorch's flash or memory-efficient kernel, and never cuDNN's.
+
+    torch prefers cuDNN on an H100, but cuDNN builds a plan for each new shape, and here nearly every call has one.
+    The setting is the process's, so it is put back. `sdpa_kernel` does the same at several times the cost.
+    """
+    allows_cudnn = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        return functional.scaled_dot_product_attention(queries, keys, values, mask, rate, causal)
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(allows_cudnn)
 
 
 def _by_products(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float) -> Tensor:

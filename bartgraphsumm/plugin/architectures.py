@@ -10,21 +10,14 @@ from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.checkpoints import Description
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust
 from bartgraphsumm.plugin.model import CONFIG_FLAGS, MODEL_NAME
+from bartgraphsumm.plugin.starting import mend_flags
 from bartgraphsumm.settings import given
 
 _LAST = "checkpoint_last.pt"
 
 
-def _mend_flags(args: Namespace) -> None:
-    # fairseq takes --bf16 to mean a TPU.
-    if getattr(args, "bf16", False):
-        args.tpu = False
-    # Otherwise the first process sends the checkpoint to the others as pickled objects, which torch refuses.
-    args.load_checkpoint_on_all_dp_ranks = True
-
-
 for _name in ARCHITECTURES:
-    register_model_architecture(MODEL_NAME, _name)(_mend_flags)
+    register_model_architecture(MODEL_NAME, _name)(mend_flags)
 
 
 def requested_config(args: Namespace, start: Description | None, vocabulary_size: int) -> ModelConfig:

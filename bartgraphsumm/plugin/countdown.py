@@ -3,19 +3,11 @@
 import logging
 import math
 import time
-from collections.abc import Sequence
 from datetime import timedelta
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LINES = 60
-
-
-def total_updates(batches: int, update_freq: Sequence[int], max_epoch: int, max_update: int) -> int | None:
-    """None if training has no set end. As in fairseq, the last `update_freq` holds for all later epochs."""
-    frequencies = (update_freq[min(epoch, len(update_freq) - 1)] for epoch in range(max_epoch))
-    by_epochs = sum(math.ceil(batches / frequency) for frequency in frequencies)
-    return min(filter(None, (by_epochs, max_update)), default=None)
 
 
 class Countdown:

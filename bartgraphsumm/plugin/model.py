@@ -9,6 +9,7 @@ import torch
 from fairseq.models import BaseFairseqModel, FairseqIncrementalDecoder, register_model
 from torch import Tensor
 
+from bartgraphsumm.decoding.precision import choose_device, place
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.cache import DecoderCache
 from bartgraphsumm.model.config import SCOPES, ModelConfig
@@ -77,6 +78,7 @@ class LongBart(BaseFairseqModel):
         self.config = config
         self.autocast = autocast
         self.starting_noise: tuple[float, int] | None = None
+        self.decoding_dtype = ""
         embed_tokens = embedding(config.vocabulary_size, config.dim)
         self.encoder = GeneratingEncoder(config, embed_tokens)
         self.decoder = GeneratingDecoder(config, embed_tokens)
@@ -88,6 +90,7 @@ class LongBart(BaseFairseqModel):
             parser.add_argument("--" + name.replace("_", "-"), **settings)
         parser.add_argument("--checkpoint-activations", action="store_true", help="recompute layers to save memory")
         parser.add_argument("--autocast-bf16", action="store_true", help="multiply in bfloat16, on a CPU or a GPU")
+        parser.add_argument("--batches-per-update", type=int, help="in all processes together; sets --update-freq")
         parser.add_argument("--bitfit", action="store_true", help="train only the biases")
         parser.add_argument("--noisy-tune", type=float, metavar="LAMBDA", help="add noise to the starting matrices")
 
@@ -104,6 +107,13 @@ class LongBart(BaseFairseqModel):
         if self.starting_noise:
             state_dict, self.starting_noise = with_noise(state_dict, *self.starting_noise), None
         return super().load_state_dict(state_dict, *arguments, **options)
+
+    @one_line_errors()
+    def prepare_for_inference_(self, cfg: Any) -> None:
+        super().prepare_for_inference_(cfg)
+        device = choose_device(str(self.encoder.device))
+        if self.decoding_dtype:
+            place(self, device, self.decoding_dtype)
 
     def max_decoder_positions(self) -> int:
         return self.config.max_target_positions

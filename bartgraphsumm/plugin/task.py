@@ -18,12 +18,13 @@ from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description, 
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.model.tuning import train_only_biases
 from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
-from bartgraphsumm.plugin.countdown import Countdown, total_updates
+from bartgraphsumm.plugin.countdown import Countdown
 from bartgraphsumm.plugin.dataset import ClusterDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
 from bartgraphsumm.plugin.model import LongBart
 from bartgraphsumm.plugin.saving import protect_checkpoints
+from bartgraphsumm.plugin.starting import settle_before_training
 from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,9 @@ class LongSummarizationConfig(FairseqDataclass):
     data: str = field(default="", metadata={"help": "the folder that `bartgraphsumm prepare` wrote"})
     eval_rouge: str = field(
         default="", metadata={"help": "also validate by ROUGE, with these JSON settings of beam search, or {}"}
+    )
+    decoding_dtype: str = field(
+        default="", metadata={"help": "for fairseq-generate: as `bartgraphsumm generate --dtype`"}
     )
 
 
@@ -48,7 +52,7 @@ class LongSummarizationTask(FairseqTask):
         self._loaded_state: object = None
         self._description: Description | None = None
         self._training: Namespace | None = None
-        self._countdown = Countdown()
+        self.countdown = Countdown()
         self._validation_search = search_from(cfg.eval_rouge) if cfg.eval_rouge else None
 
     @property
@@ -72,10 +76,13 @@ class LongSummarizationTask(FairseqTask):
         self._description = Description.from_task_state(self._loaded_state, "The model at --path")
         require_same_input(self._prepared, self._description, "the checkpoint")
         require_fit(self._prepared.recipe, self._description.config)
-        return LongBart(self._description.config)
+        model = LongBart(self._description.config)
+        model.decoding_dtype = self.cfg.decoding_dtype
+        return model
 
     def _model_to_train(self, cfg: Namespace) -> LongBart:
         self._training = cfg
+        settle_before_training()
         if getattr(cfg, "arch", None) not in ARCHITECTURES:
             raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
         path, resumes = starting_checkpoint(cfg)
@@ -115,15 +122,9 @@ class LongSummarizationTask(FairseqTask):
         reads_graph = self._description is None or self._description.config.graph_layers > 0
         self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._training is not None)
 
-    def get_batch_iterator(self, dataset: ClusterDataset, *arguments: Any, **options: Any) -> Any:
-        batches = super().get_batch_iterator(dataset, *arguments, **options)
-        if (args := self._training) and dataset is self.datasets.get(args.train_subset):
-            self._countdown.total = total_updates(len(batches), args.update_freq, args.max_epoch, args.max_update)
-        return batches
-
     def optimizer_step(self, optimizer: Any, model: LongBart, update_num: int) -> None:
         super().optimizer_step(optimizer, model, update_num)
-        self._countdown.tick(update_num + 1)
+        self.countdown.tick(update_num + 1)
 
     def valid_step(self, sample: dict[str, Any], model: LongBart, criterion: Any) -> tuple[Any, Any, dict[str, Any]]:
         loss, size, output = super().valid_step(sample, model, criterion)

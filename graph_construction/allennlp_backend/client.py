@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import logging
 import os
 import subprocess
 import tempfile
@@ -12,6 +13,8 @@ from typing import Any
 
 from graph_construction.annotations import AnnotatedDocument
 from graph_construction.errors import GraphError
+
+logger = logging.getLogger(__name__)
 
 _ARCHIVES = "https://storage.googleapis.com/allennlp-public-models"
 COREFERENCE_ARCHIVE = f"{_ARCHIVES}/coref-spanbert-large-2021.03.10.tar.gz"
@@ -37,6 +40,8 @@ class Worker:
 
     def annotate(self, text: str) -> AnnotatedDocument:
         answer = self._ask(text)
+        if notice := answer.pop("notice", None):
+            logger.warning(notice)
         if "error" in answer:
             raise RuntimeError(f"AllenNLP: {answer['error']}")
         return AnnotatedDocument.from_json(answer | {"text": text})

@@ -1,14 +1,16 @@
 """Real AllenNLP, on tiny archives that these tests train."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from graph_construction import GraphError, GraphSettings, annotate
 from graph_construction.allennlp_backend.client import interpreter, worker_for
-from graph_construction.allennlp_backend.worker import triples_of
+from graph_construction.allennlp_backend.worker import triples_of, usable_cards
 
 real = pytest.mark.allennlp, pytest.mark.slow
 
@@ -33,6 +35,35 @@ def test_tags_become_triples_up_to_the_last_token():
     assert [triple[role]["text"] for role in ("subject", "predicate", "object")] == ["Ann", "not buy", "a boat"]
 
 
+@pytest.mark.parametrize(
+    ("tagged", "expected"),
+    [
+        ("Ann/B-ARG0 who/B-R-ARG0 sold/B-V boats/B-ARG1", [("Ann", "sold", "boats")]),
+        ("But/B-ARGM-DIS Ann/B-ARG0 left/B-V", []),
+        ("Ann/B-ARG0 also/B-ARGM-DIS sold/B-V boats/B-ARG1", [("Ann", "sold", "boats")]),
+        ("Then/B-ARGM-TMP rained/B-V there/B-ARGM-LOC", []),
+        ("Ann/B-ARG0 left/B-V because/B-ARGM-ADV of/I-ARGM-ADV rain/I-ARGM-ADV", [("Ann", "left", "because of rain")]),
+        ("Ann/B-ARG0 took/B-V it/B-ARG1 up/B-C-V", [("Ann", "took up", "it")]),
+        ("boats/B-ARG1 sold/B-V by/B-ARG0 Ann/I-ARG0", [("by Ann", "sold", "boats")]),
+        ("Ann/B-ARG0 will/B-ARGM-MOD soon/B-ARGM-TMP", []),
+    ],
+)
+def test_only_real_arguments_make_triples(tagged, expected):
+    words, tags = zip(*(each.split("/") for each in tagged.split()), strict=True)
+    text = " ".join(words)
+    triples = triples_of(text, [match.span() for match in re.finditer(r"\S+", text)], tags)
+    assert [tuple(span["text"] for span in triple.values()) for triple in triples] == expected
+
+
+def test_the_worker_takes_only_cards_that_its_torch_has_kernels_for():
+    cards = [(9, 0), (7, 0), (8, 0), (7, 5)]
+    cuda = SimpleNamespace(
+        is_available=lambda: True, device_count=cards.__len__, get_device_capability=cards.__getitem__
+    )
+    cuda.get_arch_list = lambda: ["sm_37", "sm_50", "sm_60", "sm_70"]
+    assert usable_cards(cuda) == [1, 3]
+
+
 def test_a_missing_environment_names_the_command(cli, articles, tmp_path, monkeypatch):
     monkeypatch.setenv("BARTGRAPHSUMM_ALLENNLP", str(tmp_path))
     assert cli("annotate", *articles, "--backend", "allennlp").is_refusal("setup --allennlp")
@@ -49,6 +80,22 @@ def test_the_worker_gives_offsets_into_the_document(settings):
     assert spans == [["Ann", "bought", "a boat"], ["She", "sold", "a car"]]
     assert [[text[start:end] for start, end in chain] for chain in document.chains] == [["Ann", "She"]]
     assert [each.triples for each in short] == [(), ()]
+
+
+@needs_allennlp
+def test_the_models_tags_reach_us_without_the_predictors_joining(settings):
+    script = """
+import runpy, sys
+import allennlp_models.structured_prediction
+from allennlp.predictors import Predictor
+openie = Predictor.from_path(sys.argv[2], "open_information_extraction", import_plugins=False)
+openie._model.forward_on_instance = lambda _: {"tags": ["B-ARG0", "B-V", "B-ARGM-ADV"]}
+print(*openie.predict_json({"sentence": "Ann left anyway"})["verbs"][0]["tags"])
+print(*runpy.run_path(sys.argv[1])["tag_sentence"]("Ann left anyway", openie)[1][0])
+"""
+    command = [interpreter(), "-c", script, triples_of.__code__.co_filename, settings.openie_archive]
+    theirs, ours = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-2:]
+    assert (theirs, ours) == ("B-ARG0 B-V I-V", "B-ARG0 B-V B-ARGM-ADV")
 
 
 @needs_allennlp

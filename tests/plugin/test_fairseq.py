@@ -5,16 +5,12 @@ import shutil
 
 import pytest
 import torch
-from support import PLUGIN, program
+from support import PLUGIN, TRAINING, program, train, weights_in
 from torch.testing import assert_close
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
 from bartgraphsumm.model.checkpoints import Checkpoint, read_torch_file
-
-FLAGS = """--cpu --criterion label_smoothed_cross_entropy --optimizer adam --lr 1e-3 --required-batch-size-multiple 1
---no-epoch-checkpoints --num-workers 0 --log-format simple"""
-TRAINING = FLAGS.split()
 
 
 @pytest.fixture
@@ -24,14 +20,6 @@ def start(cli, tiny_bart, tmp_path):
         return "--arch", arch, "--finetune-from-model", tmp_path / "start.pt"
 
     return convert
-
-
-def train(data, folder, *flags, **options):
-    return program("fairseq-train", data, *PLUGIN, *TRAINING, "--save-dir", folder, *flags, **options)
-
-
-def weights_in(folder):
-    return Checkpoint.load(folder / "checkpoint_last.pt").weights
 
 
 @pytest.mark.parametrize("arch", ["bart_tiny_baseline", "bart_tiny_long", "bart_tiny_long_graph"])
@@ -61,7 +49,7 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
     [([1], 2, 0, 20), ([1, 4], 3, 0, 16), ([1], 2, 7, 7), ([1], 0, 70, 70), ([1], 0, 0, None)],
 )
 def test_the_countdown_ends_where_fairseq_stops(update_freq, max_epoch, max_update, total):
-    from bartgraphsumm.plugin.countdown import total_updates
+    from bartgraphsumm.schedules import total_updates
 
     assert total_updates(10, update_freq, max_epoch, max_update) == total
 

@@ -1,0 +1,139 @@
+"""The batch, the schedule and resuming, whatever the devices and number types."""
+
+import re
+
+import pytest
+import torch
+from support import PLUGIN, TRAINING, program, train, weights_in
+from torch.testing import assert_close
+
+from bartgraphsumm.corpus.prepared import Prepared
+from bartgraphsumm.model.checkpoints import read_torch_file
+from bartgraphsumm.schedules import rate_warning
+from bartgraphsumm.tokens import BOS, EOS
+
+TINY = "--arch", "bart_tiny_long", "--batch-size", 1, "--log-interval", 1
+DECAY = "--lr-scheduler", "polynomial_decay", "--warmup-updates", 1
+EXACT = "--dropout", 0, "--attention-dropout", 0, "--adam-eps", 1e-3
+
+
+def rates_in(log):
+    return [float(rate) for rate in re.findall(r"train_inner.* lr=([^,]+),", log)]
+
+
+def test_the_rate_decays_over_the_runs_real_length_unless_it_is_told_otherwise(prepared, tmp_path):
+    flags = *TINY, *DECAY, "--max-epoch", 2, "--batches-per-update", 4, "--fp16"
+    log = train(prepared, tmp_path / "a", *flags).stdout
+    assert rates_in(log) == pytest.approx([1e-3, 8e-4, 6e-4, 4e-4, 2e-4, 0])
+    assert "--fp16 needs a GPU" in log
+    assert "rate of 0" not in log
+    log = train(prepared, tmp_path / "b", *flags, "--total-num-update", 3).stdout
+    assert "3 of the 6 updates have a learning rate of 0" in log
+    # Each logged rate is that of the next update.
+    assert rates_in(log)[:-1].count(0) == 3
+
+
+def test_a_run_that_ends_in_its_warm_up_is_warned_of():
+    assert "warm-up" in rate_warning(100, 500, 20_000)
+    assert rate_warning(20_000, 500, 20_000) is None
+
+
+def test_a_run_begun_on_two_processes_goes_on_in_one_from_the_same_place(prepared, tmp_path):
+    flags = *TINY, *EXACT, *DECAY, "--total-num-update", 9, "--batches-per-update", 2
+    train(prepared, tmp_path / "one", *flags, "--max-update", 4)
+    launch = "--standalone", "--nproc-per-node=2", "-m", "fairseq_cli.train", prepared, *PLUGIN, *TRAINING
+    two = "--distributed-backend", "gloo", "--ddp-backend", "legacy_ddp", "--save-dir", tmp_path / "two"
+    program("torchrun", *launch, *flags, *two, "--max-update", 2)
+    train(prepared, tmp_path / "two", *flags, "--max-update", 4)
+    assert_close(weights_in(tmp_path / "two"), weights_in(tmp_path / "one"), atol=1e-5, rtol=0)
+
+
+# fairseq makes its flat float32 copy on the current card. With no card's number, it makes it on the CPU.
+IN_EACH_NUMBER_TYPE = """
+import shutil, sys, torch
+import fairseq, bartgraphsumm
+from fairseq import options
+from fairseq_cli import train
+
+torch.cuda.current_device = lambda: None
+folder, *flags = sys.argv[1:]
+kinds = ["flat", "--autocast-bf16", "--memory-efficient-fp16", "--autocast-bf16", "flat"]
+for update, kind in enumerate(kinds, 1):
+    own = ["--max-update", str(update), "--fp16-init-scale", "1", *([] if kind == "flat" else [kind])]
+    args = options.parse_args_and_arch(options.get_training_parser(), [*flags, "--save-dir", folder, *own])
+    args.fp16 |= kind == "flat"
+    train.main(args)
+    shutil.copy(f"{folder}/checkpoint_last.pt", f"{folder}/{update}.pt")
+"""
+
+
+@pytest.mark.parametrize("optimizer", ["fused_adam", pytest.param("adam", marks=pytest.mark.slow)])
+def test_adams_moments_carry_over_between_number_types(prepared, tmp_path, optimizer):
+    flags = prepared, *PLUGIN, *TRAINING, *TINY, "--optimizer", optimizer, "--disable-validation"
+    program("python", "-c", IN_EACH_NUMBER_TYPE, tmp_path, *flags)
+    before = None
+    for update in range(1, 6):
+        state = read_torch_file(tmp_path / f"{update}.pt")["last_optimizer_state"]["state"]
+        assert (len(state) == 1) == (update in (1, 5))
+        assert {int(each["step"]) for each in state.values()} == {update}
+        squares = torch.cat([state[number]["exp_avg_sq"].flatten() for number in sorted(state)])
+        assert squares.dtype == torch.float32
+        # Each second moment keeps 0.999 of itself, which it would not if it were lost or out of place.
+        assert before is None or (squares >= 0.998 * before).all()
+        before = squares
+    assert before.max() > 0
+
+
+def test_a_model_that_cannot_tell_the_first_two_positions_apart_learns_its_first_word(
+    cli, tiny_bart, prepared, tmp_path
+):
+    """bart-large's fault: the decoder gives the same output after `</s>` as after `</s> <s>`."""
+    from bartgraphsumm.model.bart import Bart
+    from bartgraphsumm.model.checkpoints import Checkpoint
+
+    cli("convert", tiny_bart, "-o", tmp_path / "start.pt", "--arch", "bart_tiny_long")
+    start = Checkpoint.load(tmp_path / "start.pt")
+    words, positions = (start.weights[f"decoder.embed_{name}.weight"] for name in ("tokens", "positions"))
+    positions[3] = positions[2] + words[EOS] - words[BOS]
+    start.save(tmp_path / "faulty.pt")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/train.source").write_text("It rained.\n")
+    (tmp_path / "data/train.target").write_text("Rain\n")
+    cli("prepare", tmp_path / "data", "-o", tmp_path / "bin", "--graph-input", "none")
+    # BitFit leaves the embeddings, and so the fault, as they are.
+    flags = "--finetune-from-model", tmp_path / "faulty.pt", "--bitfit", "--lr", 0.2, "--max-update", 60
+    only_save_at_the_end = "--disable-validation", "--valid-subset", "train", "--save-interval", 60
+    train(tmp_path / "bin", tmp_path, *TINY, *EXACT, *flags, *only_save_at_the_end)
+
+    data = Prepared.load(tmp_path / "bin")
+    model = Bart.from_weights(start.description.config, weights_in(tmp_path), "")
+    chances = model(list(data.sources("train", [0])), torch.tensor([[EOS, BOS]]))[0].softmax(dim=-1)
+    assert_close(chances[0], chances[1], atol=1e-4, rtol=0)
+    # Taught <s> at the first position, it could give the word no more than a half.
+    assert chances[1, data.vocabulary.encode("Rain")[0]] > 0.9
+
+
+def test_fairseq_generate_decodes_in_the_number_type_of_generate(cli, tiny_bart, prepared, tmp_path):
+    from bartgraphsumm.corpus.readers import read_summaries
+
+    cli("convert", tiny_bart, "-o", tmp_path / "a.pt", "--arch", "bart_tiny_long")
+    search = "--beam", 1, "--min-len", 30, "--batch-size", 1
+    decoding = "--cpu", "--path", tmp_path / "a.pt", "--max-len-b", 30, "--no-repeat-ngram-size", 3
+    program(
+        "fairseq-generate",
+        prepared,
+        *PLUGIN,
+        *search,
+        *decoding,
+        "--results-path",
+        tmp_path,
+        "--decoding-dtype",
+        "bfloat16",
+    )
+    narrow, wide = (
+        cli(
+            "generate", prepared, "--model", tmp_path / "a.pt", *search, "--max-len", 30, "--dtype", dtype
+        ).stdout.splitlines()
+        for dtype in ("bfloat16", "float32")
+    )
+    assert read_summaries(tmp_path / "generate-test.txt") == narrow != wide

@@ -8,6 +8,10 @@ from bartgraphsumm.errors import InputError
 
 
 def optional(module: str, extra: str) -> Any:
+    require_extra(module, extra)
+    return import_module(module)
+
+
+def require_extra(module: str, extra: str) -> None:
     if find_spec(module.partition(".")[0]) is None:
         raise InputError(f'This needs {module}; install it with: pip install "bartgraphsumm[{extra}]"')
-    return import_module(module)

@@ -139,7 +139,7 @@ class OutputFolder:
 
     def require_free(self, names: Iterable[str]) -> None:
         """Raise unless each of these names may be written."""
-        _require_folder(self.path)
+        require_folder(self.path)
         own = self._own_names()
         for name in names:
             path = self.path / name
@@ -204,7 +204,7 @@ class OutputFolder:
 def _held(path: Path) -> Iterator[None]:
     """Lock an output, and clear its leftovers. Folders that were made for it go again if they stay empty."""
     target = path.resolve()
-    _require_folder(target.parent)
+    require_folder(target.parent)
     with ExitStack() as stack:
         for folder in reversed([parent for parent in target.parents if not parent.exists()]):
             folder.mkdir(exist_ok=True)
@@ -228,7 +228,7 @@ def _require_file(path: Path) -> None:
     _require_replaceable(path)
 
 
-def _require_folder(folder: Path) -> None:
+def require_folder(folder: Path) -> None:
     """The folder takes new files, or can be made."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():

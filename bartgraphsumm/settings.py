@@ -32,7 +32,7 @@ def build_settings(kind: type[Settings], values: object, where: str) -> Settings
 def _typed(kind: Any, value: Any, where: str) -> Any:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is UnionType:
-        return None if value is None else _typed(arguments[0], value, where)
+        return value if type(value) in arguments[1:] else _typed(arguments[0], value, where)
     if is_dataclass(kind):
         return build_settings(kind, value, where)  # type: ignore[arg-type]
     if origin is list and isinstance(value, list):

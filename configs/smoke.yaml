@@ -12,7 +12,6 @@ train:
   max_epoch: 2
   lr: 3.0e-3
   warmup_updates: 2
-  total_num_update: 20
   max_tokens: null
   batch_size: 4
   update_freq: 1

@@ -1,4 +1,6 @@
 #!/usr/bin/env bash
 # Usage: score.sh WORK [evaluate's options]
 set -euo pipefail
-bartgraphsumm evaluate "$1/generate-test.txt" "$1/text/test.target" --source "$1/text/test.source" "${@:2}"
+source=$1/text/test.source references=$1/text/test.target
+[ -f "$source" ] || source=$1/text/test.jsonl references=$1/text/test.jsonl
+bartgraphsumm evaluate "$1/generate-test.txt" "$references" --source "$source" "${@:2}"

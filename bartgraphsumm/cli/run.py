@@ -13,7 +13,9 @@ def run(
     data: Annotated[Path | None, Option(help="A folder with train, val and test splits.")] = None,
     out: Annotated[Path | None, Option(help="The run's folder (default runs/NAME).")] = None,
     row: Annotated[list[str] | None, Option(help="Run only this row of a sweep; may be repeated.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Print the commands, and run none.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Check all that can be known, print the commands, and run none.")
+    ] = False,
 ) -> None:
     """Do every stage of an experiment, and skip those already done."""
     from bartgraphsumm.experiments.loading import load_experiments

@@ -1,5 +1,6 @@
 """Every setting of an experiment. The defaults for training are the first paper's."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -7,8 +8,21 @@ from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.errors import InputError
+from bartgraphsumm.evaluation.evaluator import metric_names
+from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
 from bartgraphsumm.settings import given, require_choice, require_integer, require_number
+
+_MAX_PROCESSES = 4096
+_COUNTS = (
+    "total_num_update",
+    "batches_per_update",
+    "update_freq",
+    "keep_interval_updates",
+    "log_interval",
+    "validate_interval",
+    "save_interval",
+)
 
 
 @dataclass(frozen=True)
@@ -54,19 +68,24 @@ class Model:
 class Train:
     """Most fields are the fairseq flag of the same name. `flags` adds any other.
 
+    total_num_update: where the rate reaches 0. Left out, that is the run's end.
+    batches_per_update: in all processes together. `update_freq`, which is each one's share, overrides it. With
+        neither, each process reads 4.
     precision: `auto` is float32 only on a CPU without bfloat16 instructions.
     best_by: the validation figure that picks checkpoint_best.pt.
-    processes: how many train at once, in all. More than one start through torchrun, or else through `launcher`.
+    processes: how many train at once, in all, or `auto` for as many GPUs as divide the batch. More than one start
+        through torchrun, or else through `launcher`.
     """
 
     max_epoch: int = 5
     max_update: int = 0
     lr: float = 2e-5
     warmup_updates: int = 500
-    total_num_update: int = 20_000
+    total_num_update: int | None = None
     max_tokens: int | None = 1024
     batch_size: int | None = None
-    update_freq: int = 4
+    batches_per_update: int | None = None
+    update_freq: int | None = None
     adam_betas: list[float] = field(default_factory=lambda: [0.9, 0.999])
     adam_eps: float = 1e-8
     weight_decay: float = 0.01
@@ -85,15 +104,20 @@ class Train:
     precision: str = "auto"
     best_by: str = "loss"
     tensorboard: bool = False
-    processes: int = 1
+    processes: int | str = 1
     launcher: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         for name in ("max_epoch", "max_update", "warmup_updates", "save_interval_updates"):
             require_integer(f"train.{name}", getattr(self, name), 0)
-        for name in ("total_num_update", "update_freq", "keep_interval_updates", "log_interval", "processes"):
-            require_integer(f"train.{name}", getattr(self, name), 1)
+        for name in _COUNTS:
+            if getattr(self, name) is not None:
+                require_integer(f"train.{name}", getattr(self, name), 1)
+        if self.processes != "auto":
+            require_integer("train.processes, unless it is auto,", self.processes, 1, _MAX_PROCESSES)
+        if len(self.adam_betas) != 2 or not all(0 <= beta < 1 for beta in self.adam_betas):
+            raise InputError(f"train.adam_betas must be two numbers from 0 to below 1, not {self.adam_betas}")
         for name in ("lr", "adam_eps", "weight_decay", "label_smoothing", "dropout", "attention_dropout", "noisy_tune"):
             require_number(f"train.{name}", getattr(self, name), 0, 1)
         require_choice("train.precision", self.precision, ("auto", "float32", "float16", "bfloat16"))
@@ -131,12 +155,20 @@ class Generate:
             require_choice("each of generate.splits", split, ("train", "val", "valid", "test"))
         if not self.devices:
             raise InputError("generate.devices needs at least one device, such as [auto]")
+        for device in self.devices if self.engine == "fairseq" else ():
+            if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", device.lower()):
+                raise InputError(f"fairseq-generate runs on auto, cpu, cuda or cuda:N, not on {device!r}")
 
 
 @dataclass(frozen=True)
 class Evaluate:
     metrics: list[str] = field(default_factory=lambda: ["rouge1", "rouge2", "rougeL", "rougeLsum", "rougeSU4"])
     word_limit: int | None = None
+
+    def __post_init__(self) -> None:
+        metric_names(",".join(self.metrics))
+        if self.word_limit is not None:
+            require_integer("evaluate.word_limit", self.word_limit, 1)
 
 
 @dataclass(frozen=True)
@@ -171,3 +203,7 @@ class Experiment:
         require_integer("workers", self.workers, 1)
         if self.train is None and self.model.start is None:
             raise InputError("With no training and no model.start there is no model to decode")
+        if self.train and self.train.noisy_tune and self.model.start is None:
+            raise InputError("train.noisy_tune perturbs a pretrained model; name one with model.start")
+        for label, options in self.baselines.items():
+            Baseline.of(label, options or {})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bartgraphsumm.errors import InputError
-from bartgraphsumm.experiments.runner import FORMAT_VERSION, RECORD
+from bartgraphsumm.experiments.run_folder import FORMAT_VERSION, RECORD
 from bartgraphsumm.outputs import replacing
 
 _SCORES = ".scores.json"

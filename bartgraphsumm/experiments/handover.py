@@ -1,13 +1,16 @@
 """The small file jobs between one stage's command and the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from bartgraphsumm.corpus.clusters import summary_text
 from bartgraphsumm.corpus.copying import write_records
+from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.readers import read_summaries
 from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.files import read_lines
 from bartgraphsumm.outputs import open_output
 from bartgraphsumm.resuming import digest
 
@@ -44,3 +47,10 @@ def merge_summaries(parts: Iterable[Path], output: Path) -> None:
     with open_output(output) as stream:
         for part in parts:
             stream.writelines(line + "\n" for line in (read_summaries(part) if part.stat().st_size else ()))
+
+
+def merge_generation_logs(logs: Sequence[Path], output: Path) -> None:
+    """fairseq's shards take batches in turn, so only all their logs together have every example."""
+    summaries = summaries_in_log([line for log in logs for line in read_lines(log)], logs[0])
+    with open_output(output) as stream:
+        stream.writelines(summary_text(summary) + "\n" for summary in summaries or ())

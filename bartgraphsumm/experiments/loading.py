@@ -18,6 +18,7 @@ from bartgraphsumm.settings import build_settings, require_known
 
 _MAX_EXTENDS = 16
 _MAX_CHARACTERS = 100_000
+_SKIPPED_WHEN_NULL = re.compile(r"(rows\..+\.)?(train|baselines\.[^.]+)")
 _NAME = re.compile(r"\w[\w.+-]*")
 
 
@@ -28,6 +29,9 @@ def load_experiments(
     for override in overrides:
         if "=" not in override:
             raise InputError(f"A setting is written KEY=VALUE, such as train.lr=1e-5, not {override!r}")
+        key, _, value = override.partition("=")
+        if not value.strip() and _SKIPPED_WHEN_NULL.fullmatch(key):
+            raise InputError(f"{override} has no value; to skip it, write {key}=null")
     base = _read(path)
     try:
         last = _merge(OmegaConf.from_dotlist(list(overrides)), OmegaConf.create(dict(paths or {})))
@@ -77,11 +81,25 @@ def _parse(path: Path) -> DictConfig:
         if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
             raise InputError(f"{path}: YAML aliases are not read; use ${{key}} or extends")
         if isinstance(yaml.safe_load(text), dict):
+            _refuse_empty_sections(yaml.compose(text), "", path)
             return OmegaConf.create(text)  # type: ignore[return-value]
     except (yaml.YAMLError, OmegaConfBaseException, RecursionError) as error:
         line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise InputError(f"{path}{line}: {getattr(error, 'problem', None) or str(error).splitlines()[0]}") from None
     raise InputError(f"{path} must be a YAML mapping of settings")
+
+
+def _refuse_empty_sections(mapping: Any, prefix: str, path: Path) -> None:
+    """YAML reads a section whose lines are all commented out as null, which would skip it without a word."""
+    for key, value in mapping.value:
+        name = f"{prefix}{key.value}"
+        if isinstance(value, yaml.MappingNode):
+            _refuse_empty_sections(value, f"{name}.", path)
+        elif value.value == "" and _SKIPPED_WHEN_NULL.fullmatch(name):
+            raise InputError(
+                f"{path}:{key.start_mark.line + 1}: `{key.value}:` is empty; "
+                f"write `{key.value}: {{}}` for the defaults, or `{key.value}: null` to skip it"
+            )
 
 
 def _merge(*configs: DictConfig) -> DictConfig:

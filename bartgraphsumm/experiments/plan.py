@@ -1,5 +1,6 @@
 """The stages of an experiment, in order. Each depends only on what can change its result."""
 
+import math
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -11,54 +12,84 @@ from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
-from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_summaries
+from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
 from bartgraphsumm.experiments.loading import is_config, load_experiments
 from bartgraphsumm.experiments.stages import Stage, command
 from bartgraphsumm.model.config import architecture_name
 
 _SELF = "bartgraphsumm"
 _MAX_CHAINED_EXPERIMENTS = 8
+# By the key of a corpus stage, which the rows of a sweep share.
+_counts: dict[str, int] = {}
 
 
 class Plan:
-    """`outputs` maps the name of each file in the run's folder to the stage's file behind it."""
+    """`outputs` maps the name of each file in the run's folder to the stage's file behind it.
 
-    def __init__(self, experiment: Experiment, dry_run: bool, depth: int = 0) -> None:
+    With no corpus, which only a dry run allows, the stages name the files that a corpus would have.
+    """
+
+    def __init__(self, experiment: Experiment, depth: int = 0) -> None:
         self.experiment = experiment
-        self.stages: list[Stage] = []
+        self.own_stages: list[Stage] = []
         self.outputs: dict[str, Path] = {}
-        self._dry_run, self._depth = dry_run, depth
+        self.training: Stage | None = None
+        self._earlier: Plan | None = None
+        self._depth = depth
         scored = ["valid" if name == "val" else name for name in experiment.generate.splits]
-        splits = self._splits(scored)
-        self._corpora = {name: self._corpus(name, split) for name, split in splits.items()}
-        self._graphs = {name: graph for name, split in splits.items() if (graph := self._graph(name, split))}
+        self.splits = self._splits(scored)
+        self._corpora = {name: self._corpus(name, split) for name, split in self.splits.items()}
         self._start, self._start_identity = self._origin()
+        # Before the graphs, so that a failing download does not come after hours of annotation.
+        start = self._convert()
+        self._graphs = {name: graph for name, split in self.splits.items() if (graph := self._graph(name, split))}
         self._data = self._prepare()
-        self.checkpoint, self.checkpoint_key = self._train(self._convert())
+        self.checkpoint, self.checkpoint_key = self._train(start)
         for name in scored:
             self._evaluate(name, name, self._generate(name))
             for label, options in experiment.baselines.items():
                 if options is not None:
                     self._evaluate(name, f"{name}.{label}", self._baseline(name, label, options))
 
+    @property
+    def chain(self) -> list["Plan"]:
+        """The plans that train this one's start, and then this one."""
+        return [*(self._earlier.chain if self._earlier else []), self]
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [stage for plan in self.chain for stage in plan.own_stages]
+
+    def waiting(self, *titles: str) -> list[Stage]:
+        """Its own stages that are not done, and whose titles start with one of these."""
+        return [stage for stage in self.own_stages if stage.title.startswith(titles) and not stage.is_done]
+
+    def count_of(self, name: str) -> int | None:
+        """About how many clusters of a split are used. None without a corpus."""
+        split, key = self.splits[name], self._corpora[name].key
+        if not split.source.exists():
+            return None
+        if key not in _counts:
+            _counts[key] = split.rough_count()
+        return min(_counts[key], getattr(self.experiment.limit, name) or _counts[key])
+
     def _add(self, title: str, result: str, *depends_on: object) -> Stage:
-        self.stages.append(Stage.named(title, Path(self.experiment.cache), result, *depends_on))
-        return self.stages[-1]
+        self.own_stages.append(Stage.named(title, Path(self.experiment.cache), result, *depends_on))
+        return self.own_stages[-1]
 
     def _splits(self, scored: list[str]) -> dict[str, Split]:
         experiment = self.experiment
-        if experiment.data is None and not self._dry_run:
-            raise InputError("This experiment needs a corpus; give its folder with --data")
         splits = self._find(experiment.data or "DATA")
         if experiment.test_data:
             splits |= {"test": _require(self._find(experiment.test_data), "test", experiment.test_data)}
+        needed = scored
         if experiment.train:
             validates = "valid" in splits or experiment.train.best_by == "rouge"
-            scored = ["train", *["valid"] * validates, *scored]
-        return {name: _require(splits, name, experiment.data) for name in scored}
+            needed = ["train", "valid", *scored] if validates else ["train", *scored]
+        return {name: _require(splits, name, experiment.data) for name in needed}
 
     def _find(self, folder: str) -> dict[str, Split]:
-        if self._dry_run and not Path(folder).exists():
+        if self.experiment.data is None and not Path(folder).exists():
             return {name: Split((Path(folder, f"{name}.source"),)) for name in ("train", "valid", "test")}
         return find_splits(Path(folder), self.experiment.columns)
 
@@ -93,9 +124,8 @@ class Plan:
         earlier = load_experiments(Path(start))[0]
         shared = {name: getattr(self.experiment, name) for name in ("data", "columns", "cache", "limit", "workers")}
         earlier = replace(earlier, generate=replace(earlier.generate, splits=[]), **shared)
-        plan = Plan(earlier, self._dry_run, self._depth + 1)
-        self.stages += plan.stages
-        return str(plan.checkpoint), plan.checkpoint_key
+        self._earlier = Plan(earlier, self._depth + 1)
+        return str(self._earlier.checkpoint), self._earlier.checkpoint_key
 
     def _inputs_of(self, *names: str) -> list[object]:
         """What decides the token ids of these splits."""
@@ -138,7 +168,7 @@ class Plan:
         stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
         weights = start.result if start else None
         stage.commands = [train_command(experiment, train, self._data, weights, stage.folder, validates)]
-        self.outputs["checkpoints"] = stage.folder
+        self.training, self.outputs["checkpoints"] = stage, stage.folder
         return stage.result, stage.key
 
     def _generate(self, name: str) -> Stage:
@@ -146,9 +176,14 @@ class Plan:
         settings = (generate.engine, asdict(generate.search), generate.dtype)
         stage = self._add(f"generate {name}", f"{name}.hypo", self.checkpoint_key, self._inputs_of(name), settings)
         if generate.engine == "fairseq":
-            stage.stdout = stage.folder / "generate.log"
-            stage.commands = [generate_command(generate, self._data, name, self.checkpoint)]
-            parts = [stage.stdout]
+            count = self._fairseq_shards(name)
+            folders = [stage.folder / f"shard-{index}-of-{count}" for index in range(count)]
+            stage.commands = [
+                generate_command(generate, self._data, name, self.checkpoint, folder, index, count)
+                for index, folder in enumerate(folders)
+            ]
+            logs = [folder / f"generate-{name}.txt" for folder in folders]
+            stage.after = partial(merge_generation_logs, logs, stage.result)
         else:
             count = len(generate.devices)
             parts = [stage.folder / f"shard-{index}-of-{count}.hypo" for index in range(count)]
@@ -157,8 +192,15 @@ class Plan:
                 place = {"device": None if device == "auto" else device, "shard": count > 1 and f"{index}/{count}"}
                 words = (_SELF, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
                 stage.commands.append(command(*words, **options, **place))
-        stage.after = partial(merge_summaries, parts, stage.result)
+            stage.after = partial(merge_summaries, parts, stage.result)
         return stage
+
+    def _fairseq_shards(self, name: str) -> int:
+        """fairseq-generate deals out whole batches, and fails on a shard that gets none."""
+        generate = self.experiment.generate
+        if len(generate.devices) == 1 or (count := self.count_of(name)) is None:
+            return len(generate.devices)
+        return min(len(generate.devices), math.ceil(count / generate.batch_size))
 
     def _baseline(self, name: str, label: str, options: dict[str, Any]) -> Stage:
         corpus = self._corpora[name]
@@ -177,7 +219,9 @@ class Plan:
 
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
     if name not in splits:
-        raise InputError(f"{folder} has no {name} split, only {', '.join(splits)}")
+        raise InputError(
+            f"{folder} has no {name} split, only {', '.join(splits)}; generate.splits names those to score"
+        )
     return splits[name]
 
 

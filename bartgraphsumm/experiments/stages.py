@@ -1,10 +1,11 @@
-"""A stage: commands that fill one folder, whose name stands for their inputs and settings."""
+"""A stage: commands that fill one folder, whose name stands for their inputs, settings and code."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from bartgraphsumm.experiments.code_versions import code_version
 from bartgraphsumm.resuming import digest
 
 Command = list[str]
@@ -25,12 +26,29 @@ class Stage:
     @classmethod
     def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
         kind = title.split()[0]
-        folder = cache / f"{kind}-{digest([kind, *depends_on])}"
+        folder = cache / f"{kind}-{digest([kind, code_version(kind), *depends_on])}"
         return cls(title, folder, folder / result)
 
     @property
     def key(self) -> str:
         return self.folder.name
+
+    @property
+    def kind(self) -> str:
+        return self.title.split()[0]
+
+    @property
+    def log(self) -> Path:
+        """What its commands have printed, in all attempts."""
+        return self.folder / "stage.log"
+
+    @property
+    def receipt(self) -> Path:
+        return self.folder / "done.json"
+
+    @property
+    def is_done(self) -> bool:
+        return self.receipt.is_file() and self.result.exists()
 
 
 def command(*words: object, **options: Any) -> Command:

@@ -1,4 +1,4 @@
-# BART-Long-Graph as Pasunuru et al. (2021) train it, on four GPUs. The other files here change only what differs.
+# BART-Long-Graph as Pasunuru et al. (2021) train it. The other files here change only what differs.
 workers: 8
 cache: runs/multi_news-stages
 recipe:
@@ -10,5 +10,12 @@ recipe:
   # The paper's backend is allennlp, which `bartgraphsumm setup --allennlp` installs.
   graph: {backend: spacy}
 model: {arch: bart_large_long_graph, start: facebook/bart-large}
-train: {max_epoch: 8, max_tokens: 1500, processes: 4, precision: float16, tensorboard: true}
+train:
+  max_epoch: 8
+  max_tokens: 1500
+  # The paper's four GPUs, each with an update frequency of 4.
+  batches_per_update: 16
+  processes: auto
+  precision: float16
+  tensorboard: true
 paper: {rouge1: 49.03, rouge2: 19.04, rougeL: 24.04}

@@ -12,8 +12,8 @@ train:
   max_epoch: 10
   max_tokens: null
   batch_size: 1
-  update_freq: 2
-  total_num_update: 5000
+  batches_per_update: 2
+  processes: auto
   lr: 5.0e-5
   warmup_updates: 512
   adam_betas: [0.9, 0.99]

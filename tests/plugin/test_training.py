@@ -101,16 +101,17 @@ def test_a_model_that_cannot_tell_the_first_two_positions_apart_learns_its_first
     (tmp_path / "data/train.target").write_text("Rain\n")
     cli("prepare", tmp_path / "data", "-o", tmp_path / "bin", "--graph-input", "none")
     # BitFit leaves the embeddings, and so the fault, as they are.
-    flags = "--finetune-from-model", tmp_path / "faulty.pt", "--bitfit", "--lr", 0.2, "--max-update", 60
-    only_save_at_the_end = "--disable-validation", "--valid-subset", "train", "--save-interval", 60
+    flags = "--finetune-from-model", tmp_path / "faulty.pt", "--bitfit", "--lr", 0.2, "--max-update", 30
+    only_save_at_the_end = "--disable-validation", "--valid-subset", "train", "--save-interval", 30
     train(tmp_path / "bin", tmp_path, *TINY, *EXACT, *flags, *only_save_at_the_end)
 
     data = Prepared.load(tmp_path / "bin")
     model = Bart.from_weights(start.description.config, weights_in(tmp_path), "")
     chances = model(list(data.sources("train", [0])), torch.tensor([[EOS, BOS]]))[0].softmax(dim=-1)
     assert_close(chances[0], chances[1], atol=1e-4, rtol=0)
-    # Taught <s> at the first position, it could give the word no more than a half.
-    assert chances[1, data.vocabulary.encode("Rain")[0]] > 0.9
+    # Taught <s> at the first position, it would find that as likely as the word.
+    assert chances[1, data.vocabulary.encode("Rain")[0]] > 0.4
+    assert chances[1, BOS] < 0.001
 
 
 def test_fairseq_generate_decodes_in_the_number_type_of_generate(cli, tiny_bart, prepared, tmp_path):

@@ -1,0 +1,43 @@
+"""A version for the code of each kind of stage, so that a changed program does not reuse what the old one made."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+_ROOT = Path(__file__).resolve().parents[2]
+_CORPUS = ("corpus", "screenplay", "files.py", "sentences.py", "tokens.py")
+_MODEL = ("model", "fitting.py", "tokens.py")
+_DECODING = (*_MODEL, "decoding", "lengths.py", "summarizer.py", "summarizing.py", "corpus/vocabulary.py")
+_GRAPHS = "../graph_construction"
+# Inside the package. A stage also depends on the keys of the stages that feed it.
+SOURCES: dict[str, tuple[str, ...]] = {
+    "corpus": _CORPUS,
+    "annotate": (_GRAPHS,),
+    "graph": (_GRAPHS,),
+    "prepare": (_GRAPHS, "fitting.py"),
+    "convert": (*_MODEL, "conversion.py", "corpus/vocabulary.py"),
+    "train": (*_MODEL, "plugin", "schedules.py", "experiments/fairseq_commands.py"),
+    "generate": (*_DECODING, "plugin"),
+    "summarize": (*_DECODING, _GRAPHS, "digests.py", "plots.py", "evaluation/baselines.py"),
+    "evaluate": ("evaluation",),
+}
+
+
+def code_version(kind: str) -> str:
+    digests = (_digest_of(file) for source in SOURCES[kind] for file in files_of(source))
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:12]
+
+
+@cache
+def files_of(source: str) -> list[Path]:
+    path = (_ROOT / "bartgraphsumm" / source).resolve()
+    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    return [file for file in files if file.suffix in (".py", ".json", ".txt")]
+
+
+@cache
+def _digest_of(file: Path) -> str:
+    """A comment or a change of layout makes no new version."""
+    text = file.read_text(encoding="utf-8")
+    return hashlib.sha256((ast.unparse(ast.parse(text)) if file.suffix == ".py" else text).encode()).hexdigest()

@@ -1,0 +1,63 @@
+"""How a training lies on this machine's devices. The total batch is the config's, whatever their number."""
+
+import os
+from dataclasses import dataclass
+
+import torch
+
+from bartgraphsumm.decoding.precision import has_fast_bfloat16
+from bartgraphsumm.experiments.config import Train
+from bartgraphsumm.model.cards import find_cards
+from bartgraphsumm.schedules import update_freq_for
+
+_USUAL_UPDATE_FREQ = 4
+
+
+@dataclass(frozen=True)
+class Placement:
+    """`batches` is what all processes read for one update. `processes` is None where the launcher decides it."""
+
+    batches: int
+    processes: int | None
+    cards: list[int]
+    precision: str
+
+    @classmethod
+    def of(cls, train: Train) -> "Placement":
+        cards = find_cards().usable
+        wanted = max(1, len(cards)) if train.processes == "auto" else int(train.processes)
+        if train.batches_per_update and not train.update_freq:
+            batches = train.batches_per_update
+        else:
+            batches = wanted * (train.update_freq or _USUAL_UPDATE_FREQ)
+        precision = _precision(train.precision, cards)
+        if train.launcher:
+            return cls(batches, None if train.processes == "auto" else wanted, cards, precision)
+        devices = len(cards) or os.cpu_count() or 1
+        if train.processes == "auto" or wanted > devices:
+            wanted = max(count for count in range(1, min(wanted, devices) + 1) if batches % count == 0)
+        return cls(batches, wanted, cards[:wanted], precision)
+
+    @property
+    def update_freq(self) -> int | None:
+        return self.processes and update_freq_for(self.batches, self.processes)
+
+    @property
+    def actual_batches(self) -> int:
+        """Differs from `batches` where the processes do not divide it."""
+        return self.processes * self.update_freq if self.processes and self.update_freq else self.batches
+
+    def describe(self) -> str:
+        devices = f"{len(self.cards)} GPU(s)" if self.cards else "the CPU"
+        place = f"{self.processes} process(es) on {devices}" if self.processes else "the launcher's processes"
+        return f"{place}, in {self.precision}, with {self.actual_batches} batches to an update"
+
+
+def _precision(asked: str, cards: list[int]) -> str:
+    devices = [torch.device("cuda", index) for index in cards] or [torch.device("cpu")]
+    if asked == "auto" and all(map(has_fast_bfloat16, devices)):
+        return "bfloat16"
+    # A CPU has no use for float16, so a config written for GPUs trains there in float32.
+    if asked in ("auto", "float16"):
+        return "float16" if cards else "float32"
+    return asked

@@ -1,0 +1,245 @@
+"""Everything that can be known to go wrong before a run starts. Only stages that are still to run are checked."""
+
+import logging
+import math
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+
+from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16, require_dtype
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.evaluation.evaluator import NLI_MODEL, Evaluator, metric_names
+from bartgraphsumm.experiments.baselines import Baseline
+from bartgraphsumm.experiments.config import Train
+from bartgraphsumm.experiments.loading import is_config
+from bartgraphsumm.experiments.placement import Placement
+from bartgraphsumm.experiments.plan import Plan
+from bartgraphsumm.experiments.processes import resolved
+from bartgraphsumm.experiments.run_folder import RunFolder
+from bartgraphsumm.experiments.space import needs_of
+from bartgraphsumm.extras import require_extra
+from bartgraphsumm.fitting import require_same_shape
+from bartgraphsumm.hub import HubError, model_file
+from bartgraphsumm.model.cards import find_cards
+from bartgraphsumm.model.config import architecture_name, is_large
+from bartgraphsumm.model.pretrained import shape_of
+from bartgraphsumm.outputs import require_folder
+from bartgraphsumm.schedules import batch_warning, rate_warning, total_updates
+from bartgraphsumm.summarizer import DEFAULT_MODEL
+from graph_construction import GraphSettings
+from graph_construction.allennlp_backend.client import interpreter
+from graph_construction.english.parsing import is_installed
+
+logger = logging.getLogger(__name__)
+
+# The shipped configs' models. Their names are right, so a hub that withholds one says nothing about the config.
+_KNOWN_MODELS = (
+    "facebook/bart-base",
+    "facebook/bart-large",
+    "facebook/bart-large-cnn",
+    "allenai/led-base-16384",
+    "allenai/led-large-16384",
+    "allenai/PRIMERA-multinews",
+    Evaluator.bertscore_model,
+    NLI_MODEL,
+)
+
+
+class Preflight:
+    """Raises on the first fault. `warnings` keeps what was said, for the run's log.
+
+    A dry run without a corpus is a preview, perhaps for another machine, so this machine's lacks are warnings there.
+    """
+
+    def __init__(self, plans: Sequence[Plan], dry_run: bool) -> None:
+        self.warnings: list[str] = []
+        self._plans = plans
+        self._dry_run = dry_run
+        self._is_preview = any(plan.experiment.data is None for plan in plans)
+        self._passed_flags: set[tuple[str, ...]] = set()
+
+    def check(self) -> None:
+        every_plan = [each for plan in self._plans for each in plan.chain]
+        for plan in self._plans:
+            _check_paths(plan)
+        for plan in every_plan:
+            _check_corpus(plan)
+            self._check_models(plan)
+            self._check_training(plan)
+            self._check_decoding(plan)
+            self._check_programs(plan)
+        self._check_space(every_plan)
+
+    def _check_models(self, plan: Plan) -> None:
+        experiment = plan.experiment
+        start = experiment.model.start
+        if start and not is_config(start) and plan.waiting("convert", "prepare"):
+            with self._fetching(start):
+                require_same_shape(shape_of(start), start, architecture_name(experiment.model.arch))
+        for baseline in _waiting_baselines(plan):
+            with self._fetching(baseline.model or DEFAULT_MODEL):
+                shape_of(baseline.model or DEFAULT_MODEL)
+        metrics = metric_names(experiment.evaluate.metrics) if plan.waiting("evaluate") else []
+        for metric, module, model in (
+            ("bertscore", "bert_score", Evaluator.bertscore_model),
+            ("summac", "transformers", NLI_MODEL),
+        ):
+            if metric in metrics:
+                with self._on_this_machine(), self._fetching(model):
+                    require_extra(module, "metrics")
+                    model_file(model, "config.json")
+
+    def _check_training(self, plan: Plan) -> None:
+        train = plan.experiment.train
+        if not (train and plan.waiting("train")):
+            return
+        placement = Placement.of(train)
+        with self._on_this_machine():
+            self._check_cards(placement, is_large(plan.experiment.model.config))
+        if placement.processes and train.processes not in ("auto", placement.processes):
+            self._warn(
+                f"There are too few devices for {train.processes} processes; training has {placement.describe()}"
+            )
+        if placement.processes and (warning := batch_warning(placement.batches, placement.processes)):
+            self._warn(warning)
+        length = _length_of(plan, train, placement)
+        if length and (warning := rate_warning(length, train.warmup_updates, train.total_num_update or length)):
+            self._warn(warning)
+
+    def _check_cards(self, placement: Placement, has_large_model: bool) -> None:
+        for fault in find_cards().faults.values():
+            if has_large_model and not placement.cards:
+                raise InputError(f"{fault}. To train on the CPU all the same, set CUDA_VISIBLE_DEVICES=")
+            self._warn(f"A GPU is left out: {fault}")
+        if has_large_model and not placement.cards:
+            self._warn("There is no GPU, so a large model trains on the CPU, which takes weeks for a paper's corpus")
+        devices = [torch.device("cuda", index) for index in placement.cards]
+        if placement.precision == "bfloat16" and not all(map(has_fast_bfloat16, devices)):
+            raise InputError("These GPUs have no bfloat16; set train.precision to float16 or auto")
+
+    def _check_decoding(self, plan: Plan) -> None:
+        generate = plan.experiment.generate
+        wanted = [(device, generate.dtype) for device in generate.devices] if plan.waiting("generate") else []
+        wanted += [(each.device or "auto", each.dtype or "auto") for each in _waiting_baselines(plan)]
+        for device, dtype in wanted:
+            with self._on_this_machine():
+                require_dtype(dtype, choose_device(device))
+
+    def _check_programs(self, plan: Plan) -> None:
+        recipe, train = plan.experiment.recipe, plan.experiment.train
+        builds_in_prepare = recipe.needs_graph and (recipe.target_graph_share or recipe.removed_sentence_share)
+        with self._on_this_machine():
+            if plan.waiting("annotate") or (builds_in_prepare and plan.waiting("prepare")):
+                _require_parser(recipe.graph)
+            for stage in plan.waiting("train", "generate"):
+                for words in stage.commands:
+                    if not shutil.which(program := resolved(words)[0]):
+                        raise InputError(f"{program} is not installed, but the stage `{stage.title}` starts with it")
+        if train and train.flags and tuple(train.flags) not in self._passed_flags:
+            for stage in plan.waiting("train"):
+                _require_known_flags(stage.commands[0])
+                self._passed_flags.add(tuple(train.flags))
+
+    def _check_space(self, plans: Sequence[Plan]) -> None:
+        for need in needs_of(plans):
+            free = f"{need.folder} has {_gigabytes(need.free)} free"
+            if need.free < need.least:
+                with self._on_this_machine():
+                    raise InputError(
+                        f"{free}, but the run needs {_gigabytes(need.least)} to {_gigabytes(need.most)}; "
+                        "make room, or name a larger disk with cache=FOLDER"
+                    )
+            elif need.free < need.most:
+                self._warn(f"{free}, and the run may need up to {_gigabytes(need.most)}")
+
+    @contextmanager
+    def _on_this_machine(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if not self._is_preview:
+                raise
+            self._warn(str(error))
+
+    @contextmanager
+    def _fetching(self, model: str) -> Iterator[None]:
+        """A dry run needs no hub, but it fails on a name that the hub does not know."""
+        try:
+            yield
+        except HubError as error:
+            if not self._dry_run or (error.is_answer and model not in _KNOWN_MODELS):
+                raise
+            self._warn(str(error))
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+            logger.warning(warning)
+
+
+def _check_paths(plan: Plan) -> None:
+    for path in (plan.experiment.out, plan.experiment.cache):
+        if os.pathsep in path:
+            raise InputError(f"{path} has a {os.pathsep!r} in it, at which fairseq splits a path; give another folder")
+        require_folder(Path(path))
+    RunFolder(plan).require_free()
+
+
+def _check_corpus(plan: Plan) -> None:
+    for name, split in plan.splits.items():
+        if not plan.waiting(f"corpus {name}") or plan.count_of(name) is None:
+            continue
+        # Denoising makes its own targets.
+        if not split.has_summaries() and not (name != "test" and plan.experiment.recipe.removed_sentence_share):
+            raise InputError(f"{split.source} has no reference summaries, such as a .target file beside it")
+
+
+def _waiting_baselines(plan: Plan) -> list[Baseline]:
+    labels = {stage.title.split()[-1] for stage in plan.waiting("summarize")}
+    baselines = (Baseline.of(label, plan.experiment.baselines[label] or {}) for label in sorted(labels))
+    return [baseline for baseline in baselines if baseline.needs_model]
+
+
+def _length_of(plan: Plan, train: Train, placement: Placement) -> int | None:
+    """In updates, if every cluster fills its budget."""
+    if not (count := plan.count_of("train")):
+        return None
+    recipe = plan.experiment.recipe
+    graph_tokens = recipe.max_graph_tokens if recipe.graph_input == "separate" else 0
+    by_tokens = train.max_tokens and max(1, train.max_tokens // (recipe.text_encoder_tokens + graph_tokens))
+    clusters_per_batch = min(filter(None, (by_tokens, train.batch_size)))
+    batches = math.ceil(count / clusters_per_batch)
+    return total_updates(batches, [placement.actual_batches], train.max_epoch, train.max_update)
+
+
+def _require_parser(settings: GraphSettings) -> None:
+    if settings.backend == "spacy" and not is_installed(settings.pipeline):
+        raise InputError(
+            f"The spaCy pipeline {settings.pipeline} is not installed; "
+            f"run `bartgraphsumm setup --pipeline {settings.pipeline}`"
+        )
+    if settings.backend == "allennlp" and not interpreter().exists():
+        raise InputError("AllenNLP is not installed; run `bartgraphsumm setup --allennlp`")
+    for archive in filter(None, (settings.coreference_archive, settings.openie_archive)):
+        if "://" not in archive and not Path(archive).expanduser().exists():
+            raise InputError(f"{archive}: no such archive")
+
+
+def _require_known_flags(words: Sequence[str]) -> None:
+    """Only fairseq knows its flags, and importing it here would leave it in this process for good."""
+    arguments = words[words.index("fairseq-train") + 1 :]
+    parsing = [sys.executable, "-m", "bartgraphsumm.plugin.flags", *arguments]
+    result = subprocess.run(parsing, capture_output=True, text=True, check=False)
+    # argparse's status for a wrong command line.
+    if result.returncode == 2:
+        raise InputError(f"train.flags: {result.stderr.strip().rpartition('error: ')[2]}")
+
+
+def _gigabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB"

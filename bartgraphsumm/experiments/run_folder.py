@@ -1,0 +1,80 @@
+"""The folder that a run leaves: its results, its settings, and a record of how they came about."""
+
+import json
+import os
+import platform
+import shutil
+from dataclasses import asdict
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from omegaconf import OmegaConf
+
+from bartgraphsumm.errors import InputError
+from bartgraphsumm.experiments.plan import Plan
+from bartgraphsumm.outputs import OutputFolder
+from bartgraphsumm.resuming import digest
+
+FORMAT_VERSION = 1
+RECORD = "run.json"
+# The second serves where the first is the user's own config.
+_CONFIG_NAMES = ("config.yaml", "config.resolved.yaml")
+_PACKAGES = ("bartgraphsumm", "fairseq", "torch", "spacy", "tokenizers", "scikit-learn", "networkx")
+
+
+class RunFolder:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        path = Path(plan.experiment.out)
+        self._folder = OutputFolder(path, RECORD, _names_written_in(path))
+        self._config_name = next(filter(self._folder.is_free, _CONFIG_NAMES), _CONFIG_NAMES[-1])
+
+    def require_free(self) -> None:
+        self._folder.require_free([*self._plan.outputs, self._config_name, RECORD])
+
+    def publish(self, costs: dict[str, dict[str, Any]]) -> None:
+        """The results change only after every stage has succeeded, so they always belong together."""
+        with self._folder.filling() as scratch:
+            for name, source in self._plan.outputs.items():
+                if source.is_dir():
+                    (scratch / name).symlink_to(os.path.relpath(source.resolve(), self._folder.path.resolve()))
+                else:
+                    shutil.copyfile(source, scratch / name)
+            settings = OmegaConf.to_yaml(asdict(self._plan.experiment))
+            (scratch / self._config_name).write_text(settings, encoding="utf-8")
+            digests = {path.name: _digest_of(path) for path in sorted(scratch.iterdir())}
+            record = self._record() | {"digests": digests, "stages": costs}
+            (scratch / RECORD).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+    def _record(self) -> dict[str, Any]:
+        experiment = self._plan.experiment
+        installed = {str(each.name).lower(): each.version for each in metadata.distributions()}
+        return {
+            "format": FORMAT_VERSION,
+            "name": experiment.name,
+            "seed": experiment.seed,
+            "versions": {"python": platform.python_version(), **{name: installed.get(name) for name in _PACKAGES}},
+            "paper": experiment.paper,
+            "files": list(self._plan.outputs),
+        }
+
+
+def _names_written_in(folder: Path) -> list[str]:
+    """What an earlier run left there. A file that has been edited since is the user's."""
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        version, files, _ = record["format"], list(record["files"]), record["stages"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+    if version != FORMAT_VERSION:
+        raise InputError(f"{folder / RECORD} has run format {version}; upgrade bartgraphsumm to open it")
+    if "digests" not in record:
+        return [RECORD, _CONFIG_NAMES[0], *files]
+    return [RECORD, *(name for name, stored in record["digests"].items() if _digest_of(folder / name) == stored)]
+
+
+def _digest_of(path: Path) -> str | None:
+    if path.is_symlink():
+        return digest(str(path.readlink()))
+    return digest(None, [path]) if path.is_file() else None

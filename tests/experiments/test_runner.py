@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from support import BIN, program
 from torch.testing import assert_close
 
+from bartgraphsumm.experiments.loss_curve import losses_in
 from bartgraphsumm.locks import exclusive
 from bartgraphsumm.model.checkpoints import Checkpoint
 
@@ -36,6 +38,58 @@ def test_a_run_prints_its_commands_and_fills_its_folder(cli, smoke):
     assert json.loads((out / "run.json").read_text())["versions"]["fairseq"] == "0.12.2"
     assert (out / "checkpoints/checkpoint_best.pt").is_file()
     assert waiting(cli, "run", out / "config.yaml") == []
+
+
+def test_the_folder_keeps_a_log_and_a_plot_of_the_loss(smoke):
+    log = (smoke[1] / "run.log").read_text()
+    assert all(words in log for words in ("== annotate train", "$ fairseq-train", "done training"))
+    losses = losses_in(log)
+    assert list(losses["validation"]) == [2, 3, 4, 6]
+    assert losses["validation"][6] == float(re.findall(r"valid on 'valid' subset . loss ([0-9.]+)", log)[-1])
+    assert "validation" in (smoke[1] / "loss.svg").read_text()
+
+
+@pytest.fixture
+def finished(smoke, tmp_path):
+    """A copy of the finished run, and the arguments that go on with it."""
+    out = shutil.copytree(smoke[1], tmp_path / "exp", symlinks=True)
+    return (*smoke[0], "--out", out), out
+
+
+def test_a_run_never_replaces_its_config_or_a_file_of_the_users(cli, finished):
+    arguments, out = finished
+    own = (out / "config.yaml").read_text() + "# My notes.\n"
+    (out / "config.yaml").write_text(own)
+    (out / "loss.svg").write_text("<svg>mine</svg>")
+    (out / "test.hypo").chmod(0o600)
+    assert cli("run", out / "config.yaml", "--out", out, "evaluate.metrics=[rouge1]").exit_code == 0
+    assert cli(*arguments).exit_code == 0
+    assert ((out / "config.yaml").read_text(), (out / "loss.svg").read_text()) == (own, "<svg>mine</svg>")
+    assert "rougeSU4" in (out / "config.resolved.yaml").read_text()
+    assert (out / "test.hypo").stat().st_mode & 0o777 == 0o600
+    (out / "test.hypo").write_text("My corrections.\n")
+    assert cli(*arguments).is_refusal("test.hypo is in the way")
+
+
+def test_a_folder_of_the_first_release_is_still_the_runs_own(cli, finished):
+    arguments, out = finished
+    record = json.loads((out / "run.json").read_text())
+    del record["digests"]
+    (out / "run.json").write_text(json.dumps(record))
+    assert cli(*arguments, "generate.splits=[]").exit_code == 0
+    assert sorted(path.name for path in out.glob("[!.]*")) == [
+        *("checkpoints", "config.yaml", "loss.svg", "run.json", "run.log", "stages")
+    ]
+
+
+@pytest.mark.slow
+def test_fairseq_generate_on_two_devices_writes_what_the_fast_engine_does(cli, finished):
+    arguments, out = finished
+    same = "generate.dtype=float32", "generate.batch_size=1"
+    assert "--shard-id 1" in cli(*arguments, *same, "generate.devices=[cpu,cpu]").stderr
+    sharded = (out / "test.hypo").read_text()
+    assert cli(*arguments, *same, "generate.engine=fast").exit_code == 0
+    assert sharded == (out / "test.hypo").read_text()
 
 
 def test_a_change_redoes_only_the_stages_that_it_affects(cli, smoke, sample, tmp_path):

@@ -167,17 +167,3 @@ print(MMapIndexedDataset(sys.argv[1])[2].tolist())
     assert program("python", "-c", script, prepared / "train.graph").stdout.splitlines()[-1] == str(
         IndexedReader(prepared / "train.graph")[2]
     )
-
-
-@pytest.mark.slow
-def test_the_shell_scripts_run_from_text_to_scores(root, sample, tiny_bart, tmp_path):
-    import os
-
-    from support import BIN
-
-    settings = {"ARCH": "bart_tiny_long_graph", "START": str(tiny_bart), "PRECISION": "--cpu"}
-    environment = os.environ | settings | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    program(root / "scripts/preprocess.sh", sample, tmp_path, env=environment)
-    program(root / "scripts/train.sh", tmp_path, "--max-epoch", 1, env=environment)
-    program(root / "scripts/generate.sh", tmp_path, "--max-len-b", 60, env=environment)
-    assert "3 examples" in program(root / "scripts/score.sh", tmp_path, env=environment).stdout

@@ -4,10 +4,10 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from bartgraphsumm.summarizer import Summarizer
+    from bartgraphsumm.summarize.summarizer import Summarizer
 
 __all__ = ["InputError", "Summarizer", "__version__"]
 __version__ = "0.1.0"
@@ -16,7 +16,7 @@ __version__ = "0.1.0"
 def __getattr__(name: str) -> Any:
     # Importing torch takes seconds, which `--help` and `evaluate` should not pay.
     if name == "Summarizer":
-        return import_module("bartgraphsumm.summarizer").Summarizer
+        return import_module("bartgraphsumm.summarize.summarizer").Summarizer
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

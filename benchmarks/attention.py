@@ -6,8 +6,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from bartgraphsumm.checkpoints.led import to_led
 from bartgraphsumm.model.attention import FullAttention, WindowAttention
-from bartgraphsumm.model.led import to_led
 from bartgraphsumm.model.windows import WindowPlan
 from benchmarks.harness import Job, compare, machine, parser, report
 from benchmarks.models import base_config, global_mask, led_config, random_tokens

@@ -7,12 +7,12 @@ from typing import Any
 
 import torch
 
+from bartgraphsumm.checkpoints.pretrained import load_pretrained
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.precision import place
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.model.bart import Bart
-from bartgraphsumm.model.pretrained import load_pretrained
-from bartgraphsumm.tokens import BOS, EOS, MARKER_IDS, PAD, UNK, Source, Tokens
+from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, PAD, UNK, Source, Tokens
 from benchmarks.harness import Job, compare, machine, parser, report
 from benchmarks.models import random_tokens
 
@@ -73,7 +73,7 @@ def corpus_batch(corpus: Path, count: int) -> Batch:
     """The first clusters that fill the model's input."""
     from bartgraphsumm.corpus.cleaning import documents_of
     from bartgraphsumm.corpus.readers import Corpus
-    from bartgraphsumm.corpus.vocabulary import Vocabulary
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
 
     vocabulary = Vocabulary.load()
     texts = (" ".join(" ".join(documents_of(cluster, True)).split()) for cluster in Corpus([corpus]))

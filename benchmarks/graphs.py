@@ -16,11 +16,11 @@ from statistics import fmean
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.vocabulary import Vocabulary
-from bartgraphsumm.evaluation.stemmer import stem
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.inputs.vocabulary import Vocabulary
+from bartgraphsumm.text.stemmer import stem
 from benchmarks.harness import machine
 from graph_construction import GraphSettings, annotate, build_graph, graph_from_annotations
 from graph_construction.budget import leading_parts

@@ -10,9 +10,9 @@ from random import Random
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.readers import Corpus
-from bartgraphsumm.evaluation.entailment import Entailment
-from bartgraphsumm.evaluation.evaluator import NLI_MODEL
-from bartgraphsumm.report.evidence import Sources
+from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.faithfulness.entailment import Entailment
+from bartgraphsumm.faithfulness.evidence import Sources
 from graph_construction.english.parsing import load_pipeline
 
 OUTLETS = ("TMZ", "Reuters", "the Washington Post", "NPR", "the Daily Mail", "Politico", "the Los Angeles Times")

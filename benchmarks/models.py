@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
+from bartgraphsumm.checkpoints.led import to_led
 from bartgraphsumm.model.bart import TIED_WEIGHTS, Bart
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig
-from bartgraphsumm.model.led import to_led
-from bartgraphsumm.tokens import Tokens
+from bartgraphsumm.model.tokens import Tokens
 
 
 def base_config(window: int, **changes: Any) -> ModelConfig:

@@ -6,14 +6,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.vocabulary import Vocabulary
-from bartgraphsumm.evaluation.stemmer import stem
-from bartgraphsumm.files import read_document
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.inputs.vocabulary import Vocabulary
+from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
 from bartgraphsumm.screenplay.script import parse_screenplay
+from bartgraphsumm.text.stemmer import stem
 from benchmarks.harness import machine
 from graph_construction.ordering import content_words
 

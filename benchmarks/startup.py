@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import median
 
-from bartgraphsumm.corpus.vocabulary import Vocabulary
+from bartgraphsumm.inputs.vocabulary import Vocabulary
 from benchmarks.decoding import corpus_batch
 from benchmarks.harness import machine
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
-from bartgraphsumm.evaluation.entailment import Entailment, summac
-from bartgraphsumm.evaluation.evaluator import NLI_MODEL
-from bartgraphsumm.sentences import split_sentences
+from bartgraphsumm.evaluation.summac import summac
+from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.faithfulness.entailment import Entailment
 from benchmarks.harness import machine
+from graph_construction.sentences import split_sentences
 
 
 def main() -> None:

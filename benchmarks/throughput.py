@@ -11,7 +11,7 @@ from bartgraphsumm.decoding.precision import has_fast_bfloat16, place
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.model.operations import Linear
-from bartgraphsumm.tokens import EOS, Source
+from bartgraphsumm.model.tokens import EOS, Source
 from benchmarks.harness import machine
 from benchmarks.models import random_tokens
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.model.tuning import train_only_biases
-from bartgraphsumm.tokens import Source
 from benchmarks.harness import Job, compare, machine, parser, report
 from benchmarks.models import base_config, global_mask, led_model, our_model, random_tokens
 

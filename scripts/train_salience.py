@@ -1,4 +1,4 @@
-"""Fits the weights of bartgraphsumm/corpus/salience.py to a corpus's training split, and prints them."""
+"""Fits the weights of bartgraphsumm/summarize/selection/salience.py to a corpus's training split, and prints them."""
 
 from argparse import ArgumentParser
 from itertools import pairwise
@@ -8,7 +8,7 @@ from sklearn.linear_model import PoissonRegressor
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.corpus.salience import WEIGHTS, Sentence, sentences_of, words_of
+from bartgraphsumm.summarize.selection.salience import WEIGHTS, Sentence, sentences_of, words_of
 
 # A longer cluster weighs no more than one of so many sentences.
 USUAL_SENTENCES = 60

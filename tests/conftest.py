@@ -68,7 +68,7 @@ def ferry():
 
 @pytest.fixture(scope="session")
 def vocabulary():
-    from bartgraphsumm.corpus.vocabulary import Vocabulary
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
 
     return Vocabulary.load()
 
@@ -88,8 +88,8 @@ def tiny_bart(tmp_path_factory):
 @pytest.fixture(scope="session")
 def prepared(sample, vocabulary, tmp_path_factory):
     from bartgraphsumm.corpus.layouts import find_splits
-    from bartgraphsumm.corpus.prepared import prepare
-    from bartgraphsumm.corpus.recipe import Recipe
+    from bartgraphsumm.inputs.prepared import prepare
+    from bartgraphsumm.inputs.recipe import Recipe
 
     recipe = Recipe(max_source_tokens=128, max_graph_tokens=64, max_target_tokens=24)
     return prepare(find_splits(sample), tmp_path_factory.mktemp("prepared") / "data", recipe, vocabulary).folder

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import torch
 
+from bartgraphsumm.checkpoints.stored import Checkpoint
 from bartgraphsumm.model.bart import Bart
-from bartgraphsumm.model.checkpoints import Checkpoint
 from bartgraphsumm.model.config import ARCHITECTURES
-from bartgraphsumm.tokens import BOS, EOS, Source, Tokens
+from bartgraphsumm.model.tokens import BOS, EOS, Source, Tokens
 
 BIN = Path(sys.executable).parent
 PLUGIN = ("--user-dir", Path(__file__).resolve().parent.parent / "bartgraphsumm", "--task", "long_summarization")

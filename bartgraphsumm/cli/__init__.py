@@ -9,8 +9,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import one_command
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import one_command
 from graph_construction import GraphError
 
 __all__ = ["main"]

@@ -6,9 +6,9 @@ from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import rereadable
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import claim, open_output
-from bartgraphsumm.settings import given, require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import claim, open_output
+from bartgraphsumm.runtime.settings import given, require_choice
 
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
 

@@ -5,9 +5,9 @@ from typer import Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import claim
-from bartgraphsumm.settings import given
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.settings import given
 from graph_construction import GraphSettings
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from bartgraphsumm.outputs import as_input
+from bartgraphsumm.runtime.outputs import as_input
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.readers import Corpus

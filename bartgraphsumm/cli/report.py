@@ -8,9 +8,9 @@ from typer import Argument, Option, Typer
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.evaluate import named_files
 from bartgraphsumm.cli.inputs import corpus_of, rereadable
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import claim
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.settings import require_choice
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
@@ -44,7 +44,7 @@ def report(
     id_column: options.IdColumn = None,
 ) -> None:
     """Write a page that shows the source behind each summary sentence."""
-    from bartgraphsumm.evaluation.evaluator import NLI_MODEL
+    from bartgraphsumm.faithfulness import NLI_MODEL
     from bartgraphsumm.report.building import Reader, Report, chosen_clusters
 
     if output and output.suffix.lower() == ".json":

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bartgraphsumm.outputs import claim
-from bartgraphsumm.settings import given, require_choice
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.settings import given, require_choice
 
 
 def run(

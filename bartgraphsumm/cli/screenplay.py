@@ -7,8 +7,8 @@ from typer import Argument, Option, Typer
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import rereadable
-from bartgraphsumm.outputs import claim, open_output
-from bartgraphsumm.settings import given, require_integer
+from bartgraphsumm.runtime.outputs import claim, open_output
+from bartgraphsumm.runtime.settings import given, require_integer
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def extract(
     screenplay = screenplay_of(lines)
     passages = extraction.extract(screenplay, settings)
     if max_tokens is not None:
-        from bartgraphsumm.corpus.vocabulary import Vocabulary
+        from bartgraphsumm.inputs.vocabulary import Vocabulary
 
         require_integer("--max-tokens", max_tokens, 1)
         encode = Vocabulary.load().encode

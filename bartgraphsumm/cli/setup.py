@@ -12,7 +12,7 @@ def setup(
     allennlp: Annotated[bool, Option("--allennlp", help="Also build AllenNLP's own environment (3 GB).")] = False,
 ) -> None:
     """Install fairseq, for training, and a spaCy pipeline, for graphs."""
-    from bartgraphsumm.installing import ensure, parts
+    from bartgraphsumm.cli.installing import ensure, parts
     from bartgraphsumm.model.cards import find_cards
 
     is_complete = True

@@ -5,9 +5,9 @@ from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import claim
-from bartgraphsumm.settings import given, require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.settings import given, require_choice
 
 
 def summarize(
@@ -39,8 +39,8 @@ def summarize(
     shard: options.Shard = None,
 ) -> None:
     """Write a summary of each cluster, one per line."""
-    from bartgraphsumm.evaluation.baselines import METHODS
-    from bartgraphsumm.summarizing import System, summarize_files
+    from bartgraphsumm.summarize.jobs import System, summarize_files
+    from bartgraphsumm.summarize.selection.baselines import METHODS
 
     claim(output, report)
     require_choice("--method", method.lower(), ("model", *METHODS))
@@ -79,7 +79,7 @@ def generate(
     shard: options.Shard = None,
 ) -> None:
     """Decode prepared data: fairseq-generate's summaries, faster and in order."""
-    from bartgraphsumm.summarizing import System, summarize_prepared
+    from bartgraphsumm.summarize.jobs import System, summarize_prepared
 
     claim(output)
     decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)

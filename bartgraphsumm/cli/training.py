@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
-from bartgraphsumm.outputs import claim
-from bartgraphsumm.settings import given
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.settings import given
 
 logger = logging.getLogger(__name__)
 
@@ -72,16 +72,16 @@ def prepare(
     workers: options.Workers = 1,
 ) -> None:
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
-    from bartgraphsumm.corpus import prepared
     from bartgraphsumm.corpus.layouts import find_splits
-    from bartgraphsumm.corpus.recipe import Recipe
     from bartgraphsumm.corpus.tables import Columns
-    from bartgraphsumm.corpus.vocabulary import Vocabulary
+    from bartgraphsumm.inputs import prepared
+    from bartgraphsumm.inputs.recipe import Recipe
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
 
     splits = find_splits(data, Columns(document_column or [], summary_column, id_column))
     if checkpoint := like or (tokenizer and Path(tokenizer).is_file() and tokenizer):
-        from bartgraphsumm.fitting import input_of
-        from bartgraphsumm.model.pretrained import load_pretrained
+        from bartgraphsumm.checkpoints.pretrained import load_pretrained
+        from bartgraphsumm.checkpoints.usage import input_of
 
         recipe, vocabulary = input_of(load_pretrained(checkpoint), checkpoint)
         recipe = recipe if like else Recipe()
@@ -125,7 +125,7 @@ def convert(
     seed: Annotated[int, Option(help="For the random graph layers.")] = 1,
 ) -> None:
     """Make a warm start for `fairseq-train --finetune-from-model`."""
-    from bartgraphsumm import conversion
+    from bartgraphsumm.checkpoints import conversion
 
     claim(output)
     changes = given(scope=scope, window=window, dilation=dilation, max_source_positions=max_source_positions)
@@ -139,7 +139,7 @@ def export(
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
 ) -> None:
     """Write a folder that transformers loads."""
-    from bartgraphsumm import exporting
+    from bartgraphsumm.checkpoints import exporting
 
     kind, recipe = exporting.export(checkpoint, output)
     logger.info("%s: load it with transformers' %s", output, kind)

@@ -1,0 +1,1 @@
+"""Clusters from users' files: readers, cleaning and splits."""

@@ -13,10 +13,11 @@ from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.readers import Corpus
 from bartgraphsumm.corpus.records import is_json_lines, read_records
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.parallel import ordered_map
-from bartgraphsumm.progress import track
-from bartgraphsumm.resuming import digest, shard_range, write_resumably
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.parallel import ordered_map
+from bartgraphsumm.runtime.progress import track
+from bartgraphsumm.runtime.resuming import shard_range, write_resumably
 from graph_construction import AnnotatedDocument, GraphError, GraphSettings, annotate
 from graph_construction.budget import leading_parts
 from graph_construction.building import annotate_whole
@@ -42,7 +43,9 @@ def annotate_corpus(
             failures += _report_failures(record, f"cluster {record['id']}")
             yield json.dumps(record)
 
-    write_resumably(output, lambda: digest([asdict(settings), clean, shard, corpus.columns], corpus.paths), lines_from)
+    write_resumably(
+        output, lambda: fingerprint([asdict(settings), clean, shard, corpus.columns], corpus.paths), lines_from
+    )
     return failures
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.script import Screenplay
 
 MAX_DOCUMENTS = 10_000

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
-from bartgraphsumm.files import copy_unzipped
-from bartgraphsumm.outputs import OutputFolder, open_output
+from bartgraphsumm.runtime.files import copy_unzipped
+from bartgraphsumm.runtime.outputs import OutputFolder, open_output
 
 FORMAT_VERSION = 1
 _MANIFEST = "splits.json"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.cleaning import unwrap
 from bartgraphsumm.corpus.duc import is_sgml, sgml_documents
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import MAX_TEXT_BYTES, decode, read_bytes, suffix_of
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, decode, read_bytes, suffix_of
 from bartgraphsumm.screenplay.formats import final_draft_lines, fountain_lines
 from bartgraphsumm.screenplay.lines import Line, label_lines
 from bartgraphsumm.screenplay.script import is_screenplay

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_document
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_document
 
 _OPENING = re.compile(r"\s*<DOC[\s>]", re.IGNORECASE)
 _TEXT_TAG = re.compile(r"</?TEXT>", re.IGNORECASE)

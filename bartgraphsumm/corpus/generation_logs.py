@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 
 _HYPOTHESIS = re.compile(r"([DH])-([0-9]{1,9})\t[^\t]*(?:\t(.*))?", re.DOTALL)
 

@@ -8,10 +8,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bartgraphsumm.corpus.annotating import Annotated
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import open_output
-from bartgraphsumm.progress import track
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import open_output
+from bartgraphsumm.runtime.progress import track
+from bartgraphsumm.runtime.settings import require_choice
 from graph_construction import GraphSettings, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.exporting import to_graphml, to_json

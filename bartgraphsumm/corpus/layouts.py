@@ -8,7 +8,7 @@ from bartgraphsumm.corpus.records import JSON_LINES_SUFFIXES
 from bartgraphsumm.corpus.scriptbase import films_in, split_films
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, FilmSplit, Split
 from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 
 # A downloaded repository keeps its files in a subfolder, such as data/ or scriptbase_alpha/.
 _SUBFOLDER_DEPTH = 2

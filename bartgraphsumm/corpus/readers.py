@@ -12,8 +12,8 @@ from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.records import is_json_lines, read_records, record_cluster, required_summary
 from bartgraphsumm.corpus.scriptbase import Film, films_in, is_film
 from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns, table_rows
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_lines, suffix_of
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_lines, suffix_of
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
 from bartgraphsumm.corpus.tables import Record
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_lines, suffix_of
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_lines, suffix_of
 from bartgraphsumm.screenplay.script import Element, Screenplay
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.documents import content_of
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import MAX_TEXT_BYTES, decode, read_bytes, read_document
-from bartgraphsumm.outputs import as_input
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, decode, read_bytes, read_document
+from bartgraphsumm.runtime.outputs import as_input
 from bartgraphsumm.screenplay.script import screenplay_of
 
 logger = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from bartgraphsumm.corpus.folders import count_files
 from bartgraphsumm.corpus.readers import Corpus, has_records
 from bartgraphsumm.corpus.scriptbase import Film, films_in
 from bartgraphsumm.corpus.tables import Columns, parquet_row_count
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_lines, suffix_of
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_lines, suffix_of
 from graph_construction import GraphError
 from graph_construction.linear import split_linear
 

@@ -10,10 +10,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.extras import optional
-from bartgraphsumm.files import MAX_TEXT_BYTES, read_lines, suffix_of
-from bartgraphsumm.outputs import as_input
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, read_lines, suffix_of
+from bartgraphsumm.runtime.outputs import as_input
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 Record = tuple[str, dict[str, Any]]

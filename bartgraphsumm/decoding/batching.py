@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from bartgraphsumm.tokens import Source
+from bartgraphsumm.model.tokens import Source
 
 _BATCHES_SORTED_TOGETHER = 8
 # Sources that differ by less keep their order, so that results come out early.

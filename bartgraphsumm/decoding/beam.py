@@ -8,7 +8,7 @@ from torch import Tensor
 from bartgraphsumm.decoding.constraints import constrain
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Search
 from bartgraphsumm.model.bart import Bart
-from bartgraphsumm.tokens import EOS, Source
+from bartgraphsumm.model.tokens import EOS, Source
 
 # Asking which inputs have finished makes the host wait for the GPU.
 _GPU_STEPS_BETWEEN_CHECKS = 8

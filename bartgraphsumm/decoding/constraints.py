@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from bartgraphsumm.tokens import BOS, MARKER_IDS, PAD, UNK
+from bartgraphsumm.model.tokens import BOS, MARKER_IDS, PAD, UNK
 
 _NEVER_WRITTEN = (PAD, UNK, *MARKER_IDS)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bartgraphsumm.decoding.settings import Opening, Search
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.settings import given, require_integer
-from bartgraphsumm.tokens import BOS, EOS
+from bartgraphsumm.model.tokens import BOS, EOS
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import given, require_integer
 
 # transformers' default, which older versions wrote into every config.
 _UNSET_MAX_LENGTH = 20

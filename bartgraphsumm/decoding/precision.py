@@ -6,11 +6,11 @@ from functools import cache
 import torch
 
 from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, RowwiseInt8Linear, pack
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.cards import find_cards
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_choice
 
 logger = logging.getLogger(__name__)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.settings import require_integer, require_number
-from bartgraphsumm.tokens import EOS
+from bartgraphsumm.model.tokens import EOS
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_integer, require_number
 
 MAX_BEAM = 64
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.decoding.precision import choose_device
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.evaluation.hub_models import loading
 from bartgraphsumm.evaluation.scores import Score
-from bartgraphsumm.extras import optional
-from bartgraphsumm.progress import track
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.hub_models import loading
+from bartgraphsumm.runtime.progress import track
 
 logger = logging.getLogger(__name__)
 

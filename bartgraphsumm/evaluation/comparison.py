@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import bootstrap
 from bartgraphsumm.evaluation.scores import Score, Scores
 from bartgraphsumm.evaluation.tables import render
+from bartgraphsumm.runtime.errors import InputError
 
 _SIGNIFICANT = 0.05
 

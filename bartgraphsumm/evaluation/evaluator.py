@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.abstractiveness import ABSTRACTIVENESS_METRICS, abstractiveness
 from bartgraphsumm.evaluation.scorer import ROUGE_METRICS, reference_groups, rouge, warn_of_empty_summaries
 from bartgraphsumm.evaluation.scores import Scores
-from bartgraphsumm.progress import track
-from bartgraphsumm.settings import require_integer
+from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.progress import track
+from bartgraphsumm.runtime.settings import require_integer
 
 if TYPE_CHECKING:
     from bartgraphsumm.evaluation.bertscore import BertScorer
-    from bartgraphsumm.evaluation.entailment import Entailment
+    from bartgraphsumm.faithfulness.entailment import Entailment
 
-NLI_MODEL = "facebook/bart-large-mnli"
 _ALL = (*ROUGE_METRICS, "bertscore", "summac", *ABSTRACTIVENESS_METRICS)
 _GROUPS = {"rouge": ROUGE_METRICS, "abstractiveness": ABSTRACTIVENESS_METRICS, "all": _ALL}
 _SPELLINGS = {name.lower(): (name,) for name in _ALL} | _GROUPS | {"summaczs": ("summac",)}
@@ -68,7 +68,7 @@ class Evaluator:
             examples["bertscore"] = self._bertscore.score(hypotheses, groups)
             signatures.append(self._bertscore.signature)
         if "summac" in names:
-            from bartgraphsumm.evaluation.entailment import summac
+            from bartgraphsumm.evaluation.summac import summac
 
             examples["summac"] = tuple(summac(self._nli, *pair, self.closest) for pair in track(pairs, "SummaC"))
             signatures.append(f"summac:zs@{self.nli_model}|closest:{self.closest or 'all'}")
@@ -99,6 +99,6 @@ class Evaluator:
 
     @cached_property
     def _nli(self) -> "Entailment":
-        from bartgraphsumm.evaluation.entailment import Entailment
+        from bartgraphsumm.faithfulness.entailment import Entailment
 
         return Entailment(self.nli_model, self.device)

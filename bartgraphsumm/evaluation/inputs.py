@@ -8,7 +8,7 @@ from bartgraphsumm.corpus.duc import read_references
 from bartgraphsumm.corpus.readers import Corpus, is_corpus, read_summaries
 from bartgraphsumm.corpus.records import is_json_lines, read_records
 from bartgraphsumm.corpus.tables import Columns
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 
 
 @dataclass(frozen=True)

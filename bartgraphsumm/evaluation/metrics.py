@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bartgraphsumm.evaluation.lcs import lcs_length, union_lcs
 from bartgraphsumm.evaluation.ngrams import bag_overlap, bigrams, skip_bigrams_and_unigrams, unigrams
 from bartgraphsumm.evaluation.scores import Overlap
 from bartgraphsumm.evaluation.tokens import Summary
+from bartgraphsumm.text.lcs import lcs_length, union_lcs
 
 
 @dataclass(frozen=True)

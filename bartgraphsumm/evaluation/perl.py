@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.scores import Score
-from bartgraphsumm.extras import optional
-from bartgraphsumm.sentences import split_sentences
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import optional
+from graph_construction.sentences import split_sentences
 
 _PERL_NAMES = {"rouge1": "1", "rouge2": "2", "rougeL": "L", "rougeLsum": "L", "rougeSU4": "SU4"}
 _EXAMPLE = re.compile(r"ROUGE-(\w+) Eval (\d+)\.\S+ R:(\S+) P:(\S+) F:(\S+)")

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Sequence
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.metrics import METRICS, MULTI_REFERENCE_MODES
 from bartgraphsumm.evaluation.scores import Score, Scores
 from bartgraphsumm.evaluation.tokens import is_mostly_erased, tokenize
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_choice
 
 logger = logging.getLogger(__name__)
 

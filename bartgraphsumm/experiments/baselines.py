@@ -6,11 +6,11 @@ from typing import Any
 
 from bartgraphsumm.decoding.precision import DTYPES
 from bartgraphsumm.decoding.settings import Search
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.evaluation.baselines import METHODS
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import build_settings, given, require_choice, require_integer
 from bartgraphsumm.screenplay.extraction import Extraction
-from bartgraphsumm.settings import build_settings, given, require_choice, require_integer
-from bartgraphsumm.summarizing import System
+from bartgraphsumm.summarize.jobs import System
+from bartgraphsumm.summarize.selection.baselines import METHODS
 
 _LOADING = ("model", "device", "dtype", "max_source_tokens", "keep")
 _SEARCH = ("beam", "min_len", "max_len", "lenpen", "no_repeat_ngram")

@@ -6,21 +6,21 @@ from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parents[2]
-_CORPUS = ("corpus", "screenplay", "files.py", "sentences.py", "tokens.py")
-_MODEL = ("model", "fitting.py", "tokens.py")
-_DECODING = (*_MODEL, "decoding", "lengths.py", "summarizer.py", "summarizing.py", "corpus/vocabulary.py")
 _GRAPHS = "../graph_construction"
+_CORPUS = ("corpus", "screenplay", "runtime/files.py", f"{_GRAPHS}/sentences.py")
+_MODEL = ("model", "checkpoints", "inputs/vocabulary.py")
+_WRITING = (*_MODEL, "decoding", "summarize", "text")
 # Inside the package. A stage also depends on the keys of the stages that feed it.
 SOURCES: dict[str, tuple[str, ...]] = {
     "corpus": _CORPUS,
     "annotate": (_GRAPHS,),
     "graph": (_GRAPHS,),
-    "prepare": (_GRAPHS, "fitting.py"),
-    "convert": (*_MODEL, "conversion.py", "corpus/vocabulary.py"),
-    "train": (*_MODEL, "plugin", "schedules.py", "experiments/fairseq_commands.py"),
-    "generate": (*_DECODING, "plugin"),
-    "summarize": (*_DECODING, _GRAPHS, "digests.py", "plots.py", "evaluation/baselines.py"),
-    "evaluate": ("evaluation",),
+    "prepare": (_GRAPHS, "inputs", "model/tokens.py", "checkpoints/usage.py"),
+    "convert": _MODEL,
+    "train": (*_MODEL, "plugin", "experiments/fairseq_commands.py"),
+    "generate": (*_WRITING, "plugin"),
+    "summarize": (*_WRITING, _GRAPHS, "inputs"),
+    "evaluate": ("evaluation", "faithfulness/entailment.py", "text"),
 }
 
 

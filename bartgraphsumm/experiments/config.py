@@ -4,14 +4,14 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.decoding.settings import Search
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation.evaluator import metric_names
 from bartgraphsumm.experiments.baselines import Baseline
+from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
-from bartgraphsumm.settings import given, require_choice, require_integer, require_number
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import given, require_choice, require_integer, require_number
 
 _MAX_PROCESSES = 4096
 _COUNTS = (

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.run_folder import FORMAT_VERSION, RECORD
-from bartgraphsumm.outputs import replacing
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import replacing
 
 _SCORES = ".scores.json"
 

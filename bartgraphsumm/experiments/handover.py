@@ -10,9 +10,9 @@ from bartgraphsumm.corpus.copying import write_records
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.readers import read_summaries
 from bartgraphsumm.corpus.splits import Split
-from bartgraphsumm.files import read_lines
-from bartgraphsumm.outputs import open_output
-from bartgraphsumm.resuming import digest
+from bartgraphsumm.runtime.files import read_lines
+from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.outputs import open_output
 
 
 def content_of(*paths: Path) -> str:
@@ -24,7 +24,7 @@ def content_of(*paths: Path) -> str:
 @cache
 def _remembered_digest(paths: tuple[Path, ...], stamps: object) -> str:
     # The rows of a sweep share a corpus, which may be gigabytes.
-    return digest(None, paths)
+    return fingerprint(None, paths)
 
 
 def copy_split(split: Split, limit: int | None, output: Path) -> None:

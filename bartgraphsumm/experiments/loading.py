@@ -10,11 +10,11 @@ import yaml
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit
 from bartgraphsumm.experiments.config import Experiment
-from bartgraphsumm.files import read_document
-from bartgraphsumm.fitting import recipe_for, require_fit
-from bartgraphsumm.settings import build_settings, require_known
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_document
+from bartgraphsumm.runtime.settings import build_settings, require_known
 
 _MAX_EXTENDS = 16
 _MAX_CHARACTERS = 100_000

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bartgraphsumm.outputs import replacing
+from bartgraphsumm.runtime.outputs import replacing
 
 _CREATOR = "bartgraphsumm's loss curve"
 # fairseq writes `loss=1.5,` within an epoch, `| loss 1.5 |` at its end, and `"valid_loss": "1.5"` as JSON.

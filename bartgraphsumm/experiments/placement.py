@@ -8,7 +8,7 @@ import torch
 from bartgraphsumm.decoding.precision import has_fast_bfloat16
 from bartgraphsumm.experiments.config import Train
 from bartgraphsumm.model.cards import find_cards
-from bartgraphsumm.schedules import update_freq_for
+from bartgraphsumm.model.schedules import update_freq_for
 
 _USUAL_UPDATE_FREQ = 4
 

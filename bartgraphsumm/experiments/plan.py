@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.corpus.recipe import Recipe
 from bartgraphsumm.corpus.splits import Split
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
 from bartgraphsumm.experiments.loading import is_config, load_experiments
 from bartgraphsumm.experiments.stages import Stage, command
+from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.config import architecture_name
+from bartgraphsumm.runtime.errors import InputError
 
 _SELF = "bartgraphsumm"
 _MAX_CHAINED_EXPERIMENTS = 8

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import torch
 
+from bartgraphsumm.checkpoints.compatibility import require_same_shape
+from bartgraphsumm.checkpoints.pretrained import shape_of
 from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16, require_dtype
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.evaluation.evaluator import NLI_MODEL, Evaluator, metric_names
+from bartgraphsumm.evaluation.evaluator import Evaluator, metric_names
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Train
 from bartgraphsumm.experiments.loading import is_config
@@ -23,15 +24,15 @@ from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.processes import resolved
 from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.space import needs_of
-from bartgraphsumm.extras import require_extra
-from bartgraphsumm.fitting import require_same_shape
-from bartgraphsumm.hub import HubError, model_file
+from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.config import architecture_name, is_large
-from bartgraphsumm.model.pretrained import shape_of
-from bartgraphsumm.outputs import require_folder
-from bartgraphsumm.schedules import batch_warning, rate_warning, total_updates
-from bartgraphsumm.summarizer import DEFAULT_MODEL
+from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import require_extra
+from bartgraphsumm.runtime.hub import HubError, model_file
+from bartgraphsumm.runtime.outputs import require_folder
+from bartgraphsumm.summarize.summarizer import DEFAULT_MODEL
 from graph_construction import GraphSettings
 from graph_construction.allennlp_backend.client import interpreter
 from graph_construction.english.parsing import is_installed

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO, Any
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.stages import Command, Stage
-from bartgraphsumm.outputs import open_output
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import open_output
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 _OUR_PROGRAMS = ("torchrun", "fairseq-train", "fairseq-generate")

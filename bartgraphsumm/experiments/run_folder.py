@@ -11,10 +11,10 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.plan import Plan
-from bartgraphsumm.outputs import OutputFolder
-from bartgraphsumm.resuming import digest
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.outputs import OutputFolder
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
@@ -76,5 +76,5 @@ def _names_written_in(folder: Path) -> list[str]:
 
 def _digest_of(path: Path) -> str | None:
     if path.is_symlink():
-        return digest(str(path.readlink()))
-    return digest(None, [path]) if path.is_file() else None
+        return fingerprint(str(path.readlink()))
+    return fingerprint(None, [path]) if path.is_file() else None

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments import loss_curve
 from bartgraphsumm.experiments.stages import Stage
+from bartgraphsumm.runtime.errors import InputError
 
 logger = logging.getLogger(__name__)
 

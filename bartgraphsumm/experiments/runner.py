@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.placement import Placement
 from bartgraphsumm.experiments.plan import Plan
@@ -18,8 +17,9 @@ from bartgraphsumm.experiments.processes import execute
 from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.run_log import RunLog, run_log
 from bartgraphsumm.experiments.stages import Stage
-from bartgraphsumm.locks import exclusive
-from bartgraphsumm.outputs import open_output, remove
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.locks import exclusive
+from bartgraphsumm.runtime.outputs import open_output, remove
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.experiments.code_versions import code_version
-from bartgraphsumm.resuming import digest
+from bartgraphsumm.runtime.fingerprints import fingerprint
 
 Command = list[str]
 
@@ -26,7 +26,7 @@ class Stage:
     @classmethod
     def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
         kind = title.split()[0]
-        folder = cache / f"{kind}-{digest([kind, code_version(kind), *depends_on])}"
+        folder = cache / f"{kind}-{fingerprint([kind, code_version(kind), *depends_on])}"
         return cls(title, folder, folder / result)
 
     @property

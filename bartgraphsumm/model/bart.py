@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.decoder import Decoder
 from bartgraphsumm.model.encoder import Encoder
 from bartgraphsumm.model.layers import embedding, initialize
-from bartgraphsumm.tokens import Source
+from bartgraphsumm.model.tokens import Source
+from bartgraphsumm.runtime.errors import InputError
 
 TIED_WEIGHTS = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "decoder.output_projection.weight")
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.settings import require_choice, require_integer, require_number
-from bartgraphsumm.tokens import BART_VOCABULARY_SIZE
+from bartgraphsumm.model.tokens import BART_VOCABULARY_SIZE
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_choice, require_integer, require_number
 
 SCOPES = ("window", "full", "document")
 MAX_POSITIONS = 16384

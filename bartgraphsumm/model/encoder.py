@@ -9,12 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.attention import FullAttention, WindowAttention
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.layers import Layer, Stack
+from bartgraphsumm.model.tokens import Source, Tokens
 from bartgraphsumm.model.windows import WindowPlan
-from bartgraphsumm.tokens import Source, Tokens
+from bartgraphsumm.runtime.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from torch.utils.checkpoint import checkpoint
 
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.operations import Dropout, Linear
-from bartgraphsumm.tokens import PAD
+from bartgraphsumm.model.tokens import PAD
 
 # fairseq numbers positions from just past the padding id, so each table has two spare rows.
 POSITION_OFFSET = PAD + 1

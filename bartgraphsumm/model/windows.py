@@ -10,7 +10,7 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from bartgraphsumm.tokens import Tokens
+from bartgraphsumm.model.tokens import Tokens
 
 
 class WindowPlan:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fairseq.models import register_model_architecture
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.model.checkpoints import Description
+from bartgraphsumm.checkpoints.stored import Description
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust
 from bartgraphsumm.plugin.model import CONFIG_FLAGS, MODEL_NAME
 from bartgraphsumm.plugin.starting import mend_flags
-from bartgraphsumm.settings import given
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import given
 
 _LAST = "checkpoint_last.pt"
 

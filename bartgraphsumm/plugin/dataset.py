@@ -8,8 +8,8 @@ import torch
 from fairseq.data import FairseqDataset, data_utils
 from torch.nn.utils.rnn import pad_sequence
 
-from bartgraphsumm.corpus.prepared import Prepared, source_at
-from bartgraphsumm.tokens import EOS, PAD
+from bartgraphsumm.inputs.prepared import Prepared, source_at
+from bartgraphsumm.model.tokens import EOS, PAD
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 from graph_construction import GraphError
 
 

@@ -3,8 +3,8 @@
 from fairseq.data import Dictionary
 from torch import Tensor, nn
 
-from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.decoding.constraints import constrain
+from bartgraphsumm.inputs.vocabulary import Vocabulary
 
 
 class Constraints(nn.Module):

@@ -10,15 +10,15 @@ from fairseq.models import BaseFairseqModel, FairseqIncrementalDecoder, register
 from torch import Tensor
 
 from bartgraphsumm.decoding.precision import choose_device, place
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.cache import DecoderCache
 from bartgraphsumm.model.config import SCOPES, ModelConfig
 from bartgraphsumm.model.decoder import Decoder
 from bartgraphsumm.model.encoder import Encoder, Memory
 from bartgraphsumm.model.layers import embedding, initialize
+from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.model.tuning import with_noise
 from bartgraphsumm.plugin.errors import one_line_errors
-from bartgraphsumm.tokens import Source
+from bartgraphsumm.runtime.errors import InputError
 
 MODEL_NAME = "long_bart"
 # Flags named after ModelConfig's fields. Left out, each keeps the value of the checkpoint or the architecture.

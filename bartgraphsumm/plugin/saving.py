@@ -11,10 +11,10 @@ from typing import Any
 import torch
 from fairseq import checkpoint_utils
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.model.checkpoints import Checkpoint
-from bartgraphsumm.outputs import replacing
+from bartgraphsumm.checkpoints.stored import Checkpoint
 from bartgraphsumm.plugin.errors import one_line_errors
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import replacing
 
 _fairseq_load = checkpoint_utils.load_checkpoint_to_cpu
 

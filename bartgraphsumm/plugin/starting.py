@@ -8,13 +8,13 @@ from typing import Any
 
 from fairseq import checkpoint_utils
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.config import is_large
+from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates, update_freq_for
 from bartgraphsumm.plugin.continuing import adapt_stored_run
 from bartgraphsumm.plugin.errors import one_line_errors
-from bartgraphsumm.schedules import batch_warning, rate_warning, total_updates, update_freq_for
-from bartgraphsumm.settings import require_integer
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_integer
 
 logger = logging.getLogger(__name__)
 

@@ -10,11 +10,10 @@ from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 
-from bartgraphsumm.corpus.prepared import Prepared
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.fitting import recipe_for, require_fit, require_same_input
+from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit, require_same_input
+from bartgraphsumm.checkpoints.stored import TASK_NAME, Checkpoint, Description, read_torch_file
+from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.bart import Bart, check_weights
-from bartgraphsumm.model.checkpoints import TASK_NAME, Checkpoint, Description, read_torch_file
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.model.tuning import train_only_biases
 from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
@@ -26,6 +25,7 @@ from bartgraphsumm.plugin.model import LongBart
 from bartgraphsumm.plugin.saving import protect_checkpoints
 from bartgraphsumm.plugin.starting import settle_before_training
 from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
+from bartgraphsumm.runtime.errors import InputError
 
 logger = logging.getLogger(__name__)
 

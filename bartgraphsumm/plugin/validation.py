@@ -7,12 +7,12 @@ from typing import Any
 
 from fairseq import metrics
 
-from bartgraphsumm.corpus.vocabulary import Vocabulary
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.settings import Search
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge
-from bartgraphsumm.settings import build_settings
+from bartgraphsumm.inputs.vocabulary import Vocabulary
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import build_settings
 
 
 def search_from(text: str) -> Search:

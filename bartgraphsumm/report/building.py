@@ -11,26 +11,26 @@ from typing import TYPE_CHECKING
 from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.readers import Corpus
-from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.corpus.vocabulary import Vocabulary
-from bartgraphsumm.digests import Digest
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge, significance
-from bartgraphsumm.outputs import open_output
-from bartgraphsumm.plots import reads_in_parts
-from bartgraphsumm.progress import track
-from bartgraphsumm.report.evidence import Sources
+from bartgraphsumm.faithfulness.evidence import Sources
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.report.reading import Reading, reading_of_documents, reading_of_screenplay
-from bartgraphsumm.settings import require_integer
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import open_output
+from bartgraphsumm.runtime.progress import track
+from bartgraphsumm.runtime.settings import require_integer
+from bartgraphsumm.summarize.strategies.in_parts import Digest
+from bartgraphsumm.summarize.strategies.plot import reads_in_parts
 from graph_construction import AnnotatedDocument, Graph, annotate, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.english.parsing import is_installed
 
 if TYPE_CHECKING:
-    from bartgraphsumm.evaluation.entailment import Entailment
+    from bartgraphsumm.faithfulness.entailment import Entailment
 
 FORMAT_VERSION = 1
 MAX_CLUSTERS = 500
@@ -52,8 +52,8 @@ class Reader:
         if model is None:
             name = "the default recipe (1,000 tokens of text and 500 of graph), since no model was named"
             return cls(name, InputEncoder(Recipe(), Vocabulary.load()), in_parts=True)
-        from bartgraphsumm.fitting import input_of
-        from bartgraphsumm.model.pretrained import load_pretrained
+        from bartgraphsumm.checkpoints.pretrained import load_pretrained
+        from bartgraphsumm.checkpoints.usage import input_of
 
         pretrained = load_pretrained(model)
         encoder = InputEncoder(*input_of(pretrained, model))
@@ -142,6 +142,6 @@ class Report:
 
     @cached_property
     def _nli(self) -> "Entailment":
-        from bartgraphsumm.evaluation.entailment import Entailment
+        from bartgraphsumm.faithfulness.entailment import Entailment
 
         return Entailment(self.nli_model or "", exact=False)

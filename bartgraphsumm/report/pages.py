@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader
 
-from bartgraphsumm.outputs import open_output
+from bartgraphsumm.runtime.outputs import open_output
 
 
 def write_page(kind: str, title: str, data: dict[str, Any], output: Path) -> None:

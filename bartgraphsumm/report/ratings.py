@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.files import read_document
 from bartgraphsumm.report.studies import ANSWERS, FORMAT_VERSION
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_document
+from bartgraphsumm.runtime.settings import require_choice
 
 # For each question, each item's answers.
 Votes = dict[str, list[list[str]]]

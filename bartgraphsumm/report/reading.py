@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, islice, pairwise
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.encoding import InputEncoder
-from bartgraphsumm.digests import Digest
-from bartgraphsumm.plots import runs_of_scenes
-from bartgraphsumm.report.evidence import Place
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.model.tokens import MARKER_IDS
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
-from bartgraphsumm.tokens import MARKER_IDS
+from bartgraphsumm.summarize.strategies.in_parts import Digest
+from bartgraphsumm.summarize.strategies.plot import runs_of_scenes
+from bartgraphsumm.text.places import Place
 from graph_construction import Graph
 
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.outputs import open_output
+from bartgraphsumm.faithfulness.evidence import Sources
 from bartgraphsumm.report.building import chosen_clusters
-from bartgraphsumm.report.evidence import Sources
 from bartgraphsumm.report.pages import write_page
-from bartgraphsumm.resuming import digest
-from bartgraphsumm.sentences import split_sentences
-from bartgraphsumm.settings import require_choice
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.outputs import open_output
+from bartgraphsumm.runtime.settings import require_choice
+from graph_construction.sentences import split_sentences
 
 FORMAT_VERSION = 1
 ANSWERS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -41,7 +41,7 @@ def create_study(
     require_choice("--task", task, ANSWERS)
     chosen = chosen_clusters(len(clusters), sample, seed)
     # The seed alone must not give the sides away.
-    random = Random(digest([seed, systems]))
+    random = Random(fingerprint([seed, systems]))
     if task == "pairwise":
         if len(systems) != 2 or references is None:
             raise InputError("A pairwise study needs two systems, and references to show (--references)")
@@ -56,7 +56,7 @@ def create_study(
         raise InputError("The sampled summaries are empty, so there is nothing to rate")
     random.shuffle(items)
     shown, hidden = zip(*items, strict=True)
-    study: dict[str, Any] = {"format": FORMAT_VERSION, "study": digest([task, shown, hidden]), "task": task}
+    study: dict[str, Any] = {"format": FORMAT_VERSION, "study": fingerprint([task, shown, hidden]), "task": task}
     if key.exists() and study["study"] not in key.read_text(errors="replace"):
         raise InputError(f"{key} is another study's key, without which its ratings are lost; give --key a new name")
     with open_output(key) as stream:

@@ -3,16 +3,16 @@
 import tempfile
 from pathlib import Path
 
-from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
-from bartgraphsumm.corpus.recipe import MAX_TOKENS, Recipe
-from bartgraphsumm.corpus.vocabulary import Vocabulary
-from bartgraphsumm.errors import InputError
-from bartgraphsumm.evaluation.evaluator import NLI_MODEL
-from bartgraphsumm.outputs import open_output
+from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import MAX_TOKENS, Recipe
+from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.report.building import MAX_CLUSTERS, Reader, Report
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.screenplay.extraction import Extraction
-from bartgraphsumm.summarizing import System, summarize_files
+from bartgraphsumm.summarize.jobs import System, summarize_files
 
 
 def summarize_and_report(system: System, corpus: Corpus, output: Path | None, page: Path, check: bool) -> None:
@@ -45,7 +45,7 @@ def _reader(system: System) -> Reader:
             "screenplay": Extraction(system.loading.get("keep", "all")),
         }
         return Reader(system.method, InputEncoder(Recipe(MAX_TOKENS, graph_input="none", **reads), Vocabulary.load()))
-    from bartgraphsumm.summarizer import DEFAULT_MODEL
+    from bartgraphsumm.summarize.summarizer import DEFAULT_MODEL
 
     name, summarizer = Path(system.loading.get("model", DEFAULT_MODEL)).name, system.summarizer
     words, min_len, max_len = map(system.decoding.get, ("words", "min_len", "max_len"))

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
+from bartgraphsumm.runtime.settings import require_choice, require_integer
 from bartgraphsumm.screenplay.script import Screenplay, scenes_of
-from bartgraphsumm.sentences import split_sentences
-from bartgraphsumm.settings import require_choice, require_integer
 from graph_construction.budget import fair_shares
 from graph_construction.ordering import content_words
+from graph_construction.sentences import split_sentences
 
 _SHOUTED_WORD = re.compile(r"\b[A-Z][A-Z'’]+\b")
 _STRETCHES = 16

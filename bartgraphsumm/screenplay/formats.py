@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.lines import Line
 from bartgraphsumm.screenplay.patterns import fixed_kind
 

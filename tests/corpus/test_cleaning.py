@@ -4,7 +4,7 @@ import pytest
 
 from bartgraphsumm.corpus.cleaning import clean
 from bartgraphsumm.corpus.readers import Corpus
-from bartgraphsumm.sentences import split_sentences
+from graph_construction.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.readers import Corpus
 from bartgraphsumm.corpus.tables import Columns
-from bartgraphsumm.errors import InputError
+from bartgraphsumm.runtime.errors import InputError
 
 STORY = "The café on Mill Road reopened on Monday. Its owner said, “It’s good to be back” — and served 300 people."
 EXPECTED = [("One, two.", "Three."), ('"Four," she said.',)]

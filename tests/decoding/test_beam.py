@@ -10,7 +10,7 @@ from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.packing import RowwiseInt8Linear
 from bartgraphsumm.decoding.precision import place
 from bartgraphsumm.decoding.settings import Search
-from bartgraphsumm.tokens import BOS, EOS
+from bartgraphsumm.model.tokens import BOS, EOS
 
 SOURCES = [random_source(length, seed) for seed, length in enumerate((5, 60, 33, 12))]
 CPU = torch.device("cpu")

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bartgraphsumm.evaluation import Evaluator, Scores, significance
-from bartgraphsumm.evaluation.abstractiveness import abstractiveness, fragments
-from bartgraphsumm.evaluation.baselines import METHODS, extract
+from bartgraphsumm.evaluation.abstractiveness import abstractiveness
+from bartgraphsumm.summarize.selection.baselines import METHODS, extract
+from bartgraphsumm.text.overlap import fragments
 
 LETTERS = st.text("abc", max_size=25)
 

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from bartgraphsumm.corpus.readers import read_summaries
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.evaluation.perl import run_script
+from bartgraphsumm.runtime.errors import InputError
 
 WORDS = """the cat cats sat sitting geese goose better best good went governmental agreed relational happily U.S.
 well-known don't $5.00 3,000 café naïve <b> & &amp; </a> " ' - -- , ; 日本 a\u00a0b ANALYSES axes offer

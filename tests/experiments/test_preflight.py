@@ -215,7 +215,7 @@ def test_a_change_of_code_renames_the_stages_that_run_it_and_those_after(smoke, 
         return {stage.split()[0] for stage in stages() - before}
 
     assert renamed_by("bartgraphsumm/model/encoder.py", "# A comment.") == set()
-    assert renamed_by("bartgraphsumm/report/marks.py", "CHANGED = True") == set()
+    assert renamed_by("bartgraphsumm/faithfulness/marks.py", "CHANGED = True") == set()
     assert renamed_by("bartgraphsumm/decoding/beam.py", "CHANGED = True") == {"generate", "evaluate"}
     assert renamed_by("bartgraphsumm/model/encoder.py", "CHANGED = True") == {"train", "generate", "evaluate"}
     assert renamed_by("graph_construction/english/pronoun_weights.json", " ") >= {"annotate", "prepare", "train"}
@@ -227,16 +227,4 @@ def test_every_module_counts_for_some_stage_or_is_known_to_change_no_result(root
     }
     package = root / "bartgraphsumm"
     others = {file.relative_to(package).parts[0].removesuffix(".py") for file in set(package.rglob("*.py")) - counted}
-    plumbing = {
-        "errors",
-        "extras",
-        "hub",
-        "installing",
-        "locks",
-        "outputs",
-        "parallel",
-        "progress",
-        "resuming",
-        "settings",
-    }
-    assert others == plumbing | {"__init__", "__main__", "cli", "experiments", "exporting", "report"}
+    assert others == {"__init__", "__main__", "cli", "experiments", "faithfulness", "report", "runtime"}

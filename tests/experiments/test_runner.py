@@ -10,9 +10,9 @@ import pytest
 from support import BIN, program
 from torch.testing import assert_close
 
+from bartgraphsumm.checkpoints.stored import Checkpoint
 from bartgraphsumm.experiments.loss_curve import losses_in
-from bartgraphsumm.locks import exclusive
-from bartgraphsumm.model.checkpoints import Checkpoint
+from bartgraphsumm.runtime.locks import exclusive
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from replicas import write_fairseq_bart, write_multi_news
 from support import BIN, program
 
-from bartgraphsumm.model.checkpoints import Checkpoint
+from bartgraphsumm.checkpoints.stored import Checkpoint
 
 
 def environment(**settings):

@@ -9,8 +9,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from bartgraphsumm.model.attention import WindowAttention
 from bartgraphsumm.model.config import ARCHITECTURES
+from bartgraphsumm.model.tokens import Tokens
 from bartgraphsumm.model.windows import WindowPlan
-from bartgraphsumm.tokens import Tokens
 
 CONFIG = replace(ARCHITECTURES["bart_tiny_long"], dim=16, heads=2, attention_dropout=0.0)
 CPU = torch.device("cpu")
@@ -66,7 +66,7 @@ def test_equals_the_led_layer(marks):
     from transformers import LEDConfig
     from transformers.models.led.modeling_led import LEDEncoderAttention
 
-    from bartgraphsumm.model.led import to_led
+    from bartgraphsumm.checkpoints.led import to_led
 
     layer, prefix = WindowAttention(CONFIG), "encoder.layers.0.self_attn."
     led = LEDEncoderAttention(LEDConfig(d_model=16, encoder_attention_heads=2, attention_window=[16]), 0).eval()

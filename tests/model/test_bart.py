@@ -4,11 +4,11 @@ from support import random_source, small_model
 from torch.nn.functional import cross_entropy
 from torch.testing import assert_close
 
-from bartgraphsumm.errors import InputError
 from bartgraphsumm.model.bart import TIED_WEIGHTS, Bart
 from bartgraphsumm.model.config import ARCHITECTURES, adjust
+from bartgraphsumm.model.tokens import BOS, EOS, Source, Tokens
 from bartgraphsumm.model.tuning import train_only_biases, with_noise
-from bartgraphsumm.tokens import BOS, EOS, Source, Tokens
+from bartgraphsumm.runtime.errors import InputError
 
 TARGET = torch.tensor([[EOS, BOS, 7, 8]])
 

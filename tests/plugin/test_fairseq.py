@@ -9,8 +9,8 @@ from support import PLUGIN, TRAINING, program, train, weights_in
 from torch.testing import assert_close
 
 from bartgraphsumm import Summarizer
+from bartgraphsumm.checkpoints.stored import Checkpoint, read_torch_file
 from bartgraphsumm.corpus.readers import Corpus, read_summaries
-from bartgraphsumm.model.checkpoints import Checkpoint, read_torch_file
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
     [([1], 2, 0, 20), ([1, 4], 3, 0, 16), ([1], 2, 7, 7), ([1], 0, 70, 70), ([1], 0, 0, None)],
 )
 def test_the_countdown_ends_where_fairseq_stops(update_freq, max_epoch, max_update, total):
-    from bartgraphsumm.schedules import total_updates
+    from bartgraphsumm.model.schedules import total_updates
 
     assert total_updates(10, update_freq, max_epoch, max_update) == total
 
@@ -142,7 +142,7 @@ logits = model(torch.tensor([[0, 9, 8, 7, 2]]), torch.tensor([5]), torch.tensor(
 torch.save({"args": args, "model": model.state_dict(), "logits": logits}, sys.argv[1])
 """
     from bartgraphsumm.model.bart import Bart
-    from bartgraphsumm.tokens import Source, Tokens
+    from bartgraphsumm.model.tokens import Source, Tokens
 
     program("python", "-c", script, tmp_path / "model.pt")
     assert cli("convert", tmp_path / "model.pt", "-o", tmp_path / "ours.pt", "--arch", "bart_tiny_long").exit_code == 0
@@ -162,7 +162,7 @@ import bartgraphsumm, bartgraphsumm.plugin
 assert dataclasses.make_dataclass("Other", []).__hash__ is None
 print(MMapIndexedDataset(sys.argv[1])[2].tolist())
 """
-    from bartgraphsumm.corpus.indexed import IndexedReader
+    from bartgraphsumm.inputs.indexed import IndexedReader
 
     assert program("python", "-c", script, prepared / "train.graph").stdout.splitlines()[-1] == str(
         IndexedReader(prepared / "train.graph")[2]

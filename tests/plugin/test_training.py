@@ -7,10 +7,10 @@ import torch
 from support import PLUGIN, TRAINING, program, train, weights_in
 from torch.testing import assert_close
 
-from bartgraphsumm.corpus.prepared import Prepared
-from bartgraphsumm.model.checkpoints import read_torch_file
-from bartgraphsumm.schedules import rate_warning
-from bartgraphsumm.tokens import BOS, EOS
+from bartgraphsumm.checkpoints.stored import read_torch_file
+from bartgraphsumm.inputs.prepared import Prepared
+from bartgraphsumm.model.schedules import rate_warning
+from bartgraphsumm.model.tokens import BOS, EOS
 
 TINY = "--arch", "bart_tiny_long", "--batch-size", 1, "--log-interval", 1
 DECAY = "--lr-scheduler", "polynomial_decay", "--warmup-updates", 1
@@ -88,8 +88,8 @@ def test_a_model_that_cannot_tell_the_first_two_positions_apart_learns_its_first
     cli, tiny_bart, prepared, tmp_path
 ):
     """bart-large's fault: the decoder gives the same output after `</s>` as after `</s> <s>`."""
+    from bartgraphsumm.checkpoints.stored import Checkpoint
     from bartgraphsumm.model.bart import Bart
-    from bartgraphsumm.model.checkpoints import Checkpoint
 
     cli("convert", tiny_bart, "-o", tmp_path / "start.pt", "--arch", "bart_tiny_long")
     start = Checkpoint.load(tmp_path / "start.pt")

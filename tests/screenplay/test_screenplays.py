@@ -7,13 +7,13 @@ from html import escape
 import pytest
 
 from bartgraphsumm.corpus.documents import read_content, read_screenplay_lines
-from bartgraphsumm.corpus.encoding import InputEncoder
 from bartgraphsumm.corpus.readers import Corpus
-from bartgraphsumm.corpus.recipe import Recipe
-from bartgraphsumm.plots import runs_of_scenes
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
 from bartgraphsumm.screenplay.lines import label_lines
 from bartgraphsumm.screenplay.script import Element, screenplay_of
+from bartgraphsumm.summarize.strategies.plot import runs_of_scenes
 
 INDENTS = {"scene": 0, "action": 0, "character": 22, "parenthetical": 16, "dialogue": 10, "transition": 45}
 

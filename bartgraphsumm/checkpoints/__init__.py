@@ -1,0 +1,1 @@
+"""Models on disk, ours and others': loading, converting and exporting."""

@@ -1,0 +1,120 @@
+"""This project's checkpoints: fairseq's layout, with everything else that `summarize` needs in its task state."""
+
+import pickle
+import re
+import warnings
+import zipfile
+from argparse import Namespace
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import as_input, replacing
+from bartgraphsumm.runtime.settings import build_settings
+
+FORMAT_VERSION = 1
+TASK_NAME = "long_summarization"
+_STATE_KEY = "bartgraphsumm"
+
+
+@dataclass(frozen=True)
+class Description:
+    """What goes with the weights. A warm start has no recipe yet; `tokenizer` is a tokenizer's JSON."""
+
+    architecture: str
+    config: ModelConfig
+    tokenizer: str
+    recipe: dict[str, Any] | None = None
+
+    def to_task_state(self) -> dict[str, Any]:
+        return {_STATE_KEY: {"format": FORMAT_VERSION, **asdict(self)}}
+
+    @classmethod
+    def from_task_state(cls, task_state: object, origin: str) -> "Description":
+        if not is_own_task_state(task_state):
+            raise InputError(
+                f"{origin} is not a BartGraphSumm checkpoint; if it is a BART, run `bartgraphsumm convert` on it first"
+            )
+        stored = task_state[_STATE_KEY]  # type: ignore[index]
+        if stored.get("format") != FORMAT_VERSION:
+            raise InputError(f"{origin} has checkpoint format {stored.get('format')}; upgrade bartgraphsumm to open it")
+        config = build_settings(ModelConfig, stored["config"], f"{origin}: the model")
+        return cls(stored["architecture"], config, stored["tokenizer"], stored["recipe"])
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    description: Description
+    weights: dict[str, Tensor]
+
+    @classmethod
+    def load(cls, path: Path) -> "Checkpoint":
+        return cls.from_state(read_torch_file(path), str(path))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any], origin: str) -> "Checkpoint":
+        return cls(Description.from_task_state(state.get("task_state"), origin), state["model"])
+
+    def save(self, path: Path) -> None:
+        """Write a checkpoint that fairseq can fine-tune or decode."""
+        name = self.description.architecture
+        settings = Namespace(_name=name, arch=name, stored_config=asdict(self.description.config))
+        history: dict[str, Any] = {
+            "criterion_name": None,
+            "optimizer_name": None,
+            "lr_scheduler_state": {},
+            "num_updates": 0,
+        }
+        state = {
+            "args": None,
+            "cfg": {"model": settings, "task": {"_name": TASK_NAME}},
+            "model": self.weights,
+            "task_state": self.description.to_task_state(),
+            "optimizer_history": [history],
+            "extra_state": {"train_iterator": {"epoch": 1, "iterations_in_epoch": 0}},
+        }
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            torch.save(state, file)
+
+
+def is_own_task_state(task_state: object) -> bool:
+    return isinstance(task_state, dict) and isinstance(task_state.get(_STATE_KEY), dict)
+
+
+class _IgnoredMeter:
+    """Stands in for the training statistics that early fairseq pickled as objects."""
+
+
+_PLAIN_DATA: list[Any] = [
+    Namespace,
+    *((_IgnoredMeter, f"fairseq.meters.{name}") for name in ("AverageMeter", "TimeMeter", "StopwatchMeter")),
+]
+
+
+def read_torch_file(path: Path) -> dict[str, Any]:
+    """Load tensors and plain data. Nothing in the file is run."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such checkpoint file")
+    as_input(path)
+    # Leaving the block withdraws what it allowed, which must not include what the plugin allows for good.
+    allowed = [each for each in _PLAIN_DATA if each not in torch.serialization.get_safe_globals()]
+    try:
+        with torch.serialization.safe_globals(allowed), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Detected pickle protocol")
+            state = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
+    except PermissionError:
+        raise
+    except Exception as error:  # Damaged bytes surface as almost any exception.
+        refused = re.search(r"GLOBAL (\S+)", str(error)) if isinstance(error, pickle.UnpicklingError) else None
+        cause = (
+            f"it holds the Python object {refused[1]}, which is never run" if refused else "it is damaged or foreign"
+        )
+        raise InputError(f"{path} cannot be loaded as a PyTorch checkpoint: {cause}") from None
+    if not isinstance(state, dict):
+        raise InputError(f"{path} is not a checkpoint: it holds a {type(state).__name__}, not named weights")
+    return state

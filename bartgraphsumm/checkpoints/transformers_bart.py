@@ -1,0 +1,90 @@
+"""A BART or an LED that transformers wrote, in a folder or on the hub."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor
+
+from bartgraphsumm.checkpoints.foreign import adopt, require_bart_design
+from bartgraphsumm.checkpoints.led import from_led
+from bartgraphsumm.checkpoints.stored import read_torch_file
+from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.hub import model_file, model_json, optional_json
+
+_WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+_DESIGN = {"activation_function": "gelu", "scale_embedding": False, "tie_word_embeddings": True}
+# ModelConfig.shape, under transformers' names.
+_SHAPE = ("d_model", "encoder_attention_heads", "encoder_ffn_dim", "encoder_layers", "decoder_layers")
+
+
+def read_settings(model: str) -> dict[str, Any]:
+    """Its config.json, checked to describe a model that runs here."""
+    settings = model_json(model, "config.json")
+    if settings is None:
+        raise InputError(f"{model} holds no model: there is no config.json and no checkpoint_best.pt")
+    if settings.get("model_type") not in ("bart", "led"):
+        raise InputError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
+    require_bart_design(settings, _DESIGN | {"decoder_attention_heads": settings.get("encoder_attention_heads")}, model)
+    return settings
+
+
+def stated_config(settings: dict[str, Any]) -> ModelConfig:
+    """The shape, known without the weights."""
+    return ModelConfig(*(settings.get(name) for name in _SHAPE))  # type: ignore[arg-type]
+
+
+def read_generation(model: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """As in transformers, config.json counts only for a model without a generation_config.json."""
+    generation = optional_json(model, "generation_config.json")
+    return settings if generation is None else generation
+
+
+def from_transformers(model: str, settings: dict[str, Any]) -> tuple[ModelConfig, dict[str, Tensor]]:
+    heads, foreign = settings.get("encoder_attention_heads"), _read_weights(model)
+    if settings["model_type"] == "bart":
+        return adopt(foreign, heads, model)
+    config, weights = adopt(from_led(foreign), heads, model)
+    windows = settings.get("attention_window", 512)
+    windows = windows if isinstance(windows, list) else [windows] * config.encoder_layers
+    return replace(config, scope="window", window=max(windows), layer_windows=windows), weights
+
+
+def _read_weights(model: str) -> dict[str, Tensor]:
+    path = model_file(model, *_WEIGHT_FILES)
+    if path is None:
+        raise InputError(f"{model} has neither model.safetensors nor pytorch_model.bin, whole or in shards")
+    files = _shards(model, path.name) if path.suffix == ".json" else [path]
+    weights = {name: tensor for file in files for name, tensor in _read_tensors(file).items()}
+    # `export` masks out the last token, <mask>, in this way.
+    if "final_logits_bias" in weights and weights["final_logits_bias"][:, :-1].any():
+        raise InputError(f"{model} has a bias on its logits, which fairseq's BART lacks")
+    return {name.removeprefix("model.").removeprefix("led."): tensor for name, tensor in weights.items()}
+
+
+def _shards(model: str, index: str) -> list[Path]:
+    places = (model_json(model, index) or {}).get("weight_map")
+    if not isinstance(places, dict) or any(name != Path(str(name)).name for name in places.values()):
+        raise InputError(f"{model}: {index} is damaged; its weight_map must name files beside it")
+    shards = []
+    for name in sorted(set(places.values())):
+        if (shard := model_file(model, name)) is None:
+            raise InputError(f"{model} lacks the shard {name}; download it again")
+        shards.append(shard)
+    return shards
+
+
+def _read_tensors(path: Path) -> dict[str, Tensor]:
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    try:
+        return load_file(path) if path.suffix == ".safetensors" else read_torch_file(path)
+    except SafetensorError as error:
+        raise InputError(f"{path} is cut short or damaged ({error}); download it again") from None

@@ -1,0 +1,45 @@
+"""Natural language inference between sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.hub_models import loading
+
+_BATCH = 32
+_LONGEST_PAIR = 500
+
+
+class Entailment:
+    def __init__(self, model: str, device: str = "auto", exact: bool = True) -> None:
+        """Unless `exact`, it computes in bfloat16 where that is faster."""
+        transformers = optional("transformers", "metrics")
+        self._device = choose_device(device)
+        dtype = torch.bfloat16 if not exact and has_fast_bfloat16(self._device) else torch.float32
+        with loading(model):
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, split_special_tokens=True)
+            self._model = transformers.AutoModelForSequenceClassification.from_pretrained(model, dtype=dtype)
+        self._model.to(self._device)
+        labels = {label.lower()[:6]: index for index, label in self._model.config.id2label.items()}
+        if not {"entail", "contra"} <= labels.keys():
+            raise InputError(f"{model} is no NLI model: it lacks the labels entailment and contradiction")
+        self._columns = [labels["entail"], labels["contra"]]
+
+    @torch.inference_mode()
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """[pairs, 2]: the probabilities that the first of a pair entails the second, and contradicts it."""
+        results = np.zeros((len(pairs), 2))
+        by_length = sorted(range(len(pairs)), key=lambda index: sum(map(len, pairs[index])))
+        for start in range(0, len(pairs), _BATCH):
+            batch = by_length[start : start + _BATCH]
+            sides = ([pairs[index][side] for index in batch] for side in (0, 1))
+            inputs = self._tokenizer(
+                *sides, padding=True, truncation=True, max_length=_LONGEST_PAIR, return_tensors="pt"
+            )
+            logits = self._model(**inputs.to(self._device)).logits
+            results[batch] = logits.float().softmax(dim=-1)[:, self._columns].cpu().numpy()
+        return results

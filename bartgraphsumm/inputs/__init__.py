@@ -1,0 +1,1 @@
+"""What a model reads: the recipe, the vocabulary and prepared data."""

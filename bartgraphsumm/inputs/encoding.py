@@ -1,0 +1,198 @@
+"""The input recipe: one cluster to token ids, the same for training, `fairseq-generate` and `summarize`."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.inputs.ablations import add_target_edges, remove_sentences, seeded_by
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.inputs.vocabulary import Vocabulary
+from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.screenplay import extraction
+from bartgraphsumm.screenplay.script import Screenplay
+from graph_construction import build_graph
+from graph_construction.budget import fair_shares
+from graph_construction.linear import MARKERS, split_linear
+from graph_construction.sentences import split_sentences
+
+logger = logging.getLogger(__name__)
+
+# Less than this of a document is not even its first sentence.
+MIN_DOCUMENT_TOKENS = 24
+# BART's longest token; it bounds how much of a document a budget can reach.
+_MAX_TOKEN_CHARACTERS = 128
+_MARKER_ID = dict(zip(MARKERS, MARKER_IDS, strict=True))
+_SUBJECT, _OBJECT = MARKERS[:2]
+
+
+@dataclass(frozen=True)
+class Example:
+    source: Source
+    target: list[int] | None
+
+
+class InputEncoder:
+    def __init__(self, recipe: Recipe, vocabulary: Vocabulary) -> None:
+        self.recipe = recipe
+        self.vocabulary = vocabulary
+        self._marks_sentences = recipe.global_tokens == "sentences"
+        self._separator = _separator_for(recipe, vocabulary)
+
+    def source(self, cluster: Cluster) -> Source:
+        documents = self.documents(cluster)
+        return self._source(documents, self._linear_graph(documents, cluster.graph))
+
+    def example(self, cluster: Cluster) -> Example:
+        """A source with its target, under the recipe's oracle or denoising if it has one."""
+        recipe = self.recipe
+        documents = self.documents(cluster)
+        summary, graph = cluster.summary, cluster.graph
+        if recipe.removed_sentence_share:
+            whole = [self.vocabulary.decode(part) for part in self._document_parts(documents)]
+            summary, graph = " ".join(whole), None
+            documents = remove_sentences(whole, recipe.removed_sentence_share, seeded_by(recipe.seed, whole))
+        graph = self._linear_graph(documents, graph)
+        if recipe.target_graph_share and summary:
+            target_graph = build_graph([summary], recipe.graph)
+            graph = add_target_edges(graph, target_graph, recipe.target_graph_share, seeded_by(recipe.seed, [summary]))
+        return Example(self._source(documents, graph), None if summary is None else self.target(summary))
+
+    def target(self, summary: str) -> list[int]:
+        return [BOS, *self._encode(summary)[: self.recipe.max_target_tokens - 2], EOS]
+
+    def passages(self, screenplay: Screenplay, budget: int) -> list[extraction.Passage]:
+        settings = self.recipe.screenplay
+        return extraction.fit(extraction.extract(screenplay, settings), screenplay, settings.fit, budget, self.cost)
+
+    def cost(self, text: str) -> int:
+        """How many tokens a passage takes in the input."""
+        return sum(len(self._encode(each, follows_text=True)) + self._marks_sentences for each in split_sentences(text))
+
+    def documents(self, cluster: Cluster) -> list[str]:
+        if cluster.screenplay:
+            return [extraction.text_of(self.passages(cluster.screenplay, self.recipe.max_source_tokens - 2))]
+        documents = documents_of(cluster, self.recipe.clean)
+        room = max(1, self.recipe.max_source_tokens // MIN_DOCUMENT_TOKENS)
+        if len(documents) > room:
+            logger.warning(
+                "Cluster %s has %d documents; %d tokens can serve %d of them, taken at even intervals",
+                *(cluster.id, len(documents), self.recipe.max_source_tokens, room),
+            )
+            return [documents[index * len(documents) // room] for index in range(room)]
+        return documents
+
+    def _linear_graph(self, documents: Sequence[str], ready: str | None) -> str:
+        if not self.recipe.needs_graph or not documents:
+            return ""
+        return build_graph(documents, self.recipe.graph).linearize() if ready is None else ready
+
+    def _source(self, documents: Sequence[str], graph: str) -> Source:
+        match self.recipe.graph_input:
+            case "separate":
+                return Source(self._text(documents), self._graph(graph))
+            case "concatenated":
+                return Source(self._text(documents) + self._graph(graph))
+            case "only":
+                return Source(self._graph(graph))
+        return Source(self._text(documents))
+
+    def _text(self, documents: Sequence[str]) -> Tokens:
+        parts = self._document_parts(documents) or [[]]
+        if not self.recipe.wrap_documents or not parts[0]:
+            parts[0] = [BOS, *parts[0]]
+        if parts[-1][-1] != EOS:
+            parts[-1] = [*parts[-1], EOS]
+        ids: list[int] = []
+        starts = []
+        for part in parts:
+            starts.append(len(ids))
+            ids += part
+        return Tokens(ids, self._global_positions(ids), starts)
+
+    def _document_parts(self, documents: Sequence[str]) -> list[list[int]]:
+        """Each document's share of the budget, with its marks."""
+        if not documents:
+            return []
+        if self._separator is not None:
+            return self._separated_parts(documents, self._separator)
+        wraps = self.recipe.wrap_documents
+        closes = wraps or self._marks_sentences
+        budget = self.recipe.max_source_tokens - (not wraps) - (not closes)
+        parts = [self._document(text, budget, wraps or not index) for index, text in enumerate(documents)]
+        if self.recipe.share == "fair":
+            shares = fair_shares([len(part) for part in parts], budget)
+        else:
+            shares = [budget // len(parts)] * len(parts)
+        return [_cut(part, share, closes) for part, share in zip(parts, shares, strict=True)]
+
+    def _separated_parts(self, documents: Sequence[str], separator: int) -> list[list[int]]:
+        """PRIMERA's input. Each document is tokenized as a text of its own, and closed by the separator."""
+        budget = self.recipe.max_source_tokens
+        parts = [self._encode(_leading_words(text, budget)) for text in documents]
+        room = budget - len([BOS, EOS]) - len(parts)
+        if self.recipe.share == "fair":
+            shares = fair_shares([len(part) for part in parts], room)
+        else:
+            # Its authors cut each document with a <s> and a </s> of its own, and then drop those two.
+            shares = [min(budget // len(parts) - 2, room)] * len(parts)
+        return [[*part[:share], separator] for part, share in zip(parts, shares, strict=True)]
+
+    def _document(self, text: str, budget: int, starts_input: bool) -> list[int]:
+        ids = [BOS] if self.recipe.wrap_documents else []
+        for index, sentence in enumerate(split_sentences(_leading_words(text, budget + 1))):
+            ids += self._encode(sentence, follows_text=bool(index) or not starts_input)
+            if self._marks_sentences:
+                ids.append(EOS)
+            if len(ids) > budget:
+                break
+        return ids if self._marks_sentences or not self.recipe.wrap_documents else [*ids, EOS]
+
+    def _graph(self, line: str) -> Tokens:
+        """As many whole edges as fit."""
+        ids = [] if self._marks_sentences else [BOS]
+        whole_edges = len(ids)
+        for marker, phrase in split_linear(line):
+            if marker == _SUBJECT and self._marks_sentences:
+                ids.append(EOS)
+            ids += [_MARKER_ID[marker], *self._encode(phrase, follows_text=True)]
+            if len(ids) >= self.recipe.max_graph_tokens:
+                break
+            if marker not in (_SUBJECT, _OBJECT):
+                whole_edges = len(ids)
+        ids = [*ids[:whole_edges], EOS]
+        return Tokens(ids, self._global_positions(ids))
+
+    def _global_positions(self, ids: Sequence[int]) -> list[int]:
+        if self._marks_sentences:
+            return [position for position, token in enumerate(ids) if token == EOS]
+        if self._separator is not None:
+            return [0, *(position for position, token in enumerate(ids) if token == self._separator)]
+        return [0] if self.recipe.global_tokens == "first" else []
+
+    def _encode(self, text: str, follows_text: bool = False) -> list[int]:
+        text = " ".join(text.split())
+        return self.vocabulary.encode(" " * follows_text + (text.lower() if self.recipe.lowercase else text))
+
+
+def _separator_for(recipe: Recipe, vocabulary: Vocabulary) -> int | None:
+    if recipe.global_tokens != "documents":
+        return None
+    if vocabulary.document_separator is None:
+        raise InputError("global_tokens=documents needs a tokenizer with <doc-sep>, such as PRIMERA's")
+    return vocabulary.document_separator
+
+
+def _leading_words(text: str, count: int) -> str:
+    text = text[: count * _MAX_TOKEN_CHARACTERS]
+    words = text.split(maxsplit=count)
+    return text.removesuffix(words[-1]) if len(words) > count else text
+
+
+def _cut(ids: list[int], share: int, closes: bool) -> list[int]:
+    kept = ids[:share]
+    if not closes or kept[-1] == EOS:
+        return kept
+    return kept[:-1] if kept[-2] == EOS else [*kept[:-1], EOS]

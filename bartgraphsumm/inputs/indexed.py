@@ -1,0 +1,75 @@
+"""Token sequences in fairseq's memory-mapped format, written and read without fairseq."""
+
+import struct
+from array import array
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bartgraphsumm.model.tokens import Tokens
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import as_input
+
+_HEADER = b"MMIDIDX\x00\x00" + struct.pack("<Q", 1)
+_TYPE_CODES = {"<u1": 1, "<i4": 4, "<u2": 8}
+_GLOBAL, _STARTS_DOCUMENT = 1, 2
+
+
+class IndexedWriter:
+    """Appends to PREFIX.bin, and writes PREFIX.idx when closed."""
+
+    def __init__(self, prefix: Path, largest_value: int) -> None:
+        self._prefix = prefix
+        self._type = "<u1" if largest_value < 2**8 else "<u2" if largest_value < 2**16 else "<i4"
+        self._sizes = array("q")
+        self._file = Path(f"{prefix}.bin").open("wb")  # noqa: SIM115
+
+    def add(self, values: Sequence[int]) -> None:
+        self._file.write(np.asarray(values, dtype=self._type).tobytes())
+        self._sizes.append(len(values))
+
+    def close(self) -> None:
+        self._file.close()
+        sizes = np.asarray(self._sizes)
+        pointers = (sizes.cumsum() - sizes) * np.dtype(self._type).itemsize
+        header = _HEADER + struct.pack("<BQ", _TYPE_CODES[self._type], len(sizes))
+        Path(f"{self._prefix}.idx").write_bytes(
+            header + sizes.astype("<i4").tobytes() + pointers.astype("<i8").tobytes()
+        )
+
+
+class IndexedReader:
+    def __init__(self, prefix: Path) -> None:
+        for suffix in (".idx", ".bin"):
+            as_input(Path(f"{prefix}{suffix}"))
+        index = Path(f"{prefix}.idx").read_bytes()
+        try:
+            code, count = struct.unpack_from("<BQ", index, len(_HEADER))
+            self.sizes = np.frombuffer(index, "<i4", count, len(_HEADER) + struct.calcsize("<BQ")).astype(np.int64)
+            kind = {code: kind for kind, code in _TYPE_CODES.items()}[code]
+            self._values = np.memmap(f"{prefix}.bin", kind, "r", shape=int(self.sizes.sum()))
+        except (struct.error, ValueError, KeyError):
+            raise InputError(f"{prefix}.bin or its index is damaged; run `bartgraphsumm prepare` again") from None
+        self._ends = self.sizes.cumsum()
+
+    def __getitem__(self, index: int) -> list[int]:
+        return self._values[self._ends[index] - self.sizes[index] : self._ends[index]].tolist()
+
+
+def marks_of(tokens: Tokens) -> list[int]:
+    """One number per token, whose bits say that it is global and that it starts a document."""
+    marks = [0] * len(tokens)
+    for position in tokens.global_positions:
+        marks[position] |= _GLOBAL
+    for position in tokens.document_starts:
+        marks[position] |= _STARTS_DOCUMENT
+    return marks
+
+
+def marked_tokens(ids: list[int], marks: list[int]) -> Tokens:
+    return Tokens(
+        ids,
+        [position for position, mark in enumerate(marks) if mark & _GLOBAL],
+        [position for position, mark in enumerate(marks) if mark & _STARTS_DOCUMENT],
+    )

@@ -1,0 +1,95 @@
+"""The settings that decide what a model reads. Prepared data and checkpoints store them."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import build_settings, require_choice, require_integer, require_number
+from bartgraphsumm.screenplay.extraction import Extraction
+from graph_construction import GraphSettings
+
+SHARES = ("fair", "strict")
+GLOBAL_TOKENS = ("sentences", "first", "documents", "none")
+GRAPH_INPUTS = ("separate", "concatenated", "only", "none")
+MAX_TOKENS = 2**17
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Each budget includes `<s>` and `</s>`.
+
+    share: `strict` gives each of N documents 1/N of the budget; `fair` also hands out what short ones leave.
+    global_tokens: `sentences` adds a global `</s>` after each sentence and before each subject of the graph.
+        `documents` is PRIMERA's way: `<s>` is global, and so is a `<doc-sep>` after each document.
+    wrap_documents: each document gets its own `<s>` and `</s>`, which suits the document scope.
+    graph_input: `separate` feeds the graph encoder. `concatenated` and `only` put the graph in the text encoder.
+    screenplay: what is read of a cluster that is one.
+    target_graph_share: an oracle, which adds this share of the reference's own graph to the source's graph.
+    removed_sentence_share: denoising, where the target is the text and this share of its sentences is removed.
+    seed: fixes those two random choices.
+    """
+
+    max_source_tokens: int = 1000
+    max_graph_tokens: int = 500
+    max_target_tokens: int = 512
+    clean: bool = True
+    lowercase: bool = False
+    share: str = "fair"
+    global_tokens: str = "sentences"
+    wrap_documents: bool = False
+    graph_input: str = "separate"
+    graph: GraphSettings = field(default_factory=GraphSettings)
+    screenplay: Extraction = field(default_factory=Extraction)
+    target_graph_share: float = 0.0
+    removed_sentence_share: float = 0.0
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        for name in ("max_source_tokens", "max_graph_tokens", "max_target_tokens"):
+            require_integer(name, getattr(self, name), 8, MAX_TOKENS)
+        for name in ("clean", "lowercase", "wrap_documents"):
+            require_choice(name, getattr(self, name), (True, False))
+        require_choice("share", self.share, SHARES)
+        require_choice("global_tokens", self.global_tokens, GLOBAL_TOKENS)
+        require_choice("graph_input", self.graph_input, GRAPH_INPUTS)
+        require_number("target_graph_share", self.target_graph_share, 0, 1)
+        require_number("removed_sentence_share", self.removed_sentence_share, 0, 1)
+        require_integer("seed", self.seed, 0)
+        if self.global_tokens == "documents" and self.wrap_documents:
+            raise InputError("global_tokens=documents marks the documents itself, and cannot go with wrap_documents")
+        if self.target_graph_share and (self.removed_sentence_share or not self.needs_graph):
+            raise InputError("target_graph_share needs a graph input, and cannot go with removed_sentence_share")
+
+    @property
+    def needs_graph(self) -> bool:
+        return self.graph_input != "none"
+
+    @property
+    def text_encoder_tokens(self) -> int:
+        """The most that the text encoder is given."""
+        text = 0 if self.graph_input == "only" else self.max_source_tokens
+        return text + (self.max_graph_tokens if self.graph_input in ("concatenated", "only") else 0)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, values: object, where: str) -> "Recipe":
+        return build_settings(cls, values, where)
+
+    def require_same_input(self, other: "Recipe", name: str, other_name: str) -> None:
+        mine, theirs = self._input_settings(), other._input_settings()
+        for key in mine:
+            if key in theirs and mine[key] != theirs[key]:
+                raise InputError(
+                    f"{name} has {key}={mine[key]}, but {other_name} has {key}={theirs[key]}; "
+                    "`bartgraphsumm prepare --like CHECKPOINT` copies a checkpoint's recipe"
+                )
+
+    def _input_settings(self) -> dict[str, Any]:
+        settings = self.to_json()
+        graph = {f"graph.{key}": value for key, value in settings.pop("graph").items()}
+        settings |= {f"screenplay.{key}": value for key, value in settings.pop("screenplay").items()}
+        graph["max_graph_tokens"] = settings.pop("max_graph_tokens")
+        del settings["max_target_tokens"], settings["seed"]
+        return settings | graph if self.needs_graph else settings

@@ -1,0 +1,76 @@
+"""Reading users' text."""
+
+import gzip
+import io
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import as_input
+
+# A long novel is 3 MB, and the longest Multi-News cluster about as much.
+MAX_TEXT_BYTES = 64 * 2**20
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and looking through .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Stream a UTF-8 corpus. Only a line feed ends a line: news text holds lone CRs and U+2028."""
+    with _opened(path) as file:
+        for number, raw in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
+            if len(raw) > MAX_TEXT_BYTES:
+                raise InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
+            try:
+                line = raw.decode("utf-8-sig")
+            except UnicodeDecodeError as error:
+                raise InputError(
+                    f"{path}:{number}: byte {error.start + 1} is not UTF-8 text; save the file as UTF-8"
+                ) from None
+            if "\0" in line:
+                raise InputError(f"{path}:{number}: NUL bytes are not UTF-8 text; save the file as UTF-8")
+            yield line.removesuffix("\n").removesuffix("\r")
+
+
+def read_bytes(path: Path) -> bytes:
+    with _opened(path) as file:
+        raw = file.read(MAX_TEXT_BYTES + 1)
+    if len(raw) > MAX_TEXT_BYTES:
+        raise InputError(f"{path}: the document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
+    return raw
+
+
+def copy_unzipped(source: Path, target: Path) -> None:
+    with _opened(source) as file, target.open("wb") as copy:
+        shutil.copyfileobj(file, copy)
+
+
+def decode(raw: bytes, path: Path) -> str:
+    """Text in whatever encoding it was saved, with line feeds for line ends."""
+    from charset_normalizer import from_bytes
+
+    # The models read English, and among all code pages a few accents would be ambiguous.
+    match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{path}: this is not a text file; save the document as UTF-8 text")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_document(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    as_input(path)
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is cut short, or is not gzip: {error}") from None

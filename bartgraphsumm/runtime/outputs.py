@@ -1,0 +1,290 @@
+"""The one rule for everything that is written.
+
+- A file is replaced only if the user named it as an output, or if the same command wrote it before.
+- A file that the command reads is never replaced, and neither is a read-only one.
+- A replaced file keeps its mode. A new one appears whole or not at all.
+- One process at a time writes an output, and clears what a killed one left.
+
+Readers report each file through `as_input`, and commands `claim` their outputs first, so a clash shows before the work.
+"""
+
+import filecmp
+import os
+import re
+import shutil
+import stat
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.locks import passing_lock
+
+# A device and an inode: the same under any link or spelling.
+_FileId = tuple[int, int]
+
+
+@dataclass
+class _Command:
+    """`claimed` are the outputs that it holds, and `doomed` the files that are still there to be replaced."""
+
+    locks: ExitStack
+    inputs: set[_FileId] = field(default_factory=set)
+    claimed: set[Path] = field(default_factory=set)
+    doomed: dict[_FileId, Path] = field(default_factory=dict)
+
+
+_command: ContextVar[_Command | None] = ContextVar("command", default=None)
+
+
+@contextmanager
+def one_command() -> Iterator[_Command]:
+    """The span over which inputs are remembered and outputs are held. Inside another, it is that one."""
+    if outer := _command.get():
+        yield outer
+        return
+    with ExitStack() as locks:
+        command = _Command(locks)
+        token = _command.set(command)
+        try:
+            yield command
+        finally:
+            _command.reset(token)
+
+
+def as_input(file: Path | int) -> None:
+    """Protect a file, or an open descriptor's, from this command's writing."""
+    command, identity = _command.get(), _identity(file)
+    if command and identity:
+        if identity in command.doomed:
+            raise _replaces_input(command.doomed[identity])
+        command.inputs.add(identity)
+
+
+def is_input(path: Path) -> bool:
+    command = _command.get()
+    return command is not None and _identity(path) in command.inputs
+
+
+def claim(*outputs: Path | None) -> None:
+    """Hold the files that the user named until the command ends. None, a pipe and a device need no holding."""
+    files = [path for path in outputs if path and not is_stream(path)]
+    with one_command() as command:
+        for path in files:
+            if path.resolve() in command.claimed:
+                raise InputError(f"{path} is named for two outputs; give each a name of its own")
+            _require_file(path)
+            command.locks.enter_context(_held(path))
+            command.claimed.add(path.resolve())
+            if identity := _identity(path):
+                command.doomed[identity] = path
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a device has to be written, not replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+@contextmanager
+def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` if the block succeeds.
+
+    A `scratch` of the caller's own outlasts a failure, so that the work in it can be resumed.
+    """
+    _require_file(path)
+    target = path.resolve()
+    with one_command() as command, nullcontext() if target in command.claimed else _held(path):
+        draft = scratch or _scratch_for(target)
+        try:
+            draft.touch()
+            _inherit(draft, target)
+            yield draft
+            _require_replaceable(path)
+            _inherit(draft, target)
+            draft.replace(target)
+            command.doomed = {old: name for old, name in command.doomed.items() if name.resolve() != target}
+        finally:
+            if draft.exists() and not (scratch and draft.stat().st_size):
+                draft.unlink()
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """A text file under the rule, or standard output for `None`."""
+    if path is None:
+        yield sys.stdout
+    elif is_stream(path):
+        with path.open("w", encoding="utf-8", newline="\n") as stream:
+            yield stream
+    else:
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+
+
+@dataclass(frozen=True)
+class OutputFolder:
+    """A folder of which a command writes some files, and leaves the rest alone.
+
+    marker: the file that says that the folder is complete. It is removed first and written last.
+    earlier: the names that the same command wrote there before.
+    """
+
+    path: Path
+    marker: str
+    earlier: Collection[str]
+
+    def require_free(self, names: Iterable[str]) -> None:
+        """Raise unless each of these names may be written."""
+        require_folder(self.path)
+        own = self._own_names()
+        for name in names:
+            path = self.path / name
+            if os.path.lexists(path) and name not in own:
+                raise InputError(
+                    f"{path} is in the way, and is not this command's to replace; move it, or give another folder"
+                )
+            if not path.is_dir():
+                _require_replaceable(path)
+
+    def is_free(self, name: str) -> bool:
+        try:
+            self.require_free([name])
+        except InputError:
+            return False
+        return True
+
+    @contextmanager
+    def filling(self) -> Iterator[Path]:
+        """An empty folder. If the block succeeds, its files take the place of the earlier ones."""
+        self.require_free([self.marker])
+        marker = self.path.resolve() / self.marker
+        with _held(marker):
+            # Version 0.1.0 kept its scratch folder beside the output.
+            _clear_leftovers(self.path.resolve())
+            scratch = _scratch_for(marker.resolve())
+            scratch.mkdir(mode=0o700)
+            try:
+                yield scratch
+                self._take_from(scratch)
+            finally:
+                shutil.rmtree(scratch)
+
+    def _take_from(self, scratch: Path) -> None:
+        written = {path.name for path in scratch.iterdir()}
+        changed = sorted(name for name in written - {self.marker} if not _is_same(scratch / name, self.path / name))
+        self.require_free([*changed, self.marker])
+        stale = [name for name in self._own_names() - written if self.is_free(name)]
+        for name in (*changed, self.marker):
+            _inherit(scratch / name, self.path / name)
+        # While the marker is gone, the journal tells a later run which files are ours.
+        self._journal.write_text("\n".join([*stale, *changed, *self._own_names() & written]), encoding="utf-8")
+        for name in (self.marker, *stale):
+            (self.path / name).unlink(missing_ok=True)
+        for name in (*changed, self.marker):
+            (scratch / name).replace(self.path / name)
+        self._journal.unlink()
+
+    @property
+    def _journal(self) -> Path:
+        return self.path / f".{self.marker}.moving"
+
+    def _own_names(self) -> set[str]:
+        """Only files and links directly in the folder, whatever a damaged record says."""
+        moving = self._journal.read_text(encoding="utf-8").split("\n") if self._journal.is_file() else []
+        present = self.path.iterdir() if self.path.is_dir() else ()
+        files = {path.name for path in present if path.is_symlink() or path.is_file()}
+        return files & {*self.earlier, *moving}
+
+
+@contextmanager
+def _held(path: Path) -> Iterator[None]:
+    """Lock an output, and clear its leftovers. Folders that were made for it go again if they stay empty."""
+    target = path.resolve()
+    require_folder(target.parent)
+    with ExitStack() as stack:
+        for folder in reversed([parent for parent in target.parents if not parent.exists()]):
+            folder.mkdir(exist_ok=True)
+            stack.callback(_remove_if_empty, folder)
+        stack.enter_context(passing_lock(target.with_name(f".{target.name}.lock"), str(path)))
+        _clear_leftovers(target)
+        yield
+
+
+def _clear_leftovers(target: Path) -> None:
+    left_by_a_kill = re.compile(rf"\.{re.escape(target.name)}\.[0-9]+\.part")
+    with suppress(PermissionError):
+        for leftover in target.parent.iterdir():
+            if left_by_a_kill.fullmatch(leftover.name):
+                remove(leftover)
+
+
+def _require_file(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; give a file name for the output")
+    _require_replaceable(path)
+
+
+def require_folder(folder: Path) -> None:
+    """The folder takes new files, or can be made."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file, so nothing can be written in it; give a folder")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest} is read-only, so nothing can be written in it")
+
+
+def _require_replaceable(path: Path) -> None:
+    if is_input(path):
+        raise _replaces_input(path)
+    # The system lets root write anything, but a file that nobody may write is meant to stay.
+    anyone_writes = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+    if path.exists() and not (path.stat().st_mode & anyone_writes and os.access(path, os.W_OK)):
+        raise InputError(f"{path} is read-only, so it will not be replaced; give another output")
+
+
+def _replaces_input(path: Path) -> InputError:
+    return InputError(f"{path} is an input of this command, so it will not be replaced; give another output")
+
+
+def _inherit(new: Path, old: Path) -> None:
+    if old.is_file() and not new.is_symlink():
+        status = old.stat()
+        # Only root may give a file away, and some file systems have neither owners nor modes.
+        with suppress(OSError, AttributeError):
+            os.chown(new, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+        with suppress(PermissionError):
+            shutil.copymode(old, new)
+
+
+def _identity(file: Path | int) -> _FileId | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _is_same(new: Path, old: Path) -> bool:
+    if new.is_symlink():
+        return old.is_symlink() and old.readlink() == new.readlink()
+    return old.is_file() and filecmp.cmp(new, old, shallow=False)
+
+
+def _scratch_for(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{os.getpid()}.part")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,58 @@
+"""A map over worker processes that keeps order, and reads only a little ahead."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from threading import Thread
+from typing import Any, TypeVar
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import require_integer
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_AHEAD_PER_WORKER = 8
+_MAX_WORKERS = 512
+# The function travels once to each worker, since it may hold a tokenizer.
+_worker: dict[str, Callable[[Any], Any]] = {}
+
+
+def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    require_integer("workers", workers, 1, _MAX_WORKERS)
+    if workers == 1:
+        yield from map(function, items)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (function,))
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(_call, item))
+            if len(pending) > workers * _AHEAD_PER_WORKER:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool:
+        raise InputError("A worker process died, perhaps for lack of memory; run the command again to resume") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    _worker["function"] = function
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _call(item: Any) -> Any:
+    return _worker["function"](item)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,66 @@
+"""Long jobs that write a line per cluster: shards of the input, and output that survives a kill."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from bartgraphsumm import __version__
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.outputs import is_stream, open_output, replacing
+
+logger = logging.getLogger(__name__)
+
+
+def shard_range(shard: str | None, count: int) -> range:
+    """The clusters of shard `I/N`, with I from 0. Shards are consecutive, so `cat` merges them."""
+    if shard is None:
+        return range(count)
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", shard)
+    if not match or int(match[1]) >= int(match[2]):
+        raise InputError(f"A shard is I/N with I from 0 to N-1, such as 0/4 or 3/4, not {shard!r}")
+    index, shards = int(match[1]), int(match[2])
+    return range(index * count // shards, (index + 1) * count // shards)
+
+
+def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Callable[[int], Iterable[str]]) -> None:
+    """Write `lines_from(0)`, or go on from where a run with the same `job` fingerprint stopped.
+
+    Lines gather in a hidden file beside the output, and take its place only when all are there.
+    """
+    if output is None or is_stream(output):
+        with open_output(output) as stream:
+            for line in lines_from(0):
+                print(line, file=stream, flush=True)
+        return
+    target = output.resolve()
+    partial = target.with_name(f".{target.name}.{fingerprint([__version__, job()])}.partial")
+    with replacing(output, partial), partial.open("a+b") as file:
+        _warn_of_other_jobs(target, partial)
+        if done := _keep_whole_lines(file):
+            logger.info("%s: resuming after line %d", output, done)
+        for line in lines_from(done):
+            file.write(line.encode() + b"\n")
+            file.flush()
+
+
+def _keep_whole_lines(file: BinaryIO) -> int:
+    file.seek(0)
+    done = size = 0
+    for raw in file:
+        if raw.endswith(b"\n"):
+            done, size = done + 1, size + len(raw)
+    file.truncate(size)
+    return done
+
+
+def _warn_of_other_jobs(target: Path, partial: Path) -> None:
+    """Their lines may have taken hours, so they are kept, but not in secret."""
+    unfinished = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{12}}\.partial")
+    for other in target.parent.iterdir():
+        if other != partial and unfinished.fullmatch(other.name):
+            logger.warning(
+                "%s is an unfinished run with other settings or inputs; delete it if it is not wanted", other
+            )

@@ -1,0 +1,1 @@
+"""Choosing sentences without a model."""

@@ -1,0 +1,1 @@
+"""Plain text: stems, overlap, and places in a document."""

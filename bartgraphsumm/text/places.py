@@ -1,0 +1,12 @@
+"""Places in a cluster's documents."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Place:
+    """Offsets into a document, whose number counts from 0."""
+
+    document: int
+    start: int
+    end: int

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bartgraphsumm.summarize.summarizer import Summarizer
 
 __all__ = ["InputError", "Summarizer", "__version__"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:

@@ -72,7 +72,7 @@ def ctranslate2(model: str, batch: Batch, length: int, device: str) -> Job:
 def corpus_batch(corpus: Path, count: int) -> Batch:
     """The first clusters that fill the model's input."""
     from bartgraphsumm.corpus.cleaning import documents_of
-    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.inputs.vocabulary import Vocabulary
 
     vocabulary = Vocabulary.load()

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from bartgraphsumm.corpus.cleaning import documents_of
-from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.evidence import Sources

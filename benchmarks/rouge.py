@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from bartgraphsumm.corpus.readers import read_summaries
+from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.evaluation import ROUGE_METRICS, rouge
 from benchmarks.harness import Job, compare, machine, report
 from graph_construction.sentences import split_sentences

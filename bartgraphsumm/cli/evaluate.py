@@ -43,7 +43,7 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score summaries against references, and compare systems."""
-    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from bartgraphsumm.runtime.outputs import as_input
 
 if TYPE_CHECKING:
-    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus
 
 
 def corpus_of(
@@ -21,7 +21,7 @@ def corpus_of(
     id_column: str | None = None,
     screenplay: bool | None = None,
 ) -> "Corpus":
-    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.corpus.tables import Columns
 
     return Corpus(list(map(rereadable, paths)), Columns(documents or [], summary, id_column), screenplay)

@@ -14,7 +14,7 @@ from bartgraphsumm.runtime.settings import require_choice
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
-    from bartgraphsumm.corpus.readers import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def merge(
 def _lined_up(
     corpus: "Corpus", summaries: list[str], references: list[Path] | None
 ) -> tuple[list["Cluster"], dict[str, list[str]], list[list[str]] | None]:
-    from bartgraphsumm.evaluation.inputs import Column, read_column
+    from bartgraphsumm.evaluation.inputs import Column, read_column, references_for
 
     clusters = list(corpus)
     order = Column(corpus.paths[0], [each.documents for each in clusters], [each.id.lower() for each in clusters])
@@ -111,7 +111,8 @@ def _lined_up(
         for name, path in named_files(summaries).items()
     }
     if references:
-        rows = zip(*(read_column(path).lined_up_with(order) for path in references), strict=True)
-        return clusters, systems, [[text for texts in row for text in texts] for row in rows]
-    own = [[each.summary, *each.other_summaries] for each in clusters if each.summary is not None]
-    return clusters, systems, own if len(own) == len(clusters) else None
+        return clusters, systems, references_for(order, [read_column(rereadable(path)) for path in references])
+    if any(each.summary is None for each in clusters):
+        return clusters, systems, None
+    own = Column(order.path, [(each.summary or "", *each.other_summaries) for each in clusters])
+    return clusters, systems, references_for(order, [own])

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from html.entities import html5
 from itertools import pairwise
 
@@ -51,18 +51,27 @@ _WRAP_WIDTHS = range(40, 133)
 
 
 def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
-    """The documents with text. If cleaning would leave none, they stay as they came."""
-    documents = [document for document in cluster.documents if document.strip()]
-    return (clean(documents) or documents) if should_clean else documents
+    return list(numbered_documents(cluster, should_clean).values())
 
 
-def clean(documents: Iterable[str]) -> list[str]:
+def numbered_documents(cluster: Cluster, should_clean: bool) -> dict[int, str]:
+    """The documents with text, by their places in the cluster. If cleaning would leave none, they stay as they came."""
+    documents = {number: document for number, document in enumerate(cluster.documents) if document.strip()}
+    if should_clean and (cleaned := clean(documents)):
+        return cleaned
+    return documents
+
+
+def clean(documents: Mapping[int, str]) -> dict[int, str]:
     """The documents that have something to say, each once, with a line per paragraph."""
-    kept: dict[str, str] = {}
-    for document in map(clean_document, documents):
-        if document:
-            kept.setdefault(" ".join(re.findall(r"\w+", document.casefold())), document)
-    return list(kept.values())
+    kept, seen = {}, set()
+    for number, document in documents.items():
+        text = clean_document(document)
+        words = " ".join(re.findall(r"\w+", text.casefold()))
+        if text and words not in seen:
+            kept[number] = text
+            seen.add(words)
+    return kept
 
 
 def clean_document(document: str) -> str:

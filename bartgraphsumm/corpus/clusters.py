@@ -1,6 +1,7 @@
 """The unit of work: documents about one story, and how a line of text holds them."""
 
 import re
+from collections import Counter
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -15,7 +16,12 @@ _SUMMARY_DASH = re.compile(r"^[–—-]\s+")
 
 @dataclass(frozen=True)
 class Cluster:
-    """`summary` is the reference, and `graph` a linearized graph that came with the corpus, if there is one."""
+    """Documents about one story.
+
+    summary: the reference.
+    graph: a linearized graph that came with the corpus.
+    names: what the documents are called, such as their files' names. Without any, they go by their numbers.
+    """
 
     id: str
     documents: tuple[str, ...]
@@ -23,6 +29,7 @@ class Cluster:
     graph: str | None = None
     other_summaries: tuple[str, ...] = ()
     screenplay: Screenplay | None = None
+    names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.documents) > MAX_DOCUMENTS:
@@ -32,8 +39,20 @@ class Cluster:
 
     def to_json(self) -> dict[str, Any]:
         record = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
-        extras = {"other_summaries": self.other_summaries, "screenplay": list(map(astuple, self.screenplay or ()))}
+        extras = {
+            "other_summaries": self.other_summaries,
+            "screenplay": list(map(astuple, self.screenplay or ())),
+            "names": self.names,
+        }
         return record | {name: value for name, value in extras.items() if value}
+
+    @property
+    def document_names(self) -> list[str]:
+        """A distinct name for each document. One that shares its name gets its number too, as in `wire.sgml#2`."""
+        if not self.names:
+            return [str(number) for number in range(1, len(self.documents) + 1)]
+        uses = Counter(self.names)
+        return [name if uses[name] == 1 else f"{name}#{number}" for number, name in enumerate(self.names, 1)]
 
     @property
     def is_empty(self) -> bool:

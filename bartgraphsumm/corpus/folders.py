@@ -49,7 +49,8 @@ def read_files(name: str, paths: Sequence[Path], screenplay: bool | None) -> Ite
     if all(cluster.screenplay for cluster in clusters):
         yield from clusters
     else:
-        yield Cluster(name, tuple(document for cluster in clusters for document in cluster.documents))
+        documents = tuple(document for cluster in clusters for document in cluster.documents)
+        yield Cluster(name, documents, names=tuple(each for cluster in clusters for each in cluster.names))
 
 
 def _read_file(path: Path, screenplay: bool | None) -> Cluster:
@@ -58,11 +59,13 @@ def _read_file(path: Path, screenplay: bool | None) -> Cluster:
     if not any(text.strip() for text in content.texts):
         raise InputError(f"{path}: the file is empty, or holds no text")
     if content.lines:
-        return Cluster(_title(path), tuple(content.texts), screenplay=screenplay_of(content.lines) or None)
+        script = screenplay_of(content.lines) or None
+        return Cluster(_title(path), tuple(content.texts), screenplay=script, names=(path.name,))
     if sum(holds_documents(line) for text in content.texts for line in text.split("\n")) > 1:
         raise InputError(f"{path} looks like a corpus with a cluster per line; end its name with .source")
     parts = (split_documents(text) if holds_documents(text) else [text] for text in content.texts)
-    return Cluster(_title(path), tuple(document for part in parts for document in part))
+    documents = tuple(document for part in parts for document in part)
+    return Cluster(_title(path), documents, names=(path.name,) * len(documents))
 
 
 def _title(path: Path) -> str:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bartgraphsumm.corpus.readers import SOURCE_SUFFIXES, TARGET_SUFFIXES
+from bartgraphsumm.corpus.corpora import SOURCE_SUFFIXES, TARGET_SUFFIXES
 from bartgraphsumm.corpus.records import JSON_LINES_SUFFIXES
 from bartgraphsumm.corpus.scriptbase import films_in, split_films
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, FilmSplit, Split

@@ -49,7 +49,22 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
     if not isinstance(others, list) or not all(isinstance(other, str) for other in others):
         raise InputError(f'{where}: "other_summaries" must be a list of strings')
     name = _text(str(number if record["id"] in (None, "") else record["id"]).strip())
-    return Cluster(name, documents, summary, None, tuple(map(_text, others)), _screenplay(record, where))
+    return Cluster(
+        name,
+        documents,
+        summary,
+        other_summaries=tuple(map(_text, others)),
+        screenplay=_screenplay(record, where),
+        names=_names(record, len(documents)),
+    )
+
+
+def _names(record: dict[str, Any], count: int) -> tuple[str, ...]:
+    """A corpus may use "names" for something else, so only a string for each document counts."""
+    names = record.get("names")
+    if isinstance(names, list) and len(names) == count and all(isinstance(name, str) for name in names):
+        return tuple(map(_text, names))
+    return ()
 
 
 def required_summary(record: dict[str, Any], where: str) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
+from bartgraphsumm.corpus.corpora import Corpus, has_records
 from bartgraphsumm.corpus.duc import read_references
 from bartgraphsumm.corpus.folders import count_files
-from bartgraphsumm.corpus.readers import Corpus, has_records
 from bartgraphsumm.corpus.scriptbase import Film, films_in
 from bartgraphsumm.corpus.tables import Columns, parquet_row_count
 from bartgraphsumm.runtime.errors import InputError

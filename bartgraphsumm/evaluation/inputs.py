@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bartgraphsumm.corpus.corpora import Corpus, is_corpus, read_summaries
 from bartgraphsumm.corpus.duc import read_references
-from bartgraphsumm.corpus.readers import Corpus, is_corpus, read_summaries
 from bartgraphsumm.corpus.records import is_json_lines, read_records
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
@@ -59,10 +59,14 @@ def line_up(systems: Sequence[Column], references: Sequence[Column]) -> tuple[Co
     if not any(any(texts) for texts in first.texts[count:]):
         first = Column(first.path, first.texts[:count], first.ids and first.ids[:count])
     hypotheses = [[texts[0] for texts in column.lined_up_with(first)] for column in systems]
-    rows = zip(*(column.lined_up_with(first) for column in references), strict=True)
+    return first, hypotheses, references_for(first, references)
+
+
+def references_for(order: Column, references: Sequence[Column]) -> list[list[str]]:
+    """Each example's references, from all the files. A blank one says that this example has one fewer."""
+    rows = zip(*(column.lined_up_with(order) for column in references), strict=True)
     groups = [[text for texts in row for text in texts] for row in rows]
-    # With several files of references, a blank line says that this example has one fewer.
-    return first, hypotheses, [[text for text in group if text] or group[:1] for group in groups]
+    return [[text for text in group if text] or group[:1] for group in groups]
 
 
 def _holds_clusters(path: Path) -> bool:

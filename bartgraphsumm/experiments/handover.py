@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import summary_text
 from bartgraphsumm.corpus.copying import write_records
+from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
-from bartgraphsumm.corpus.readers import read_summaries
 from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.runtime.files import read_lines
 from bartgraphsumm.runtime.fingerprints import fingerprint

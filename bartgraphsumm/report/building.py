@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.evaluation import rouge, significance
 from bartgraphsumm.faithfulness.evidence import Sources
 from bartgraphsumm.inputs.encoding import InputEncoder

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from bartgraphsumm.corpus.readers import Corpus, read_summaries
+from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import MAX_TOKENS, Recipe

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.records import is_json_lines
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint

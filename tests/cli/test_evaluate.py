@@ -83,3 +83,14 @@ def test_systems_share_a_table_in_which_names_stay_text(cli, write, tmp_path):
     assert r"a\_b\&\textbackslash{}x\textbar{}c & 100.00* \\" in cli(*arguments, "--format", "latex").stdout
     assert r"| a\_b\&\\x\|c | 100.00\* |" in cli(*arguments, "--format", "markdown").stdout
     assert len((tmp_path / "each").read_text().splitlines()) == 60
+
+
+def test_report_and_evaluate_agree_where_a_second_file_of_references_has_a_blank_line(cli, tmp_path):
+    files = {"a.source": "It rained.\nIt snowed.\n", "h": "It rained.\nIt snowed.\n", "r1": "It rained.\nIt snowed.\n"}
+    for name, text in (files | {"r2": "\nSnow fell.\n"}).items():
+        (tmp_path / name).write_text(text)
+    source, summaries, first, second = (tmp_path / name for name in (*files, "r2"))
+    scores = json.loads(cli("evaluate", summaries, first, second, "--json").stdout)
+    references = "--references", first, "--references", second
+    cli("report", source, summaries, *references, "--no-graphs", "--evidence", tmp_path / "e.json")
+    assert json.loads((tmp_path / "e.json").read_text())["scores"]["h"]["rouge1"] == scores["rouge1"]

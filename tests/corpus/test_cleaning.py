@@ -3,8 +3,12 @@ import textwrap
 import pytest
 
 from bartgraphsumm.corpus.cleaning import clean
-from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.corpora import Corpus
 from graph_construction.sentences import split_sentences
+
+
+def cleaned(documents):
+    return list(clean(dict(enumerate(documents))).values())
 
 
 @pytest.mark.parametrize(
@@ -19,20 +23,20 @@ from graph_construction.sentences import split_sentences
     ],
 )
 def test_cleaning_removes_debris_and_nothing_else(documents, kept):
-    assert clean(documents) == kept
+    assert cleaned(documents) == kept
 
 
 def test_hard_wrapped_paragraphs_are_joined(articles):
     paragraphs = [path.read_text().strip() for path in articles]
-    assert clean(["\n\n".join(textwrap.fill(each, 72) for each in paragraphs)]) == ["\n".join(paragraphs)]
+    assert cleaned(["\n\n".join(textwrap.fill(each, 72) for each in paragraphs)]) == ["\n".join(paragraphs)]
 
 
 def test_real_crawl_notices_and_tweet_boilerplate_are_gone(shared_data):
     raw = [cluster.documents for cluster in Corpus([shared_data / "multi_news/train.source"])]
-    cleaned = " ".join(text for documents in raw for text in clean(documents)).lower()
+    left = " ".join(text for documents in raw for text in cleaned(documents)).lower()
     for debris in ("alexa internet", "seed for this crawl", "add location information to your tweets"):
         assert debris in str(raw).lower()
-        assert debris not in cleaned
+        assert debris not in left
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.corpus.readers import Corpus
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 

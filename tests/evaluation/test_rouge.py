@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from bartgraphsumm.corpus.readers import read_summaries
+from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.evaluation.perl import run_script
 from bartgraphsumm.runtime.errors import InputError

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import Corpus
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS

@@ -10,7 +10,7 @@ from torch.testing import assert_close
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.checkpoints.stored import Checkpoint, read_torch_file
-from bartgraphsumm.corpus.readers import Corpus, read_summaries
+from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 
 
 @pytest.fixture

@@ -115,7 +115,7 @@ def test_a_model_that_cannot_tell_the_first_two_positions_apart_learns_its_first
 
 
 def test_fairseq_generate_decodes_in_the_number_type_of_generate(cli, tiny_bart, prepared, tmp_path):
-    from bartgraphsumm.corpus.readers import read_summaries
+    from bartgraphsumm.corpus.corpora import read_summaries
 
     cli("convert", tiny_bart, "-o", tmp_path / "a.pt", "--arch", "bart_tiny_long")
     search = "--beam", 1, "--min-len", 30, "--batch-size", 1

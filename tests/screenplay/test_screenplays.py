@@ -6,8 +6,8 @@ from html import escape
 
 import pytest
 
+from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.documents import read_content, read_screenplay_lines
-from bartgraphsumm.corpus.readers import Corpus
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of

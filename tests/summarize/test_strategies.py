@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.readers import Corpus, read_summaries
+from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe

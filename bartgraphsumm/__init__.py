@@ -8,15 +8,18 @@ from bartgraphsumm.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from bartgraphsumm.summarize.summarizer import Summarizer
+    from bartgraphsumm.summarize.summary import Candidate, Span, Summary
 
-__all__ = ["InputError", "Summarizer", "__version__"]
+__all__ = ["Candidate", "InputError", "Span", "Summarizer", "Summary", "__version__"]
 __version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
-    # Importing torch takes seconds, which `--help` and `evaluate` should not pay.
+    # Imported on first use, so that `--help` and `evaluate` start at once.
     if name == "Summarizer":
         return import_module("bartgraphsumm.summarize.summarizer").Summarizer
+    if name in ("Candidate", "Span", "Summary"):
+        return getattr(import_module("bartgraphsumm.summarize.summary"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

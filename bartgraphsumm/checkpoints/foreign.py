@@ -23,10 +23,12 @@ _PADDED_VOCABULARY_SIZE = 51200
 _SIZES_WITH_UNUSED_ROWS = (BART_VOCABULARY_SIZE + 1, _PADDED_VOCABULARY_SIZE, _PADDED_VOCABULARY_SIZE + 1)
 
 
-def require_bart_design(settings: Mapping[str, Any], wanted: Mapping[str, Any], origin: str) -> None:
+def require_bart_design(
+    settings: Mapping[str, Any], wanted: Mapping[str, Any], origin: str, error: type[InputError] = InputError
+) -> None:
     for name, value in wanted.items():
         if settings.get(name, value) != value:
-            raise InputError(f"{origin} has {name}={settings[name]!r}, but BART has {value!r}")
+            raise error(f"{origin} has {name}={settings[name]!r}, but BART has {value!r}")
 
 
 def adopt(foreign: Mapping[str, Tensor], heads: Any, origin: str) -> tuple[ModelConfig, dict[str, Tensor]]:

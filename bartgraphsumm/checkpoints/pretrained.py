@@ -14,7 +14,6 @@ from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.runtime.errors import InputError
 
 RECIPE_KEY = "bartgraphsumm_recipe"
-_PARAGRAPH_TOKENS = range(100, 200)
 _CHECKPOINTS_IN_FOLDER = (
     "checkpoint_best.pt",
     "checkpoint_last.pt",
@@ -37,11 +36,6 @@ class Pretrained:
     tokenizer_source: str | None = None
     recipe: dict[str, Any] | None = None
     generation: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def writes_short(self) -> bool:
-        """Its makers limit its summaries to a paragraph, as for bart-large-cnn."""
-        return self.generation.get("max_length") in _PARAGRAPH_TOKENS
 
 
 def load_pretrained(model: str) -> Pretrained:

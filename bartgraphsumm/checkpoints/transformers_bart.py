@@ -10,7 +10,7 @@ from bartgraphsumm.checkpoints.foreign import adopt, require_bart_design
 from bartgraphsumm.checkpoints.led import from_led
 from bartgraphsumm.checkpoints.stored import read_torch_file
 from bartgraphsumm.model.config import ModelConfig
-from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.hub import model_file, model_json, optional_json
 
 _WEIGHT_FILES = (
@@ -30,8 +30,9 @@ def read_settings(model: str) -> dict[str, Any]:
     if settings is None:
         raise InputError(f"{model} holds no model: there is no config.json and no checkpoint_best.pt")
     if settings.get("model_type") not in ("bart", "led"):
-        raise InputError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
-    require_bart_design(settings, _DESIGN | {"decoder_attention_heads": settings.get("encoder_attention_heads")}, model)
+        raise ForeignModelError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
+    design = _DESIGN | {"decoder_attention_heads": settings.get("encoder_attention_heads")}
+    require_bart_design(settings, design, model, ForeignModelError)
     return settings
 
 
@@ -64,7 +65,7 @@ def _read_weights(model: str) -> dict[str, Tensor]:
     weights = {name: tensor for file in files for name, tensor in _read_tensors(file).items()}
     # `export` masks out the last token, <mask>, in this way.
     if "final_logits_bias" in weights and weights["final_logits_bias"][:, :-1].any():
-        raise InputError(f"{model} has a bias on its logits, which fairseq's BART lacks")
+        raise ForeignModelError(f"{model} has a bias on its logits, which fairseq's BART lacks")
     return {name.removeprefix("model.").removeprefix("led."): tensor for name, tensor in weights.items()}
 
 

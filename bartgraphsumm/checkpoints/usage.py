@@ -7,7 +7,7 @@ from bartgraphsumm.decoding.habits import PRIMERA_GENERATION, Habits
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.model.config import ModelConfig
-from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 
 _PRIMERA_TOKENS = 4096
 
@@ -38,7 +38,8 @@ def vocabulary_of(pretrained: Pretrained, origin: str) -> Vocabulary:
     else:
         vocabulary = Vocabulary.load(pretrained.tokenizer_source)
     if len(vocabulary) != pretrained.config.vocabulary_size:
-        raise InputError(
+        error = ForeignModelError if pretrained.tokenizer_source else InputError
+        raise error(
             f"{origin} has {pretrained.config.vocabulary_size} token embeddings, but its tokenizer {len(vocabulary)}; "
             "of the tokens that a model can add to BART's, only PRIMERA's <doc-sep> is read"
         )

@@ -35,9 +35,18 @@ Lenpen = Annotated[float | None, Option(help="Length penalty; higher is longer (
 NoRepeatNgram = Annotated[
     int | None, Option(help="Never repeat this many tokens; 0 allows any (default: the model's own, or 3).")
 ]
-BatchSize = Annotated[int | None, Option(help="Clusters decoded at once (default 8).")]
+BatchSize = Annotated[int | None, Option(help="Texts decoded at once (default 8; 32 short ones).")]
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N (default: a GPU if there is one).")]
 Dtype = Annotated[str | None, Option(help="auto, float32 (default), bfloat16, float16 or int8.")]
+Nbest = Annotated[
+    int | None, Option(metavar="N", help="Write the N best candidates with their scores; implies --json.")
+]
+Sampling = Annotated[bool, Option("--sampling", help="Draw tokens at random, in place of beam search.")]
+Temperature = Annotated[float | None, Option(help="Sample at this temperature (default 1).")]
+TopK = Annotated[int | None, Option(help="Sample from only so many of the likeliest tokens.")]
+TopP = Annotated[float | None, Option(help="Sample from the fewest tokens that hold this probability.")]
+SamplingSeed = Annotated[int | None, Option(help="For sampling (default 1).")]
+AsJson = Annotated[bool, Option("--json", help="Write JSON Lines with each summary's sentences, score and sources.")]
 Check = Annotated[bool, Option("--check", help="Have an NLI model mark unsupported and contradicted sentences.")]
 NliModel = Annotated[str | None, Option(help="An NLI model's name or folder (default facebook/bart-large-mnli).")]
 Words = Annotated[int | None, Option(help="At most this many words; a model ends on a whole sentence.")]

@@ -32,7 +32,7 @@ def report(
     output: Annotated[Path | None, Option("--output", "-o", metavar="PAGE.html", help="The page to write.")] = None,
     evidence: Annotated[Path | None, Option(metavar="FILE.json", help="Write the same evidence as JSON.")] = None,
     references: References = None,
-    model: Annotated[str | None, Option(help="Show what this model reads (default: the default recipe).")] = None,
+    model: Annotated[str | None, Option(help="Show what this model reads, for summaries that do not say so.")] = None,
     check: options.Check = False,
     nli_model: options.NliModel = None,
     graphs: Annotated[bool, Option(help="Build and show each cluster's graph.")] = True,
@@ -45,7 +45,9 @@ def report(
 ) -> None:
     """Write a page that shows the source behind each summary sentence."""
     from bartgraphsumm.faithfulness import NLI_MODEL
-    from bartgraphsumm.report.building import Reader, Report, chosen_clusters
+    from bartgraphsumm.report.building import Report, chosen_clusters
+    from bartgraphsumm.report.stored_summaries import with_readings
+    from bartgraphsumm.summarize.system import System
 
     if output and output.suffix.lower() == ".json":
         output, evidence = None, output
@@ -53,10 +55,13 @@ def report(
         raise InputError("Name the page with -o PAGE.html, or a JSON file with --evidence")
     claim(output, evidence)
     corpus = corpus_of([source], document_column, summary_column, id_column, screenplay)
-    clusters, systems, groups = _lined_up(corpus, summaries, references)
+    files = _files_of(summaries)
+    clusters, texts, groups = _lined_up(corpus, files, references)
+    systems = {name: with_readings(texts[name], clusters, path) for name, path in files.items()}
     chosen = chosen_clusters(len(clusters), sample, seed)
     checker = nli_model or (NLI_MODEL if check else None)
-    Report(corpus, systems, groups, Reader.of(model), graphs, checker).write(chosen, output, evidence)
+    reader = System.from_options(model=model) if model else None
+    Report(corpus, systems, groups, reader, graphs, checker).write(chosen, output, evidence)
 
 
 @study.command()
@@ -78,7 +83,8 @@ def create(
     claim(output)
     key = key or output.with_suffix(".key.json")
     claim(key)
-    count = create_study(task, *_lined_up(corpus_of([source], None), summaries, references), sample, seed, output, key)
+    clusters, systems, groups = _lined_up(corpus_of([source], None), _files_of(summaries), references)
+    count = create_study(task, clusters, systems, groups, sample, seed, output, key)
     logger.info("%s: %d items. Keep %s from the raters.", output, count, key)
 
 
@@ -99,17 +105,18 @@ def merge(
     print(json.dumps(merged, indent=2) if form == "json" else render(rating_rows(merged), form, [note]))
 
 
+def _files_of(summaries: list[str]) -> dict[str, Path]:
+    return {name: rereadable(path) for name, path in named_files(summaries).items()}
+
+
 def _lined_up(
-    corpus: "Corpus", summaries: list[str], references: list[Path] | None
+    corpus: "Corpus", files: dict[str, Path], references: list[Path] | None
 ) -> tuple[list["Cluster"], dict[str, list[str]], list[list[str]] | None]:
     from bartgraphsumm.evaluation.inputs import Column, read_column, references_for
 
     clusters = list(corpus)
     order = Column(corpus.paths[0], [each.documents for each in clusters], [each.id.lower() for each in clusters])
-    systems = {
-        name: [texts[0] for texts in read_column(rereadable(path)).lined_up_with(order)]
-        for name, path in named_files(summaries).items()
-    }
+    systems = {name: [texts[0] for texts in read_column(path).lined_up_with(order)] for name, path in files.items()}
     if references:
         return clusters, systems, references_for(order, [read_column(rereadable(path)) for path in references])
     if any(each.summary is None for each in clusters):

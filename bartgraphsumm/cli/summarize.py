@@ -1,3 +1,5 @@
+"""`summarize` and `generate`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -6,30 +8,48 @@ from typer import Argument, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.outputs import claim
-from bartgraphsumm.runtime.settings import given, require_choice
 
 
 def summarize(
     inputs: options.Inputs,
     output: options.Output = None,
     model: Annotated[
-        str | None, Option(help="A hub name, a checkpoint or a run's folder (default facebook/bart-large-cnn).")
+        str | None,
+        Option(help="A hub name, a folder, a checkpoint, or a server's model (default facebook/bart-large-cnn)."),
+    ] = None,
+    endpoint: Annotated[
+        str | None, Option(metavar="URL", help="Send the text to this OpenAI-compatible server; key: OPENAI_API_KEY.")
+    ] = None,
+    timeout: Annotated[float | None, Option(help="Seconds to wait for each of its answers (default 300).")] = None,
+    prompt: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own instruction, which may have {documents} and {words}.")
     ] = None,
     method: Annotated[
         str, Option(help="model, or a baseline: lead, first, salient, lexrank, textrank, mmr.")
     ] = "model",
+    strategy: Annotated[
+        str | None, Option(help="What the model reads: auto (default), one-pass, parts, plot or extract.")
+    ] = None,
     words: options.Words = None,
     beam: options.Beam = None,
     min_len: options.MinLen = None,
     max_len: options.MaxLen = None,
     lenpen: options.Lenpen = None,
     no_repeat_ngram: options.NoRepeatNgram = None,
+    nbest: options.Nbest = None,
+    sampling: options.Sampling = False,
+    temperature: options.Temperature = None,
+    top_k: options.TopK = None,
+    top_p: options.TopP = None,
+    seed: options.SamplingSeed = None,
     max_source_tokens: Annotated[int | None, Option(help="Tokens of text that the model reads.")] = None,
     batch_size: options.BatchSize = None,
     device: options.Device = None,
     dtype: options.Dtype = None,
     no_clean: options.NoClean = False,
+    as_json: options.AsJson = False,
     report: Annotated[Path | None, Option(metavar="PAGE.html", help="Also show the source of each sentence.")] = None,
     check: options.Check = False,
     screenplay: options.IsScreenplay = None,
@@ -39,27 +59,51 @@ def summarize(
     shard: options.Shard = None,
 ) -> None:
     """Write a summary of each cluster, one per line."""
-    from bartgraphsumm.summarize.jobs import System, summarize_files
-    from bartgraphsumm.summarize.selection.baselines import METHODS
+    from bartgraphsumm.summarize.jobs import Job
+    from bartgraphsumm.summarize.system import System
 
     claim(output, report)
-    require_choice("--method", method.lower(), ("model", *METHODS))
-    loading = given(model=model, device=device, dtype=dtype, max_source_tokens=max_source_tokens, keep=keep)
-    decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
-    decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
-    system = System(method.lower(), loading | ({"clean": False} if no_clean else {}), decoding)
+    as_json = as_json or nbest is not None
+    system = System.from_options(
+        method,
+        wants_scores=as_json,
+        model=model,
+        endpoint=endpoint,
+        timeout=timeout,
+        prompt=read_document(prompt) if prompt else None,
+        device=device,
+        dtype=dtype,
+        max_source_tokens=max_source_tokens,
+        clean=False if no_clean else None,
+        keep=keep,
+        strategy=strategy.lower() if strategy else None,
+        words=words,
+        beam=beam,
+        min_len=min_len,
+        max_len=max_len,
+        lenpen=lenpen,
+        no_repeat_ngram=no_repeat_ngram,
+        nbest=nbest,
+        sampling=sampling or None,
+        temperature=temperature,
+        top_k=top_k,
+        top_p=top_p,
+        seed=seed,
+        batch_size=batch_size,
+    )
+    job = Job(system, output, shard, as_json)
     corpus = corpus_of(inputs, document_column, None, id_column, screenplay)
     if report is None:
         if check:
             raise InputError("--check marks sentences on a page; add --report PAGE.html")
-        summarize_files(system, corpus, output, shard)
+        job.summarize_corpus(corpus)
         return
 
     from bartgraphsumm.report.summarizing import summarize_and_report
 
     if shard:
         raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
-    summarize_and_report(system, corpus, output, report, check)
+    summarize_and_report(job, corpus, report, check)
 
 
 def generate(
@@ -73,16 +117,39 @@ def generate(
     max_len: options.MaxLen = None,
     lenpen: options.Lenpen = None,
     no_repeat_ngram: options.NoRepeatNgram = None,
+    nbest: options.Nbest = None,
+    sampling: options.Sampling = False,
+    temperature: options.Temperature = None,
+    top_k: options.TopK = None,
+    top_p: options.TopP = None,
+    seed: options.SamplingSeed = None,
     batch_size: options.BatchSize = None,
     device: options.Device = None,
     dtype: options.Dtype = None,
+    as_json: options.AsJson = False,
     shard: options.Shard = None,
 ) -> None:
     """Decode prepared data: fairseq-generate's summaries, faster and in order."""
-    from bartgraphsumm.summarize.jobs import System, summarize_prepared
+    from bartgraphsumm.summarize.jobs import Job
+    from bartgraphsumm.summarize.system import System
 
     claim(output)
-    decoding = given(words=words, beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen)
-    decoding |= given(no_repeat_ngram=no_repeat_ngram, batch_size=batch_size)
-    system = System("model", given(model=model, device=device, dtype=dtype), decoding)
-    summarize_prepared(system, data, split, output, shard)
+    system = System.from_options(
+        model=model,
+        device=device,
+        dtype=dtype,
+        words=words,
+        beam=beam,
+        min_len=min_len,
+        max_len=max_len,
+        lenpen=lenpen,
+        no_repeat_ngram=no_repeat_ngram,
+        nbest=nbest,
+        sampling=sampling,
+        temperature=temperature,
+        top_k=top_k,
+        top_p=top_p,
+        seed=seed,
+        batch_size=batch_size,
+    )
+    Job(system, output, shard, as_json or nbest is not None).summarize_prepared(data, split)

@@ -1,1 +1,1 @@
-"""Beam search, and the device and number type that it runs on."""
+"""Beam search and sampling, and the device and number type that they run on."""

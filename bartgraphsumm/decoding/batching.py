@@ -1,22 +1,29 @@
-"""Batches of sources of like length, with results in the order of the input."""
+"""Batches of inputs of like length, with results in the order of the input."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
-from bartgraphsumm.model.tokens import Source
-
-_BATCHES_SORTED_TOGETHER = 8
-# Sources that differ by less keep their order, so that results come out early.
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# Inputs that differ by fewer tokens keep their order, so that results come out early.
 _LIKE_LENGTH = 128
 
 
-def in_batches(sources: Iterator[Source], size: int, decode: Callable[[list[Source]], list[str]]) -> Iterator[str]:
-    while pool := list(islice(sources, size * _BATCHES_SORTED_TOGETHER)):
-        longest = max(map(len, pool))
-        by_length = sorted(range(len(pool)), key=lambda index: (longest - len(pool[index])) // _LIKE_LENGTH)
-        batch_of = {index: by_length[rank - rank % size :][:size] for rank, index in enumerate(by_length)}
-        results: dict[int, str] = {}
-        for index in range(len(pool)):
-            if index not in results:
-                results |= zip(batch_of[index], decode([pool[member] for member in batch_of[index]]), strict=True)
-            yield results[index]
+def in_batches(
+    items: Sequence[Item], batches: Sequence[Sequence[int]], decode: Callable[[list[Item]], Sequence[Result]]
+) -> Iterator[Result]:
+    """Each item's result, in order. A batch, a list of the items' places, is decoded when its first is wanted."""
+    batch_of = {place: batch for batch in batches for place in batch}
+    results: dict[int, Result] = {}
+    for place in range(len(items)):
+        if place not in results:
+            batch = batch_of[place]
+            results.update(zip(batch, decode([items[member] for member in batch]), strict=True))
+        yield results.pop(place)
+
+
+def batches_by_length(lengths: dict[int, int], size: int) -> list[list[int]]:
+    """The keys of `lengths` in batches of at most `size`, the longest first."""
+    longest = max(lengths.values(), default=0)
+    places = sorted(lengths, key=lambda place: (longest - lengths[place]) // _LIKE_LENGTH)
+    return [places[start : start + size] for start in range(0, len(places), size)]

@@ -1,5 +1,7 @@
-"""What a user can ask of beam search."""
+"""What a user can ask of beam search and of sampling."""
 
+import json
+import zlib
 from dataclasses import dataclass
 
 from bartgraphsumm.model.tokens import EOS
@@ -27,6 +29,27 @@ class Search:
         require_integer("no_repeat_ngram", self.no_repeat_ngram, 0)
         if self.min_len > self.max_len:
             raise InputError(f"min_len ({self.min_len}) must not exceed max_len ({self.max_len})")
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Tokens are drawn at `temperature` from the `top_k` likeliest, and of those the fewest that hold `top_p`."""
+
+    temperature: float = 1.0
+    top_k: int | None = None
+    top_p: float = 1.0
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        require_number("temperature", self.temperature, 0.001, 10)
+        require_number("top_p", self.top_p, 0.001, 1)
+        require_integer("seed", self.seed, 0)
+        if self.top_k is not None:
+            require_integer("top_k", self.top_k, 1)
+
+    def seed_for(self, content: object) -> int:
+        """A seed for one input, so that its samples are the same in any batch, shard or resumed run."""
+        return zlib.crc32(json.dumps([self.seed, content]).encode())
 
 
 @dataclass(frozen=True)

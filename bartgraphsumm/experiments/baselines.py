@@ -5,27 +5,34 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from bartgraphsumm.decoding.precision import DTYPES
-from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import build_settings, given, require_choice, require_integer
 from bartgraphsumm.screenplay.extraction import Extraction
-from bartgraphsumm.summarize.jobs import System
-from bartgraphsumm.summarize.selection.baselines import METHODS
+from bartgraphsumm.summarize.system import System
 
-_LOADING = ("model", "device", "dtype", "max_source_tokens", "keep")
-_SEARCH = ("beam", "min_len", "max_len", "lenpen", "no_repeat_ngram")
+# These say which files are read and written, and not how a cluster is summarized.
+_ABOUT_FILES = ("report", "check", "screenplay", "no_screenplay", "document_column", "id_column", "shard")
 
 
 @dataclass(frozen=True)
 class Baseline:
     method: str = "model"
     model: str | None = None
+    endpoint: str | None = None
+    timeout: float | None = None
+    prompt: str | None = None
+    strategy: str | None = None
     words: int | None = None
     beam: int | None = None
     min_len: int | None = None
     max_len: int | None = None
     lenpen: float | None = None
     no_repeat_ngram: int | None = None
+    sampling: bool | None = None
+    temperature: float | None = None
+    top_k: int | None = None
+    top_p: float | None = None
+    seed: int | None = None
     max_source_tokens: int | None = None
     batch_size: int | None = None
     device: str | None = None
@@ -52,20 +59,17 @@ class Baseline:
         return baseline
 
     @property
-    def needs_model(self) -> bool:
-        return self.method.lower() == "model"
+    def system(self) -> System:
+        options = {name: value for name, value in asdict(self).items() if name not in _ABOUT_FILES}
+        options["clean"] = False if options.pop("no_clean") else None
+        return System.from_options(**options)
 
     def _require_possible(self) -> None:
-        require_choice("method", self.method.lower(), ("model", *METHODS))
         require_choice("dtype", self.dtype or "auto", DTYPES)
-        for name, count in self._given("words", "batch_size", "max_source_tokens").items():
-            require_integer(name, count, 1)
+        if self.max_source_tokens is not None:
+            require_integer("max_source_tokens", self.max_source_tokens, 1)
         # Each of these raises on a wrong value.
-        Extraction(**self._given("keep"))
-        Search(**{"min_len": 0, "max_len": max(Search.max_len, self.min_len or 0)} | self._given(*_SEARCH))
-        System(self.method.lower(), self._given(*_LOADING), self._given(*_SEARCH, "words", "batch_size"))
+        Extraction(**given(keep=self.keep))
+        _ = self.system
         if self.check and not self.report:
             raise InputError("check marks sentences on a page; add report")
-
-    def _given(self, *names: str) -> dict[str, Any]:
-        return given(**{name: value for name, value in asdict(self).items() if name in names})

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -28,11 +29,14 @@ from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.config import architecture_name, is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates
-from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.extras import require_extra
+from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.hub import HubError, model_file
 from bartgraphsumm.runtime.outputs import require_folder
-from bartgraphsumm.summarize.summarizer import DEFAULT_MODEL
+from bartgraphsumm.summarize.writers import load_writer
+from bartgraphsumm.summarize.writers.base import DEFAULT_MODEL
+from bartgraphsumm.summarize.writers.endpoint import base_url, require_possible
 from graph_construction import GraphSettings
 from graph_construction.allennlp_backend.client import interpreter
 from graph_construction.english.parsing import is_installed
@@ -84,8 +88,7 @@ class Preflight:
             with self._fetching(start):
                 require_same_shape(shape_of(start), start, architecture_name(experiment.model.arch))
         for baseline in _waiting_baselines(plan):
-            with self._fetching(baseline.model or DEFAULT_MODEL):
-                shape_of(baseline.model or DEFAULT_MODEL)
+            self._check_writer(baseline)
         metrics = metric_names(experiment.evaluate.metrics) if plan.waiting("evaluate") else []
         for metric, module, model in (
             ("bertscore", "bert_score", Evaluator.bertscore_model),
@@ -95,6 +98,26 @@ class Preflight:
                 with self._on_this_machine(), self._fetching(model):
                     require_extra(module, "metrics")
                     model_file(model, "config.json")
+
+    def _check_writer(self, baseline: Baseline) -> None:
+        system = baseline.system
+        prompt = read_document(Path(baseline.prompt)) if baseline.prompt else None
+        loading = replace(system.loading, prompt=prompt)
+        if loading.endpoint:
+            base_url(loading.endpoint)
+            require_possible(system.request)
+            with self._on_this_machine():
+                load_writer(loading)
+            return
+        model = loading.model or DEFAULT_MODEL
+        loading.refuse("timeout", writer="a local model")
+        with self._fetching(model):
+            try:
+                shape_of(model)
+                loading.refuse("prompt", writer=f"{model}, which follows no instructions")
+            except ForeignModelError:
+                with self._on_this_machine():
+                    _require_transformers_writer(model)
 
     def _check_training(self, plan: Plan) -> None:
         train = plan.experiment.train
@@ -127,7 +150,9 @@ class Preflight:
     def _check_decoding(self, plan: Plan) -> None:
         generate = plan.experiment.generate
         wanted = [(device, generate.dtype) for device in generate.devices] if plan.waiting("generate") else []
-        wanted += [(each.device or "auto", each.dtype or "auto") for each in _waiting_baselines(plan)]
+        wanted += [
+            (each.device or "auto", each.dtype or "auto") for each in _waiting_baselines(plan) if not each.endpoint
+        ]
         for device, dtype in wanted:
             with self._on_this_machine():
                 require_dtype(dtype, choose_device(device))
@@ -204,7 +229,14 @@ def _check_corpus(plan: Plan) -> None:
 def _waiting_baselines(plan: Plan) -> list[Baseline]:
     labels = {stage.title.split()[-1] for stage in plan.waiting("summarize")}
     baselines = (Baseline.of(label, plan.experiment.baselines[label] or {}) for label in sorted(labels))
-    return [baseline for baseline in baselines if baseline.needs_model]
+    return [baseline for baseline in baselines if baseline.system.method == "model"]
+
+
+def _require_transformers_writer(model: str) -> None:
+    require_extra("transformers", "transformers")
+    from bartgraphsumm.summarize.writers.transformers_models import writer_config
+
+    writer_config(model)
 
 
 def _length_of(plan: Plan, train: Train, placement: Placement) -> int | None:

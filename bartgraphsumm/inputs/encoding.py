@@ -1,10 +1,10 @@
 """The input recipe: one cluster to token ids, the same for training, `fairseq-generate` and `summarize`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.inputs.ablations import add_target_edges, remove_sentences, seeded_by
 from bartgraphsumm.inputs.recipe import Recipe
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 # Less than this of a document is not even its first sentence.
 MIN_DOCUMENT_TOKENS = 24
+# <s> and </s>, which count against each budget.
+END_TOKENS = 2
 # BART's longest token; it bounds how much of a document a budget can reach.
 _MAX_TOKEN_CHARACTERS = 128
 _MARKER_ID = dict(zip(MARKERS, MARKER_IDS, strict=True))
@@ -43,7 +45,7 @@ class InputEncoder:
 
     def source(self, cluster: Cluster) -> Source:
         documents = self.documents(cluster)
-        return self._source(documents, self._linear_graph(documents, cluster.graph))
+        return self.encode(documents, self._linear_graph(documents, cluster.graph))
 
     def example(self, cluster: Cluster) -> Example:
         """A source with its target, under the recipe's oracle or denoising if it has one."""
@@ -58,38 +60,32 @@ class InputEncoder:
         if recipe.target_graph_share and summary:
             target_graph = build_graph([summary], recipe.graph)
             graph = add_target_edges(graph, target_graph, recipe.target_graph_share, seeded_by(recipe.seed, [summary]))
-        return Example(self._source(documents, graph), None if summary is None else self.target(summary))
+        target = None if summary is None else self.target(summary)
+        return Example(self.encode(documents, graph), target)
 
     def target(self, summary: str) -> list[int]:
-        return [BOS, *self._encode(summary)[: self.recipe.max_target_tokens - 2], EOS]
-
-    def passages(self, screenplay: Screenplay, budget: int) -> list[extraction.Passage]:
-        settings = self.recipe.screenplay
-        return extraction.fit(extraction.extract(screenplay, settings), screenplay, settings.fit, budget, self.cost)
+        return [BOS, *self._encode(summary)[: self.recipe.max_target_tokens - END_TOKENS], EOS]
 
     def cost(self, text: str) -> int:
         """How many tokens a passage takes in the input."""
-        return sum(len(self._encode(each, follows_text=True)) + self._marks_sentences for each in split_sentences(text))
+        sentences = split_sentences(text)
+        marks = len(sentences) if self._marks_sentences else 0
+        return marks + sum(len(self._encode(sentence, follows_text=True)) for sentence in sentences)
 
     def documents(self, cluster: Cluster) -> list[str]:
+        budget = self.recipe.max_source_tokens
         if cluster.screenplay:
-            return [extraction.text_of(self.passages(cluster.screenplay, self.recipe.max_source_tokens - 2))]
-        documents = documents_of(cluster, self.recipe.clean)
-        room = max(1, self.recipe.max_source_tokens // MIN_DOCUMENT_TOKENS)
-        if len(documents) > room:
-            logger.warning(
-                "Cluster %s has %d documents; %d tokens can serve %d of them, taken at even intervals",
-                *(cluster.id, len(documents), self.recipe.max_source_tokens, room),
-            )
-            return [documents[index * len(documents) // room] for index in range(room)]
-        return documents
+            passages = passages_within(cluster.screenplay, self.recipe.screenplay, budget - END_TOKENS, self.cost)
+            return [extraction.text_of(passages)]
+        return list(documents_within(cluster, self.recipe.clean, budget).values())
 
     def _linear_graph(self, documents: Sequence[str], ready: str | None) -> str:
         if not self.recipe.needs_graph or not documents:
             return ""
         return build_graph(documents, self.recipe.graph).linearize() if ready is None else ready
 
-    def _source(self, documents: Sequence[str], graph: str) -> Source:
+    def encode(self, documents: Sequence[str], graph: str) -> Source:
+        """As much of these documents, and of this linearized graph, as the budgets hold."""
         match self.recipe.graph_input:
             case "separate":
                 return Source(self._text(documents), self._graph(graph))
@@ -120,7 +116,12 @@ class InputEncoder:
             return self._separated_parts(documents, self._separator)
         wraps = self.recipe.wrap_documents
         closes = wraps or self._marks_sentences
-        budget = self.recipe.max_source_tokens - (not wraps) - (not closes)
+        # Room for the input's own <s> and </s>, where no document brings them.
+        budget = self.recipe.max_source_tokens
+        if not wraps:
+            budget -= 1
+        if not closes:
+            budget -= 1
         parts = [self._document(text, budget, wraps or not index) for index, text in enumerate(documents)]
         if self.recipe.share == "fair":
             shares = fair_shares([len(part) for part in parts], budget)
@@ -132,7 +133,7 @@ class InputEncoder:
         """PRIMERA's input. Each document is tokenized as a text of its own, and closed by the separator."""
         budget = self.recipe.max_source_tokens
         parts = [self._encode(_leading_words(text, budget)) for text in documents]
-        room = budget - len([BOS, EOS]) - len(parts)
+        room = budget - END_TOKENS - len(parts)
         if self.recipe.share == "fair":
             shares = fair_shares([len(part) for part in parts], room)
         else:
@@ -148,7 +149,9 @@ class InputEncoder:
                 ids.append(EOS)
             if len(ids) > budget:
                 break
-        return ids if self._marks_sentences or not self.recipe.wrap_documents else [*ids, EOS]
+        if self.recipe.wrap_documents and not self._marks_sentences:
+            ids.append(EOS)
+        return ids
 
     def _graph(self, line: str) -> Tokens:
         """As many whole edges as fit."""
@@ -174,7 +177,33 @@ class InputEncoder:
 
     def _encode(self, text: str, follows_text: bool = False) -> list[int]:
         text = " ".join(text.split())
-        return self.vocabulary.encode(" " * follows_text + (text.lower() if self.recipe.lowercase else text))
+        if self.recipe.lowercase:
+            text = text.lower()
+        # BART's tokens carry the space before a word.
+        return self.vocabulary.encode(f" {text}" if follows_text else text)
+
+
+def documents_within(cluster: Cluster, should_clean: bool, budget: int) -> dict[int, str]:
+    """As many documents as so many tokens can serve, by their places in the cluster."""
+    documents = numbered_documents(cluster, should_clean)
+    room = max(1, budget // MIN_DOCUMENT_TOKENS)
+    if len(documents) <= room:
+        return documents
+    logger.warning(
+        "Cluster %s has %d documents; %d tokens can serve %d of them, taken at even intervals",
+        cluster.id,
+        len(documents),
+        budget,
+        room,
+    )
+    entries = list(documents.items())
+    return dict(entries[step * len(entries) // room] for step in range(room))
+
+
+def passages_within(
+    screenplay: Screenplay, settings: extraction.Extraction, budget: int, cost: Callable[[str], int]
+) -> list[extraction.Passage]:
+    return extraction.fit(extraction.extract(screenplay, settings), screenplay, settings.fit, budget, cost)
 
 
 def _separator_for(recipe: Recipe, vocabulary: Vocabulary) -> int | None:
@@ -192,7 +221,10 @@ def _leading_words(text: str, count: int) -> str:
 
 
 def _cut(ids: list[int], share: int, closes: bool) -> list[int]:
+    """A document's first `share` tokens. If it `closes`, the last of them is a single `</s>`."""
     kept = ids[:share]
     if not closes or kept[-1] == EOS:
         return kept
-    return kept[:-1] if kept[-2] == EOS else [*kept[:-1], EOS]
+    if kept[-2] == EOS:
+        return kept[:-1]
+    return [*kept[:-1], EOS]

@@ -1,64 +1,40 @@
 """A report: the evidence for every summary of every cluster, as JSON or as a page."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
-from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
-from bartgraphsumm.evaluation import rouge, significance
+from bartgraphsumm.evaluation import Scores, rouge, significance
 from bartgraphsumm.faithfulness.evidence import Sources
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.report.pages import write_page
-from bartgraphsumm.report.reading import Reading, reading_of_documents, reading_of_screenplay
+from bartgraphsumm.report.reading import Reading, ShownCluster
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.settings import require_integer
-from bartgraphsumm.summarize.strategies.in_parts import Digest
-from bartgraphsumm.summarize.strategies.plot import reads_in_parts
-from graph_construction import AnnotatedDocument, Graph, annotate, graph_from_annotations
+from bartgraphsumm.summarize.summary import Candidate, Summary
+from bartgraphsumm.summarize.system import System
+from bartgraphsumm.summarize.writing import Written
+from graph_construction import AnnotatedDocument, Graph, GraphSettings, annotate, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.english.parsing import is_installed
 
 if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.entailment import Entailment
 
+logger = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
 MAX_CLUSTERS = 500
 _METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
-
-
-@dataclass(frozen=True)
-class Reader:
-    """The model whose input the page shows. `in_parts` and `words` say how it goes through a screenplay."""
-
-    name: str
-    encoder: InputEncoder
-    in_parts: bool = False
-    words: int | None = None
-    digest: Digest | None = None
-
-    @classmethod
-    def of(cls, model: str | None) -> "Reader":
-        if model is None:
-            name = "the default recipe (1,000 tokens of text and 500 of graph), since no model was named"
-            return cls(name, InputEncoder(Recipe(), Vocabulary.load()), in_parts=True)
-        from bartgraphsumm.checkpoints.pretrained import load_pretrained
-        from bartgraphsumm.checkpoints.usage import input_of
-
-        pretrained = load_pretrained(model)
-        encoder = InputEncoder(*input_of(pretrained, model))
-        digest = Digest(encoder) if pretrained.writes_short and not pretrained.recipe else None
-        return cls(Path(model).name, encoder, reads_in_parts(encoder.recipe, bool(pretrained.recipe)), None, digest)
 
 
 def chosen_clusters(count: int, sample: int | None, seed: int) -> Sequence[int]:
@@ -72,73 +48,130 @@ def chosen_clusters(count: int, sample: int | None, seed: int) -> Sequence[int]:
 
 @dataclass(frozen=True)
 class Report:
-    """`systems` has a summary, and `references` a group, for each of the corpus's clusters."""
+    """`systems` has a summary, and `references` a group, for each of the corpus's clusters.
+
+    `reader` wrote the summaries that do not say what was read, so its plan for their cluster says that.
+    """
 
     corpus: Corpus
-    systems: Mapping[str, Sequence[str]]
+    systems: Mapping[str, Sequence[Summary]]
     references: Sequence[Sequence[str]] | None
-    reader: Reader
+    reader: System | None = None
     has_graphs: bool = True
     nli_model: str | None = None
 
     def write(self, chosen: Sequence[int], page: Path | None, evidence: Path | None) -> None:
-        scores = {
-            name: rouge(texts, self.references, metrics=_METRICS)
-            for name, texts in self.systems.items()
-            if self.references
-        }
         clusters, pictures = [], []
-        for index, cluster, graph, reading in track(self._readings(set(chosen)), "Finding evidence", len(chosen)):
-            sources = Sources(reading.documents)
-            summaries = {}
-            for name, texts in self.systems.items():
-                claims = sources.claims(texts[index])
-                claims = sources.checked(claims, self._nli) if self.nli_model else claims
-                own = {metric: each[index].f1 for metric, each in scores[name].examples.items()} if scores else None
-                summaries[name] = {"sentences": list(map(asdict, claims)), "scores": own}
-            record = {"id": cluster.id, **asdict(reading), "sentences": list(map(asdict, sources.sentences))}
-            clusters.append(
-                record | {"summaries": summaries, "references": self.references[index] if self.references else []}
-            )
+        for index, cluster, stored in track(self._clusters(set(chosen)), "Finding evidence", len(chosen)):
+            # The offsets of stored annotations hold only in their own text.
+            shown = ShownCluster(cluster, clean=stored is None and (self.reader is None or self.reader.cleans))
+            clusters.append(self._record(index, cluster, shown))
+            graph = None if cluster.screenplay or not page else self._graph(list(shown.texts.values()), stored)
             pictures.append(draw(graph, background=None) if graph and graph.edges else None)
-        first = next(iter(scores.values()), None)
-        table = {
-            name: each.to_json() | {"p_values": significance(each, first)} for name, each in scores.items() if first
+        data = {
+            "format": FORMAT_VERSION,
+            "systems": list(self.systems),
+            "scores": self._score_table(),
+            "read_by": self.reader.name if self.reader else "",
+            "checked_by": self.nli_model,
+            "clusters": clusters,
         }
-        data = {"format": FORMAT_VERSION, "systems": list(self.systems), "scores": table, "read_by": self.reader.name}
-        data |= {"checked_by": self.nli_model, "clusters": clusters}
         if evidence:
             with open_output(evidence) as stream:
                 print(json.dumps(data), file=stream)
         if page:
             write_page("report", ", ".join(self.systems), data | {"graphs": pictures}, page)
 
-    def _readings(self, chosen: set[int]) -> Iterator[tuple[int, Cluster, Graph | None, Reading]]:
-        reader, recipe = self.reader, self.reader.encoder.recipe
-        # Documents are cleaned here, once, so that offsets into them hold.
-        encoder = InputEncoder(replace(recipe, clean=False), reader.encoder.vocabulary)
-        is_stored = all(map(holds_annotations, self.corpus.paths))
-        stored = annotated_clusters(self.corpus, recipe.graph, False, 1) if is_stored else None
-        builds = self.has_graphs and (recipe.needs_graph or is_installed(recipe.graph.pipeline))
+    def _clusters(self, chosen: set[int]) -> Iterator[tuple[int, Cluster, list[AnnotatedDocument] | None]]:
+        """With their annotations, where the corpus is the output of `annotate`."""
+        is_annotated = all(map(holds_annotations, self.corpus.paths))
+        annotated = annotated_clusters(self.corpus, self._graph_settings, False, 1) if is_annotated else None
         for index, cluster in enumerate(self.corpus.clusters(warns=False)):
-            annotations: list[AnnotatedDocument] | None = next(stored)[1] if stored else None
-            if index not in chosen:
-                continue
-            if cluster.screenplay:
-                yield (
-                    index,
-                    cluster,
-                    None,
-                    reading_of_screenplay(cluster, reader.encoder, reader.in_parts, reader.words),
-                )
-                continue
-            documents = (
-                documents_of(cluster, recipe.clean) if annotations is None else [each.text for each in annotations]
+            stored = next(annotated)[1] if annotated else None
+            if index in chosen:
+                yield index, cluster, stored
+
+    def _record(self, index: int, cluster: Cluster, shown: ShownCluster) -> dict[str, Any]:
+        documents = list(shown.texts.values())
+        sources = Sources(documents)
+        readings = {name: shown.reading_of(summary) for name, summary in self._summaries(index, cluster).items()}
+        summaries = {
+            name: {
+                "sentences": self._claims(sources, self.systems[name][index].text),
+                "scores": self._example_scores(name, index),
+                "reading": asdict(reading) if reading else None,
+            }
+            for name, reading in readings.items()
+        }
+        # The cluster's own as_text, as_graph and scenes are those of the first system that has any.
+        first = next(filter(None, readings.values()), Reading(scenes=shown.scenes()))
+        return {
+            "id": cluster.id,
+            "documents": documents,
+            **asdict(first),
+            "sentences": [asdict(place) for place in sources.sentences],
+            "summaries": summaries,
+            "references": self.references[index] if self.references else [],
+        }
+
+    def _summaries(self, index: int, cluster: Cluster) -> dict[str, Summary]:
+        summaries = {name: each[index] for name, each in self.systems.items()}
+        silent = [name for name, summary in summaries.items() if summary.read is None]
+        if self.reader and silent:
+            planned = Written(self.reader.plan(cluster), [Candidate("")]).summary()
+            summaries |= {name: replace(planned, text=summaries[name].text) for name in silent}
+        return summaries
+
+    def _claims(self, sources: Sources, summary: str) -> list[dict[str, Any]]:
+        claims = sources.claims(summary)
+        if self.nli_model:
+            claims = sources.checked(claims, self._nli)
+        return [asdict(claim) for claim in claims]
+
+    def _graph(self, documents: list[str], stored: list[AnnotatedDocument] | None) -> Graph | None:
+        if not self.has_graphs:
+            return None
+        if stored is None and not self._can_parse:
+            return None
+        annotations = annotate(documents, self._graph_settings) if stored is None else stored
+        return graph_from_annotations(annotations, self._graph_settings) if annotations else None
+
+    def _example_scores(self, name: str, index: int) -> dict[str, float] | None:
+        if not self._scores:
+            return None
+        return {metric: examples[index].f1 for metric, examples in self._scores[name].examples.items()}
+
+    def _score_table(self) -> dict[str, Any]:
+        """Each system is tested against the first."""
+        if not self._scores:
+            return {}
+        first = next(iter(self._scores.values()))
+        return {name: each.to_json() | {"p_values": significance(each, first)} for name, each in self._scores.items()}
+
+    @cached_property
+    def _scores(self) -> dict[str, Scores]:
+        if not self.references:
+            return {}
+        return {
+            name: rouge([summary.text for summary in summaries], self.references, metrics=_METRICS)
+            for name, summaries in self.systems.items()
+        }
+
+    @cached_property
+    def _graph_settings(self) -> GraphSettings:
+        if self.reader and self.reader.method == "model":
+            return self.reader.writer.profile.graph
+        return GraphSettings()
+
+    @cached_property
+    def _can_parse(self) -> bool:
+        settings = self._graph_settings
+        if settings.backend == "spacy" and not is_installed(settings.pipeline):
+            logger.warning(
+                "The page has no graphs; for them, run `bartgraphsumm setup --pipeline %s`", settings.pipeline
             )
-            if annotations is None and builds:
-                annotations = annotate(documents, recipe.graph)
-            graph = graph_from_annotations(annotations, recipe.graph) if annotations and self.has_graphs else None
-            yield index, cluster, graph, reading_of_documents(documents, graph, encoder, reader.digest)
+            return False
+        return True
 
     @cached_property
     def _nli(self) -> "Entailment":

@@ -3,3 +3,7 @@
 
 class InputError(Exception):
     """Bad input or settings. The message is one line: where, what, and what to do about it."""
+
+
+class ForeignModelError(InputError):
+    """A model that our own BART cannot stand in for. transformers may still run it."""

@@ -2,96 +2,90 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from itertools import islice, tee
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.records import is_json_lines
+from bartgraphsumm.inputs.prepared import Prepared
+from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.outputs import is_stream
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.resuming import shard_range, write_resumably
-from bartgraphsumm.runtime.settings import given
-from bartgraphsumm.screenplay import extraction
-
-if TYPE_CHECKING:
-    from bartgraphsumm.summarize.summarizer import Summarizer
+from bartgraphsumm.summarize.lengths import Lengths, lengths_for
+from bartgraphsumm.summarize.strategies import one_pass
+from bartgraphsumm.summarize.strategies.plan import Plan, task_of
+from bartgraphsumm.summarize.system import System
+from bartgraphsumm.summarize.writers.base import Input
+from bartgraphsumm.summarize.writing import Written, write_plans
 
 
 @dataclass(frozen=True)
-class System:
-    """`loading` goes to `Summarizer.load`, and `decoding` to `summarize_many`. Both hold only what the user set."""
+class Job:
+    """`output` is None for standard output. With `as_json`, each line is a whole summary, and not only its text."""
 
-    method: str
-    loading: dict[str, Any]
-    decoding: dict[str, Any]
+    system: System
+    output: Path | None
+    shard: str | None = None
+    as_json: bool = False
 
     def __post_init__(self) -> None:
-        unused = (self.loading.keys() | self.decoding.keys()) - {"words", "clean", "keep"}
-        if self.method != "model" and unused:
-            raise InputError(f"--{min(unused).replace('_', '-')} has no effect with --method {self.method}")
+        # The commands that read summaries would take each line of JSON for a summary's text.
+        if self.as_json and self.output and not (is_json_lines(self.output) or is_stream(self.output)):
+            raise InputError(f"--json and --nbest write JSON Lines, so end the name of {self.output} with .jsonl")
 
-    @cached_property
-    def summarizer(self) -> "Summarizer":
-        from bartgraphsumm.summarize.summarizer import Summarizer
+    def summarize_corpus(self, corpus: Corpus, observe: Callable[[Written], None] | None = None) -> None:
+        """`observe` sees each summary that this run writes."""
+        share = shard_range(self.shard, corpus.count())
 
-        return Summarizer.load(**self.loading)
+        def lines_from(done: int) -> Iterator[str]:
+            rest = share[done:]
+            summaries = self.system.write(islice(corpus, rest.start, rest.stop))
+            for written in track(summaries, "Summarizing", len(rest)):
+                if observe:
+                    observe(written)
+                yield self._line(written)
 
-    def summarize(self, clusters: Iterable[Cluster]) -> Iterator[str]:
-        if self.method == "model":
-            return self.summarizer.summarize_many(clusters, **self.decoding)
-        from bartgraphsumm.summarize.selection.baselines import extract
+        self._write(lines_from, corpus.paths, corpus.columns, corpus.screenplay)
 
-        clean, budget = self.loading.get("clean", True), given(words=self.decoding.get("words"))
-        keep = self.loading.get("keep")
+    def summarize_prepared(self, folder: Path, split: str) -> None:
+        from bartgraphsumm.summarize.writers.bart import BartWriter
 
-        def documents(cluster: Cluster) -> list[str]:
-            if cluster.screenplay and keep:
-                return [extraction.text_of(extraction.extract(cluster.screenplay, extraction.Extraction(keep)))]
-            return documents_of(cluster, clean)
+        prepared = Prepared.load(folder)
+        split = prepared.split_name(split)
+        share = shard_range(self.shard, prepared.counts[split])
 
-        return (extract(documents(cluster), self.method, **budget) for cluster in clusters)
+        def lines_from(done: int) -> Iterator[str]:
+            writer, request, rest = BartWriter(self.system.loading), self.system.request, share[done:]
+            writer.require_reads(prepared)
+            lengths = lengths_for(request, writer.profile)
+            sources = zip(rest, prepared.sources(split, rest), strict=True)
+            plans = (_plan_of_source(place, source, lengths) for place, source in sources)
+            summaries = track(write_plans(plans, writer, request), f"Decoding {split}", len(rest))
+            return (self._line(written, knows_documents=False) for written in summaries)
 
-    def job(self, inputs: Sequence[Path], *settings: object) -> Callable[[], str]:
-        # A checkpoint is known by its size and date, since reading gigabytes would delay every start.
-        model = Path(self.loading.get("model", ""))
-        files = sorted(model.glob("**/*")) if "model" in self.loading and model.is_dir() else [model]
-        stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
-        return lambda: fingerprint([asdict(self), stamps, settings], inputs)
+        self._write(lines_from, prepared.files(split))
 
+    def _write(self, lines_from: Callable[[int], Iterable[str]], inputs: Sequence[Path], *settings: object) -> None:
+        # A run that stopped for want of patience goes on with more.
+        system = replace(self.system, loading=replace(self.system.loading, timeout=None))
+        identity = [asdict(system), system.model_stamps(), self.shard, self.as_json, settings]
+        write_resumably(self.output, lambda: fingerprint(identity, inputs), lines_from)
 
-def summarize_files(system: System, corpus: Corpus, output: Path | None, shard: str | None = None) -> None:
-    share = shard_range(shard, corpus.count())
-
-    def lines_from(done: int) -> Iterator[str]:
-        clusters, named = tee(islice(corpus, share.start + done, share.stop))
-        summaries = track(system.summarize(clusters), "Summarizing", len(share) - done)
-        return (_line(cluster.id, summary, output) for summary, cluster in zip(summaries, named, strict=True))
-
-    write_resumably(output, system.job(corpus.paths, shard, corpus.columns, corpus.screenplay), lines_from)
-
-
-def summarize_prepared(system: System, folder: Path, split: str, output: Path | None, shard: str | None) -> None:
-    from bartgraphsumm.inputs.prepared import Prepared
-
-    prepared = Prepared.load(folder)
-    split = prepared.split_name(split)
-    share = shard_range(shard, prepared.counts[split])
-
-    def lines_from(done: int) -> Iterator[str]:
-        system.summarizer._require_reads(prepared)
-        rest = share[done:]
-        summaries = system.summarizer._summarize_sources(prepared.sources(split, rest), **system.decoding)
-        numbered = zip(track(summaries, f"Decoding {split}", len(rest)), rest, strict=True)
-        return (_line(str(index + 1), summary, output) for summary, index in numbered)
-
-    write_resumably(output, system.job(prepared.files(split), shard), lines_from)
+    def _line(self, written: Written, knows_documents: bool = True) -> str:
+        name = written.plan.cluster.id
+        if self.as_json:
+            summary = written.summary() if knows_documents else replace(written.summary(), read=None)
+            return json.dumps({"id": name, **summary.to_json()})
+        if self.output and is_json_lines(self.output):
+            return json.dumps({"id": name, "summary": written.text})
+        return written.text
 
 
-def _line(cluster_id: str, summary: str, output: Path | None) -> str:
-    return json.dumps({"id": cluster_id, "summary": summary}) if output and is_json_lines(output) else summary
+def _plan_of_source(place: int, source: Source, lengths: Lengths) -> Plan:
+    task = task_of(Input(source, len(source.text)), lengths)
+    return Plan("one-pass", Cluster(str(place + 1), ()), [task], one_pass.join, texts={}, read=[])

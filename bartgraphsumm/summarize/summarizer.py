@@ -1,88 +1,75 @@
-"""Summaries from any BART, without fairseq."""
+"""The Python API for summarizing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-from itertools import groupby, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike, fspath
 from typing import Any
 
-from bartgraphsumm.checkpoints.compatibility import require_fit, require_same_input
-from bartgraphsumm.checkpoints.pretrained import load_pretrained
-from bartgraphsumm.checkpoints.stored import Description
-from bartgraphsumm.checkpoints.usage import habits_of, input_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.decoding.batching import in_batches
-from bartgraphsumm.decoding.beam import beam_search
-from bartgraphsumm.decoding.habits import Habits
-from bartgraphsumm.decoding.precision import DTYPES, choose_device, place
-from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.prepared import Prepared
-from bartgraphsumm.model.bart import Bart
-from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.settings import given, require_choice, require_integer
 from bartgraphsumm.screenplay.script import parse_screenplay
-from bartgraphsumm.summarize.lengths import LengthPolicy
-from bartgraphsumm.summarize.strategies.in_parts import Digest
-from bartgraphsumm.summarize.strategies.plot import plot_in_parts, reads_in_parts
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.strategies import plan_for, require_strategy
+from bartgraphsumm.summarize.summary import Summary
+from bartgraphsumm.summarize.writers import load_writer
+from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
+from bartgraphsumm.summarize.writing import Written, write_plans
 
-DEFAULT_MODEL = "facebook/bart-large-cnn"
+# One text, several, or several by name.
+Documents = str | Sequence[str] | Mapping[str, str]
 
 
 class Summarizer:
-    """Make one with `Summarizer.load`."""
+    """Summarizes documents about one story, or a screenplay. Make one with `Summarizer.load`.
 
-    def __init__(
-        self,
-        model: Bart,
-        encoder: InputEncoder,
-        description: Description | None,
-        is_trained_here: bool,
-        writes_digests: bool = False,
-        habits: Habits | None = None,
-    ) -> None:
-        self._model = model
-        self._encoder = encoder
-        self._description = description
-        self._is_trained_here = is_trained_here
-        self._writes_digests = writes_digests
-        self._habits = habits
+    Example:
+        >>> summarizer = Summarizer.load(dtype="auto")
+        >>> text = summarizer.summarize([first_article, second_article], words=150)
+        >>> summary = summarizer.summary({"ap": first_article, "bbc": second_article}, nbest=3)
+        >>> summary.sentences, summary.score, summary.read, summary.candidates
+    """
+
+    def __init__(self, writer: AnyWriter) -> None:
+        self._writer = writer
 
     @classmethod
     def load(
         cls,
-        model: str | PathLike[str] = DEFAULT_MODEL,
+        model: str | PathLike[str] | None = None,
         *,
         device: str = "auto",
         dtype: str = "float32",
         max_source_tokens: int | None = None,
         clean: bool | None = None,
         keep: str | None = None,
+        prompt: str | None = None,
+        endpoint: str | None = None,
+        timeout: float | None = None,
     ) -> "Summarizer":
-        """Load a hub name, a transformers folder, a fairseq BART, or a checkpoint or run folder of this project.
+        """Load a model, or connect to a server.
 
-        A trained checkpoint brings its own input recipe, which `max_source_tokens`, `clean` and, for screenplays,
-        `keep` override.
+        Args:
+            model: A hub name, a transformers folder, a fairseq BART, or a checkpoint or run folder of this project.
+                The default is facebook/bart-large-cnn. With `endpoint`, it is the server's name for a model.
+            device: `auto`, `cpu`, `cuda` or `cuda:N`.
+            dtype: `float32`, `auto` for the fastest, `bfloat16`, `float16` or `int8`.
+            max_source_tokens: How much text the model reads in one pass.
+            clean: Whether to remove crawl notices, boilerplate and duplicate documents.
+            keep: What is read of a screenplay: `heuristic`, `all` or `dialogue`. Where this or one of the two
+                before it is left out, a trained checkpoint's own recipe counts.
+            prompt: An instruction in place of the usual one. It may have the fields `{documents}` and `{words}`.
+            endpoint: The address of a server with OpenAI's chat API, which is then sent the documents. Its key is
+                taken from OPENAI_API_KEY.
+            timeout: Seconds to wait for each answer of that server.
+
+        Raises:
+            InputError: The model cannot be had or used, or a setting is wrong or would have no effect.
         """
-        require_choice("dtype", dtype, DTYPES)
-        chosen_device = choose_device(device)
-        name = fspath(model)
-        pretrained = load_pretrained(name)
-        recipe, vocabulary = input_of(pretrained, name)
-        recipe = replace(recipe, **given(max_source_tokens=max_source_tokens, clean=clean))
-        recipe = replace(recipe, screenplay=replace(recipe.screenplay, **given(keep=keep)))
-        require_fit(recipe, pretrained.config)
-        bart = place(Bart.from_weights(pretrained.config, pretrained.weights, name), chosen_device, dtype)
-        writes_digests = pretrained.writes_short and not pretrained.recipe and max_source_tokens is None
-        encoder = InputEncoder(recipe, vocabulary)
-        habits = habits_of(pretrained, vocabulary, name)
-        return cls(bart, encoder, pretrained.description, bool(pretrained.recipe), writes_digests, habits)
+        name = None if model is None else fspath(model)
+        return cls(load_writer(Loading(name, device, dtype, max_source_tokens, clean, keep, prompt, endpoint, timeout)))
 
     def summarize(
         self,
-        documents: str | Sequence[str],
+        documents: Documents,
         *,
         words: int | None = None,
         beam: int | None = None,
@@ -90,20 +77,24 @@ class Summarizer:
         max_len: int | None = None,
         lenpen: float | None = None,
         no_repeat_ngram: int | None = None,
+        **options: Any,
     ) -> str:
-        """One summary of documents about one story. `words` asks for about that many, ending with a sentence.
-
-        A setting that is left out is the model's own where it has any, and else beam 4, length penalty 2 and no
-        repeated trigram.
-        """
-        options = given(words=words, min_len=min_len, max_len=max_len)
-        return next(
-            self.summarize_many([documents], beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram, **options)
+        """The text of one summary. The arguments are those of `summary`, without `nbest`."""
+        summaries = self.summarize_many(
+            [documents],
+            words=words,
+            beam=beam,
+            min_len=min_len,
+            max_len=max_len,
+            lenpen=lenpen,
+            no_repeat_ngram=no_repeat_ngram,
+            **options,
         )
+        return next(summaries)
 
     def summarize_many(
         self,
-        clusters: Iterable[Cluster | str | Sequence[str]],
+        clusters: Iterable[Cluster | Documents],
         *,
         words: int | None = None,
         beam: int | None = None,
@@ -111,84 +102,80 @@ class Summarizer:
         max_len: int | None = None,
         lenpen: float | None = None,
         no_repeat_ngram: int | None = None,
-        batch_size: int = 8,
+        batch_size: int | None = None,
+        **options: Any,
     ) -> Iterator[str]:
-        """A summary for each cluster, in order. An empty cluster gets an empty string."""
-        options: dict[str, Any] = {"beam": beam, "lenpen": lenpen, "no_repeat_ngram": no_repeat_ngram}
-        decode: Callable[..., Iterator[str]] = partial(self._summarize_sources, **options, batch_size=batch_size)
-        numbered = (_as_cluster(cluster, number) for number, cluster in enumerate(clusters, 1))
-        for is_screenplay, group in groupby(numbered, lambda cluster: bool(cluster.screenplay)):
-            if is_screenplay and self._reads_in_parts:
-                yield from (plot_in_parts(each, self._encoder, decode, words, min_len, max_len) for each in group)
-            elif not is_screenplay and (digest := self._digest(words, min_len, max_len)):
-                yield from self._digests(group, digest, options, batch_size)
-            else:
-                yield from decode(map(self._encoder.source, group), words, min_len, max_len, is_plot=is_screenplay)
+        """The text of each cluster's summary, in order. The arguments are those of `summaries`, without `nbest`."""
+        request = Request.from_options(
+            words=words,
+            beam=beam,
+            min_len=min_len,
+            max_len=max_len,
+            lenpen=lenpen,
+            no_repeat_ngram=no_repeat_ngram,
+            batch_size=batch_size,
+            **options,
+        )
+        if request.nbest > 1:
+            raise InputError("A string holds one summary; for the n best, call `summary` or `summaries`")
+        return (written.text for written in self._write(clusters, request))
 
-    def _digest(self, words: int | None, min_len: int | None, max_len: int | None) -> Digest | None:
-        """A length in tokens is that of one pass."""
-        return Digest(self._encoder, words) if self._writes_digests and min_len is None and max_len is None else None
+    def summary(self, documents: Documents, **options: Any) -> Summary:
+        """One summary, with its score, its candidates and what was read.
 
-    def _digests(
-        self, clusters: Iterator[Cluster], digest: Digest, options: dict[str, Any], batch_size: int
-    ) -> Iterator[str]:
-        require_integer("batch_size", batch_size, 1)
-        lengths, source = digest.lengths, self._encoder.source
-        search = self._search(lengths, **options)
-        while batch := list(islice(clusters, batch_size)):
-            parts = list(map(digest.parts_of, batch))
-            sources = [source(Cluster("", (part,))) for each in parts for part in each]
-            written = iter(self._decode(sources, search, lengths))
-            whole = (source(cluster) for cluster, each in zip(batch, parts, strict=True) if not each)
-            one_pass = self._summarize_sources(whole, digest.words, **options) if not all(parts) else iter(())
-            for cluster, each in zip(batch, parts, strict=True):
-                yield digest.join(cluster, list(islice(written, len(each)))) if each else next(one_pass)
+        Args:
+            documents: One text, a list of texts about one story, or a mapping from names to such texts. A single
+                text that looks like a screenplay is read as one.
+            words: At most this many words, ending with a sentence.
+            min_len, max_len: The fewest and the most tokens.
+            beam, lenpen, no_repeat_ngram: As in fairseq. One that is left out is the model's own where it has any,
+                and else 4, 2 and 3. An instruction-tuned model is decoded greedily.
+            nbest: How many candidates to return.
+            sampling: Draw tokens at random, in place of beam search.
+            temperature, top_k, top_p: The shape of those draws. Each implies `sampling`.
+            seed: Of those draws; the default is 1. The same seed and documents give the same summary.
+            strategy: `auto`, `one-pass`, `parts`, `plot` or `extract`.
 
-    @property
-    def _reads_in_parts(self) -> bool:
-        return reads_in_parts(self._encoder.recipe, self._is_trained_here)
+        Returns:
+            The summary. For empty documents, its text is empty.
 
-    def _require_reads(self, prepared: Prepared) -> None:
-        require_fit(prepared.recipe, self._model.config)
-        if self._description:
-            require_same_input(prepared, self._description, "the checkpoint")
+        Raises:
+            InputError: A document is no string, a setting is wrong, or a server gives no answer.
+        """
+        return next(self.summaries([documents], **options))
 
-    def _summarize_sources(
-        self,
-        sources: Iterator[Source],
-        words: int | None = None,
-        min_len: int | None = None,
-        max_len: int | None = None,
-        beam: int | None = None,
-        lenpen: float | None = None,
-        no_repeat_ngram: int | None = None,
-        batch_size: int = 8,
-        is_plot: bool = False,
-    ) -> Iterator[str]:
-        require_integer("batch_size", batch_size, 1)
-        longest = self._model.config.max_target_positions - 1
-        own = self._habits.search if self._habits else None
-        lengths = LengthPolicy.choose(words, min_len, max_len, longest, self._is_trained_here, is_plot, own)
-        search = self._search(lengths, beam=beam, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram)
-        return in_batches(sources, batch_size, lambda batch: self._decode(batch, search, lengths))
+    def summaries(self, clusters: Iterable[Cluster | Documents], **options: Any) -> Iterator[Summary]:
+        """A summary for each cluster, in order, written as they are asked for.
 
-    def _search(self, lengths: LengthPolicy, **options: Any) -> Search:
-        usual = self._habits.search if self._habits else Search()
-        return replace(usual, min_len=lengths.min_len, max_len=lengths.max_len, **given(**options))
+        Args:
+            clusters: The documents of each cluster, as `summary` takes them. A lone string is one cluster.
+            batch_size: How many texts the model reads at once. A summary in parts has several.
+            options: Those of `summary`.
+        """
+        request = Request.from_options(wants_scores=True, **options)
+        return (written.summary() for written in self._write(clusters, request))
 
-    def _decode(self, batch: list[Source], search: Search, lengths: LengthPolicy) -> list[str]:
-        filled = [source for source in batch if not source.is_empty]
-        min_lens = [lengths.min_len_for(len(source.text)) for source in filled]
-        opening = self._habits.opening if self._habits else TRAINED_OPENING
-        hypotheses = iter(beam_search(self._model, filled, search, min_lens, opening) if filled else ())
-        texts = ("" if source.is_empty else self._encoder.vocabulary.decode(next(hypotheses)) for source in batch)
-        return [lengths.finish(text) for text in texts]
+    def _write(self, clusters: Iterable[Cluster | Documents], request: Request) -> Iterator[Written]:
+        require_strategy(request.strategy)
+        if isinstance(clusters, str | Cluster):
+            clusters = [clusters]
+        if isinstance(clusters, Mapping):
+            raise InputError("Give a list of clusters; a mapping from names to texts is one cluster")
+        numbered = (_as_cluster(documents, number) for number, documents in enumerate(clusters, 1))
+        return write_plans((plan_for(cluster, self._writer, request) for cluster in numbered), self._writer, request)
 
 
-def _as_cluster(cluster: Cluster | str | Sequence[str], number: int) -> Cluster:
-    if isinstance(cluster, Cluster):
-        return cluster
-    documents = (cluster,) if isinstance(cluster, str) else tuple(cluster)
-    if not all(isinstance(document, str) for document in documents):
+def _as_cluster(documents: Cluster | Documents, number: int) -> Cluster:
+    if isinstance(documents, Cluster):
+        return documents
+    names: tuple[str, ...] = ()
+    if isinstance(documents, Mapping):
+        names, texts = tuple(map(str, documents)), tuple(documents.values())
+    elif isinstance(documents, Iterable) and not isinstance(documents, str):
+        texts = tuple(documents)
+    else:
+        texts = (documents,)
+    if not all(isinstance(text, str) for text in texts):
         raise InputError(f"Each document of cluster {number} must be a string that holds its text")
-    return Cluster(str(number), documents, screenplay=parse_screenplay(documents[0]) if len(documents) == 1 else None)
+    screenplay = parse_screenplay(texts[0]) if len(texts) == 1 else None
+    return Cluster(str(number), texts, screenplay=screenplay, names=names)

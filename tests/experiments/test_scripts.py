@@ -58,7 +58,8 @@ def downloads(root, sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("downloads")
     start = write_fairseq_bart(AutoModelForSeq2SeqLM.from_pretrained("facebook/bart-large-cnn"), folder / "bart.large")
     real = root.parent / "shared/data/multi_news"
-    counts = {"train": 32, "val": 2, "test": 3}
+    # So few fill no whole update, so each update is an epoch, on the same clusters.
+    counts = {"train": 3, "val": 1, "test": 3}
     yield start / "model.pt", write_multi_news(real if real.is_dir() else sample, folder / "multi_news", counts)
     (start / "model.pt").unlink()
 

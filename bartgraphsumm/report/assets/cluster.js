@@ -1,6 +1,8 @@
 const shown = { index: 0, system: data.systems[0], claim: -1, characters: [], sentences: [] };
 const current = () => data.clusters[shown.index];
 const claims = () => current().summaries[shown.system].sentences;
+// Null where it is not known what the system read.
+const reading = () => current().summaries[shown.system].reading;
 
 function drawClaim(claim, at) {
   const characters = Array.from(claim.text);
@@ -23,6 +25,7 @@ function drawSummary() {
   const tab = (name, at) => {
     const onclick = () => {
       shown.system = name;
+      drawReading();
       drawSummary();
       byId("systems").children[at].focus();
     };
@@ -41,11 +44,13 @@ function drawSummary() {
 
 function fillSentence({ place, element }, copies = []) {
   const own = (ranges, read) => ranges.filter((range) => range.document === place.document && range.start < place.end && range.end > place.start).map((range) => ({ ...range, read }));
-  const inGraph = own(current().as_graph, "graph").length > 0;
-  const parts = pieces(shown.characters[place.document], place.start, place.end, [...own(current().as_text, "text"), ...own(copies, "echo")]);
+  const inGraph = own(reading()?.as_graph ?? [], "graph").length > 0;
+  const parts = pieces(shown.characters[place.document], place.start, place.end, [...own(reading()?.as_text ?? [], "text"), ...own(copies, "echo")]);
   element.replaceChildren(...parts.map((piece) => {
     const has = (read) => piece.ranges.some((range) => range.read === read);
-    return make("span", { "data-read": has("text") ? "text" : inGraph ? "graph" : "cut", class: has("echo") ? "echo" : null }, piece.text);
+    const unread = inGraph ? "graph" : "cut";
+    const read = has("text") ? "text" : unread;
+    return make("span", { "data-read": reading() ? read : null, class: has("echo") ? "echo" : null }, piece.text);
   }));
 }
 
@@ -60,14 +65,22 @@ function drawSources() {
     const runsOn = before?.document === place.document && !shown.characters[place.document].slice(before.end, place.start).includes("\n");
     if (!runsOn) article.append(make("p", {}));
     article.lastChild.append(sentence.element, " ");
-    fillSentence(sentence);
   });
-  byId("sources").replaceChildren(...articles, make("p", { class: "legend" }, `What was read is shown for ${data.read_by}.`));
+  byId("sources").replaceChildren(...articles);
   byId("sources").scrollTop = 0;
-  byId("scenes").hidden = !cluster.scenes.length;
-  byId("scenes").replaceChildren(...cluster.scenes.map((scene) => {
-    const label = `${scene.title}: ${scene.kept ? `${Math.round(100 * scene.kept)}% kept` : "dropped"}`;
-    const style = `flex: ${scene.length} 1 0; --kept: ${100 * scene.kept}%`;
+  drawReading();
+}
+
+function drawReading() {
+  shown.sentences.forEach((sentence) => fillSentence(sentence));
+  byId("read-known").hidden = !reading();
+  byId("read-unknown").hidden = Boolean(reading());
+  const { scenes } = reading() ?? current();
+  byId("scenes").hidden = !scenes.length;
+  byId("scenes").replaceChildren(...scenes.map((scene) => {
+    const share = scene.kept ? `${Math.round(100 * scene.kept)}% kept` : "dropped";
+    const label = reading() ? `${scene.title}: ${share}` : scene.title;
+    const style = `flex: ${scene.length} 1 0; --kept: ${reading() ? 100 * scene.kept : 100}%`;
     return make("button", { title: label, "aria-label": label, style, onclick: () => goTo(0, scene.start) });
   }));
 }

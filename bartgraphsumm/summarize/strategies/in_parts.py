@@ -5,98 +5,119 @@ Forced to write 250 words at once, such a model runs out of things to say and ma
 
 import logging
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate, groupby
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.runtime.settings import require_integer
-from bartgraphsumm.summarize.lengths import LengthPolicy, within_words
-from bartgraphsumm.summarize.selection.salience import Sentence, most_salient, words_of
+from bartgraphsumm.summarize.lengths import SUMMARY_WORDS, Lengths
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.selection.salience import Sentence, most_salient
+from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
+from bartgraphsumm.summarize.writers.base import AnyWriter
+from bartgraphsumm.text.prose import count_words, is_finished, leading_sentences, words_of
 from graph_construction.lexicon import FUNCTION_WORDS
 from graph_construction.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
 
-_USUAL_WORDS, _PART_WORDS, _FEWEST_WORDS, _MOST_WORDS = 260, 65, 100, 2000
-# For each word of a part: the tokens that the model reads, and the fewest and most that it writes.
-_READ, _FEWEST_WRITTEN, _MOST_WRITTEN = 1.77, 1.2, 1.85
+# About what bart-large-cnn writes when it is left alone.
+PART_WORDS = 65
+# A shorter summary is better written in one pass.
+_FEWEST_WORDS = 100
+# Tokens for each word of a part. These, and the shares below, were chosen on Multi-News's validation split.
+_TOKENS_READ = 1.77
+_FEWEST_TOKENS_WRITTEN = 1.2
+_MOST_TOKENS_WRITTEN = 1.85
 _FORCED_SHARE = 0.8
-# Shares of a written sentence's content words: those that the cluster has to have, and those that have to be new.
-_GROUNDED_SHARE, _NEW_SHARE = 0.7, 0.3
-_ENDINGS = tuple(".!?\"”'’)")
+# Of a written sentence's content words, the share that the cluster has to have.
+_GROUNDED_SHARE = 0.7
+# Of the same, the share that no earlier sentence may have.
+_NEW_SHARE = 0.3
 
 
-@dataclass(frozen=True)
-class Digest:
-    """Without `words`, a summary is about as long as Multi-News's, or shorter for a short cluster."""
+def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
+    """None where one pass serves better: for a short summary, or a short cluster."""
+    words = request.words or SUMMARY_WORDS
+    if words < _FEWEST_WORDS:
+        return None
+    most_parts = math.ceil(words / PART_WORDS)
+    part_words = words / most_parts
+    texts = numbered_documents(cluster, writer.profile.clean)
+    runs = salient_runs(texts, most_parts, round(part_words * _TOKENS_READ), writer.cost)
+    if not runs:
+        return None
+    _warn_of_unused_documents(cluster, len(texts), runs)
 
-    encoder: InputEncoder
-    words: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.words is not None:
-            require_integer("words", self.words, 1, _MOST_WORDS)
-
-    @property
-    def lengths(self) -> LengthPolicy:
-        """Those of one part."""
-        fewest, most = (round(self._part_words * tokens) for tokens in (_FEWEST_WRITTEN, _MOST_WRITTEN))
-        return LengthPolicy(fewest, most, None, _FORCED_SHARE)
-
-    def runs(self, documents: Sequence[str]) -> list[list[Sentence]]:
-        """The input of each part. There are none if one pass serves better: for a short summary or a short cluster."""
-        room = round(self._part_words * _READ)
-        count = min(self._parts, sum(len(document.split()) for document in documents) // room)
-        if count < 2 or (self.words or _USUAL_WORDS) < _FEWEST_WORDS:
-            return []
-        sentences = most_salient(documents, count * room, self.encoder.cost)
-        costs = [self.encoder.cost(sentence.text) for sentence in sentences]
-        # Text without sentence ends, or one that only repeats itself, leaves too little to choose.
-        if (total := sum(costs)) < count * room / 2:
-            return []
-        places = ((end - cost // 2) * count // total for end, cost in zip(accumulate(costs), costs, strict=True))
-        runs = groupby(zip(sentences, places, strict=True), lambda pair: pair[1])
-        return [[sentence for sentence, _ in run] for _, run in runs]
-
-    def parts_of(self, cluster: Cluster) -> list[str]:
-        documents = documents_of(cluster, self.encoder.recipe.clean)
-        runs = self.runs(documents)
-        used = len({sentence.document for run in runs for sentence in run})
-        if runs and len(documents) > sum(map(len, runs)):
-            logger.warning(
-                "Cluster %s has %d documents; the most salient sentences come from %d of them",
-                *(cluster.id, len(documents), used),
-            )
-        return ["\n".join(sentence.text for sentence in run) for run in runs]
-
-    def join(self, cluster: Cluster, parts: Sequence[str]) -> str:
-        """The parts' sentences, less those that are unfinished, repeat another or have little to do with the source."""
-        known = {word for document in cluster.documents for word in words_of(document)}
-        said: set[str] = set()
-        kept: list[list[str]] = [[] for _ in parts]
-        for sentences, part in zip(kept, parts, strict=True):
-            for sentence in split_sentences(part):
-                content = set(words_of(sentence)) - FUNCTION_WORDS
-                is_grounded = len(content & known) >= _GROUNDED_SHARE * len(content)
-                if is_grounded and len(content - said) > _NEW_SHARE * len(content) and sentence.endswith(_ENDINGS):
-                    sentences.append(sentence)
-                    said |= content
-        while self.words and sum(map(_word_count, kept)) > self.words:
-            max(reversed(kept), key=_word_count).pop()
-        summary = " ".join(sentence for sentences in kept for sentence in sentences)
-        return summary or within_words(split_sentences(parts[0]), self.words or _USUAL_WORDS)
-
-    @property
-    def _parts(self) -> int:
-        return math.ceil((self.words or _USUAL_WORDS) / _PART_WORDS)
-
-    @property
-    def _part_words(self) -> float:
-        return (self.words or _USUAL_WORDS) / self._parts
+    most = min(round(part_words * _MOST_TOKENS_WRITTEN), writer.profile.output_limit)
+    lengths = Lengths(min(round(part_words * _FEWEST_TOKENS_WRITTEN), most), most, round(part_words), _FORCED_SHARE)
+    tasks, read = [], []
+    for run in runs:
+        text = "\n".join(sentence.text for sentence in run)
+        given, places = read_excerpt(writer, text, [sentence.place for sentence in run], texts)
+        tasks.append(task_of(given, lengths))
+        read += places
+    return Plan("parts", cluster, tasks, partial(join, cluster=cluster, words=request.words), texts, read)
 
 
-def _word_count(sentences: list[str]) -> int:
-    return sum(len(sentence.split()) for sentence in sentences)
+def salient_runs(
+    texts: Mapping[int, str], most_runs: int, run_tokens: int, cost: Callable[[str], int]
+) -> list[list[Sentence]]:
+    """The most salient sentences, in runs of about equal cost. There are none if they would not fill two."""
+    count = min(most_runs, sum(map(count_words, texts.values())) // run_tokens)
+    if count < 2:
+        return []
+    sentences = most_salient(texts, count * run_tokens, cost)
+    costs = [cost(sentence.text) for sentence in sentences]
+    total = sum(costs)
+    # Text without sentence ends, or one that only repeats itself, leaves too little to choose.
+    if total < count * run_tokens / 2:
+        return []
+    runs: dict[int, list[Sentence]] = {}
+    end = 0
+    for sentence, tokens in zip(sentences, costs, strict=True):
+        end += tokens
+        middle = end - tokens // 2
+        runs.setdefault(middle * count // total, []).append(sentence)
+    return list(runs.values())
+
+
+def join(parts: Sequence[str], cluster: Cluster, words: int | None) -> str:
+    """The parts' sound sentences. Past `words`, the longest part gives up its last, again and again."""
+    kept = _sound_sentences(parts, cluster)
+    while words and sum(map(_count_all_words, kept)) > words:
+        max(reversed(kept), key=_count_all_words).pop()
+    sentences = [sentence for part in kept for sentence in part]
+    return " ".join(sentences or leading_sentences(split_sentences(parts[0]), words or SUMMARY_WORDS))
+
+
+def _sound_sentences(parts: Sequence[str], cluster: Cluster) -> list[list[str]]:
+    """Each part without the sentences that are unfinished, repeat another, or have little to do with the source."""
+    known = {word for document in cluster.documents for word in words_of(document)}
+    said: set[str] = set()
+    kept: list[list[str]] = []
+    for part in parts:
+        kept.append([])
+        for sentence in split_sentences(part):
+            content = set(words_of(sentence)) - FUNCTION_WORDS
+            is_grounded = len(content & known) >= _GROUNDED_SHARE * len(content)
+            is_new = len(content - said) > _NEW_SHARE * len(content)
+            if is_grounded and is_new and is_finished(sentence):
+                kept[-1].append(sentence)
+                said |= content
+    return kept
+
+
+def _count_all_words(sentences: list[str]) -> int:
+    return sum(map(count_words, sentences))
+
+
+def _warn_of_unused_documents(cluster: Cluster, documents: int, runs: Sequence[Sequence[Sentence]]) -> None:
+    sources = [sentence.place.document for run in runs for sentence in run]
+    if documents > len(sources):
+        logger.warning(
+            "Cluster %s has %d documents; the most salient sentences come from %d of them",
+            cluster.id,
+            documents,
+            len(set(sources)),
+        )

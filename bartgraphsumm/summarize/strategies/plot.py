@@ -1,58 +1,81 @@
-"""A plot from a model that reads only a page or two: it summarizes runs of scenes in order."""
+"""A plot from a writer that reads only a page or two: it summarizes runs of scenes in order."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, groupby
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.runtime.settings import require_integer
+from bartgraphsumm.inputs.encoding import passages_within
 from bartgraphsumm.screenplay.extraction import Passage, text_of
-from bartgraphsumm.summarize.lengths import TOKENS_PER_WORD
-from graph_construction.sentences import split_sentences
+from bartgraphsumm.screenplay.script_text import ScriptText
+from bartgraphsumm.summarize.lengths import PLOT_WORDS, TOKENS_PER_WORD, lengths_for
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.strategies.in_parts import PART_WORDS
+from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
+from bartgraphsumm.summarize.writers.base import AnyWriter
+from bartgraphsumm.text.prose import count_words, finished_sentences, leading_sentences
 
-_SHORT_MODEL_TOKENS = 1024
-# About a Wikipedia plot, and about what a news model writes when left alone.
-_PLOT_WORDS, _PART_WORDS = 750, 65
 # A run may overshoot its even share by a passage.
 _FILL = 0.9
+_MOST_PART_WORDS = 4 * PART_WORDS
+# Longer runs would leave a writer with a long context one or two parts, and so a short plot.
+_LONGEST_RUN = 1024
 
 
-def reads_in_parts(recipe: Recipe, is_trained_here: bool) -> bool:
-    return not is_trained_here and recipe.max_source_tokens <= _SHORT_MODEL_TOKENS
+def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
+    if not cluster.screenplay:
+        return None
+    profile, words = writer.profile, _words_asked(request)
+    room = int(min(profile.input_limit, _LONGEST_RUN) * _FILL)
+    most_runs = max(1, round((words or PLOT_WORDS) / PART_WORDS))
+    passages = passages_within(cluster.screenplay, profile.extraction, most_runs * room, writer.cost)
+    if not passages:
+        return None
+    runs = even_runs(passages, room, writer.cost)
+
+    part_words = max(1, min(words // len(runs), _MOST_PART_WORDS)) if words else PART_WORDS
+    lengths = lengths_for(replace(request, words=part_words, min_len=None, max_len=None), profile)
+    script = ScriptText(cluster.screenplay)
+    texts = {0: script.text}
+    tasks, read = [], []
+    for run in runs:
+        # A news model copies headings into its summary as they are.
+        prose = [passage for passage in run if not passage.is_heading] or run
+        given, places = read_excerpt(writer, text_of(prose), script.places_of(prose), texts)
+        tasks.append(task_of(given, lengths, is_plot=True))
+        read += places
+    return Plan("plot", cluster, tasks, partial(join, part_words=part_words), texts, read)
 
 
-def runs_of_scenes(cluster: Cluster, encoder: InputEncoder, words: int | None) -> list[list[Passage]]:
-    """Stretches of the extract, of equal length, that each fit the model."""
-    room = int(encoder.recipe.max_source_tokens * _FILL)
-    most = max(1, round((words or _PLOT_WORDS) / _PART_WORDS))
-    passages = encoder.passages(cluster.screenplay or (), most * room)
-    ends = list(accumulate(encoder.cost(passage.text) for passage in passages))
-    count = -(-ends[-1] // room) if ends else 0
-    runs = groupby(zip(passages, ends, strict=True), lambda pair: (pair[1] - 1) * count // ends[-1])
-    return [[passage for passage, _ in run] for _, run in runs]
+def even_runs(passages: Sequence[Passage], room: int, cost: Callable[[str], int]) -> list[list[Passage]]:
+    """The fewest runs of equal length that have about `room` tokens at most."""
+    costs = [cost(passage.text) for passage in passages]
+    total = sum(costs)
+    count = math.ceil(total / room)
+    runs: dict[int, list[Passage]] = {}
+    end = 0
+    for passage, tokens in zip(passages, costs, strict=True):
+        end += tokens
+        runs.setdefault((end - 1) * count // total, []).append(passage)
+    return list(runs.values())
 
 
-def plot_in_parts(
-    cluster: Cluster,
-    encoder: InputEncoder,
-    decode: Callable[..., Iterator[str]],
-    words: int | None,
-    min_len: int | None,
-    max_len: int | None,
-) -> str:
-    """The lengths are those of the whole plot."""
-    if words is not None:
-        require_integer("words", words, 1, 100 * _PLOT_WORDS)
-    elif max_len or min_len:
-        words = max(1, int((max_len or max(min_len or 0, _PLOT_WORDS * TOKENS_PER_WORD)) / TOKENS_PER_WORD))
-    runs = runs_of_scenes(cluster, encoder, words)
-    sources = (encoder.source(Cluster(cluster.id, (_as_prose(run),))) for run in runs)
-    share = min(words // max(len(runs), 1), 4 * _PART_WORDS) if words else _PART_WORDS
-    sentences = (sentence for part in decode(sources, max(share, 1)) for sentence in split_sentences(part))
+def join(parts: Sequence[str], part_words: int) -> str:
+    """The whole sentences of each part that fit its words, each only once."""
+    sentences = []
+    for part in parts:
+        short_enough = [each for each in finished_sentences(part) if count_words(each) <= part_words]
+        sentences += leading_sentences(short_enough, part_words)
     return " ".join(dict.fromkeys(sentences))
 
 
-def _as_prose(run: Sequence[Passage]) -> str:
-    # A news model copies headings into its summary as they are.
-    return text_of([passage for passage in run if not passage.is_heading] or run)
+def _words_asked(request: Request) -> int | None:
+    """A length in tokens is that of the whole plot."""
+    if request.words:
+        return request.words
+    if request.max_len:
+        return max(1, int(request.max_len / TOKENS_PER_WORD))
+    if request.min_len:
+        return max(PLOT_WORDS, int(request.min_len / TOKENS_PER_WORD))
+    return None

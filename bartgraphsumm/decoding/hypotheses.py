@@ -1,0 +1,50 @@
+"""What beam search and sampling share: the result, and the rules for the next token."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from bartgraphsumm.decoding.constraints import constrain
+from bartgraphsumm.decoding.settings import Opening, Search
+from bartgraphsumm.model.tokens import EOS
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`ids` run from `<s>` to `</s>`. `score` is their natural log-probability over their count to the `lenpen`."""
+
+    ids: list[int]
+    score: float
+
+
+def best_hypotheses(tokens: Tensor, scores: Tensor) -> list[list[Hypothesis]]:
+    """Each input's hypotheses, best first, from `tokens` [inputs, slots, steps] and `scores` [inputs, slots].
+
+    A slot whose score is minus infinity was never filled.
+    """
+    results = []
+    for rows, row_scores in zip(tokens.tolist(), scores.tolist(), strict=True):
+        filled = [
+            Hypothesis(row[: row.index(EOS) + 1], score)
+            for row, score in zip(rows, row_scores, strict=True)
+            if score > -torch.inf
+        ]
+        results.append(sorted(filled, key=lambda hypothesis: -hypothesis.score))
+    return results
+
+
+def next_log_probs(logits: Tensor, tokens: Tensor, min_lens: Tensor, search: Search, opening: Opening) -> Tensor:
+    """Log-probabilities [inputs, rows, vocabulary], with minus infinity for what may not come next.
+
+    `tokens` [inputs, rows, steps + 1] starts with the decoder's first input, and `min_lens` is [inputs].
+    """
+    step = tokens.shape[-1] - 1
+    log_probs = logits.log_softmax(dim=-1, dtype=torch.float32)
+    if step == search.max_len:
+        log_probs[..., :EOS] = -torch.inf
+        log_probs[..., EOS + 1 :] = -torch.inf
+    else:
+        log_probs[..., EOS].masked_fill_(step < min_lens[:, None], -torch.inf)
+    constrain(tokens.flatten(0, 1)[:, 1:], log_probs.flatten(0, 1), search.no_repeat_ngram, opening.forces_bos)
+    return log_probs

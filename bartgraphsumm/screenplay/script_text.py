@@ -1,0 +1,27 @@
+"""A screenplay as one plain text, in which each passage of any extract has its place."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from bartgraphsumm.screenplay.extraction import Extraction, Passage, extract, text_of
+from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.text.places import Place
+
+
+class ScriptText:
+    def __init__(self, screenplay: Screenplay) -> None:
+        self.passages = extract(screenplay, Extraction("all"))
+        self.text = text_of(self.passages)
+        self.places = []
+        start = 0
+        for passage in self.passages:
+            self.places.append(Place(0, start, start + len(passage.text)))
+            # A space or a line break follows each.
+            start += len(passage.text) + 1
+
+    def places_of(self, passages: Sequence[Passage]) -> list[Place]:
+        # A paragraph may have the same sentence twice.
+        unused = defaultdict(list)
+        for passage, place in zip(self.passages, self.places, strict=True):
+            unused[passage].append(place)
+        return [unused[passage].pop(0) for passage in passages]

@@ -1,0 +1,61 @@
+"""What a strategy makes of a cluster, and the steps that strategies share."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.summarize.lengths import Lengths
+from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Task
+from bartgraphsumm.text.places import Place
+from bartgraphsumm.text.prose import count_words
+
+
+@dataclass(frozen=True)
+class Plan:
+    """
+    tasks: the writer's passes.
+    join: makes a summary from one text for each task.
+    texts: the documents as the strategy prepared them, by their places in the cluster.
+    read, facts: the places in `texts` that the writer gets, as text and through a graph.
+    """
+
+    strategy: str
+    cluster: Cluster
+    tasks: Sequence[Task]
+    join: Callable[[Sequence[str]], str]
+    texts: Mapping[int, str]
+    read: Sequence[Place]
+    facts: Sequence[Place] = ()
+
+
+def task_of(given: Input, lengths: Lengths, is_plot: bool = False) -> Task:
+    return Task(given, lengths.min_len_for(given.tokens), lengths.max_len, lengths.words, is_plot)
+
+
+def read_excerpt(
+    writer: AnyWriter, text: str, places: Sequence[Place], texts: Mapping[int, str]
+) -> tuple[Input, list[Place]]:
+    """Have the writer read a text that is put together from these places. Also returns those that it got to."""
+    # A sentence of boilerplate may show only once it stands alone.
+    (text,) = documents_of(Cluster("", (text,)), writer.profile.clean)
+    given = writer.read([text])
+    return given, places_within(given.reach[0], text, places, texts)
+
+
+def places_within(reach: int, text: str, places: Sequence[Place], texts: Mapping[int, str]) -> list[Place]:
+    """Of the places that make up `text`, what lies in its first `reach` characters."""
+    if reach >= len(text.rstrip()):
+        return list(places)
+    return list(_leading_words(places, texts, count_words(text[:reach])))
+
+
+def _leading_words(places: Sequence[Place], texts: Mapping[int, str], count: int) -> Iterator[Place]:
+    for place in places:
+        passage = texts[place.document][place.start : place.end]
+        words = list(islice(re.finditer(r"\S+", passage), count))
+        if words:
+            yield Place(place.document, place.start, place.start + words[-1].end())
+        count -= len(words)

@@ -1,0 +1,71 @@
+"""A summary as a value: its text, its score, and what was read to write it."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from graph_construction.sentences import split_sentences
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of the summaries that a writer found.
+
+    Attributes:
+        text: One line of text.
+        score: The natural log-probability of its tokens, over their count to the power `lenpen`. For a summary in
+            parts it is the parts' mean. It is None for an extract, and where a server gives no probabilities.
+    """
+
+    text: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a document as it was given, before any cleaning.
+
+    Attributes:
+        document: The document's name: its key in a mapping, its file's name, or else its number from "1".
+        start: The offset of its first character.
+        end: The offset after its last character.
+        text: The document's `[start:end]`.
+    """
+
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What `Summarizer.summary` returns. `str(summary)` is its text.
+
+    Attributes:
+        text: The best candidate's text. It is empty for an empty cluster.
+        score: The best candidate's score.
+        read: What the writer was given as text, in the order of the documents. None if that is not known.
+        read_in_graph: The statements behind the facts that a graph model was given.
+        candidates: The `nbest` candidates, best first.
+        strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`.
+    """
+
+    text: str
+    score: float | None = None
+    read: tuple[Span, ...] | None = None
+    read_in_graph: tuple[Span, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    strategy: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def sentences(self) -> list[str]:
+        """The text's sentences, as ROUGE-Lsum and the report split them."""
+        return split_sentences(self.text)
+
+    def to_json(self) -> dict[str, Any]:
+        """The record that `summarize --json` writes, without its id. The text is under "summary"."""
+        fields = asdict(self)
+        return {"summary": fields.pop("text"), "sentences": self.sentences, **fields}

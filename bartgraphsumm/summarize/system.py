@@ -1,0 +1,75 @@
+"""A whole way to summarize, as a command line or an experiment states it: a baseline, or a writer with its settings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import given, require_choice
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.selection.baselines import METHODS
+from bartgraphsumm.summarize.strategies import plan_for, require_strategy
+from bartgraphsumm.summarize.strategies.extract import plan_baseline
+from bartgraphsumm.summarize.strategies.plan import Plan
+from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.summarize.writers import load_writer
+from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
+from bartgraphsumm.summarize.writing import Written, write_plans
+
+_SETTINGS_OF_BASELINES = {"words", "clean", "keep"}
+
+
+@dataclass(frozen=True)
+class System:
+    """`method` is `model`, or the name of an extractive baseline."""
+
+    method: str = "model"
+    loading: Loading = field(default_factory=Loading)
+    request: Request = field(default_factory=Request)
+
+    @classmethod
+    def from_options(cls, method: str = "model", wants_scores: bool = False, **options: Any) -> "System":
+        """From the options of `Summarizer.load` and `Summarizer.summaries` together. None counts as left out."""
+        method, options = method.lower(), given(**options)
+        require_choice("--method", method, ("model", *METHODS))
+        unused = options.keys() - _SETTINGS_OF_BASELINES
+        if method != "model" and unused:
+            raise InputError(f"--{min(unused).replace('_', '-')} has no effect with --method {method}")
+        loading = {each.name: options.pop(each.name) for each in fields(Loading) if each.name in options}
+        request = Request.from_options(wants_scores, **options)
+        require_strategy(request.strategy)
+        return cls(method, Loading(**loading), request)
+
+    @cached_property
+    def writer(self) -> AnyWriter:
+        return load_writer(self.loading)
+
+    @property
+    def name(self) -> str:
+        return self.writer.profile.name if self.method == "model" else self.method
+
+    @property
+    def cleans(self) -> bool:
+        return self.writer.profile.clean if self.method == "model" else self.loading.clean is not False
+
+    def plan(self, cluster: Cluster) -> Plan:
+        if self.method == "model":
+            return plan_for(cluster, self.writer, self.request)
+        return plan_baseline(cluster, self.method, self.request.words, self.cleans, self.loading.keep)
+
+    def write(self, clusters: Iterable[Cluster]) -> Iterator[Written]:
+        plans = map(self.plan, clusters)
+        if self.method == "model":
+            return write_plans(plans, self.writer, self.request)
+        return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)
+
+    def model_stamps(self) -> list[tuple[int, int]]:
+        """The size and date of each file of a local model, since reading gigabytes would delay every start."""
+        if self.loading.model is None:
+            return []
+        model = Path(self.loading.model)
+        files = sorted(model.glob("**/*")) if model.is_dir() else [model]
+        return [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]

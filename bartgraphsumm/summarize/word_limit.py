@@ -1,0 +1,36 @@
+"""A written summary within the words that the user asked for, ending with a sentence."""
+
+import logging
+
+from bartgraphsumm.summarize.selection.salience import salience, sentences_of
+from bartgraphsumm.summarize.strategies.plan import Plan
+from bartgraphsumm.text.prose import count_words, finished_sentences, is_finished, leading_sentences, one_line
+
+logger = logging.getLogger(__name__)
+
+# A shorter sentence of the source is likely a caption or an aside.
+_FEWEST_WORDS = 5
+
+
+def within_words(text: str, words: int, plan: Plan) -> str:
+    """The leading sentences that fit. Failing that, a later one, one of the source, or words that end in "…"."""
+    sentences = finished_sentences(text)
+    if leading := leading_sentences(sentences, words):
+        return " ".join(leading)
+    if later := [sentence for sentence in sentences if _FEWEST_WORDS <= count_words(sentence) <= words]:
+        return later[0]
+    problem = f"Cluster {plan.cluster.id}: the model wrote no whole sentence of at most {words} words"
+    if sentence := _best_source_sentence(plan, words):
+        logger.warning("%s, so the summary is one of the source", problem)
+        return sentence
+    logger.warning("%s, so the summary breaks off", problem)
+    return " ".join(text.split()[:words]) + "…" if text else ""
+
+
+def _best_source_sentence(plan: Plan, words: int) -> str | None:
+    fitting = [
+        sentence
+        for sentence in sentences_of(plan.texts)
+        if _FEWEST_WORDS <= count_words(sentence.text) <= words and is_finished(sentence.text)
+    ]
+    return one_line(max(fitting, key=salience).text) if fitting else None

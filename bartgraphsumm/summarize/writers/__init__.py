@@ -1,0 +1,29 @@
+"""The writers. A new one is a subclass of `Writer` in a file here, and a case in `load_writer`."""
+
+from dataclasses import replace
+from importlib.util import find_spec
+
+from bartgraphsumm.runtime.errors import ForeignModelError, InputError
+from bartgraphsumm.summarize.writers.base import DEFAULT_MODEL, AnyWriter, Loading
+
+
+def load_writer(loading: Loading) -> AnyWriter:
+    """Each is imported only when it is wanted, since torch and the clients take seconds."""
+    if loading.endpoint is not None:
+        from bartgraphsumm.summarize.writers.endpoint import EndpointWriter
+
+        return EndpointWriter(loading)
+
+    from bartgraphsumm.summarize.writers.bart import BartWriter
+
+    loading = replace(loading, model=DEFAULT_MODEL if loading.model is None else loading.model)
+    loading.refuse("timeout", writer="a local model")
+    try:
+        return BartWriter(loading)
+    except ForeignModelError as error:
+        if find_spec("transformers") is None:
+            raise InputError(f'{error}; to run it, first do: pip install "bartgraphsumm[transformers]"') from None
+
+    from bartgraphsumm.summarize.writers.transformers_models import load_transformers_writer
+
+    return load_transformers_writer(loading)

@@ -1,0 +1,198 @@
+"""A server with OpenAI's chat API as a writer. No other module sends a user's text anywhere."""
+
+import logging
+import os
+import re
+from collections.abc import Sequence
+from multiprocessing.pool import ThreadPool
+from typing import Any
+from urllib.parse import urlsplit
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.settings import require_number
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.summarize.writers.base import Input, Loading, Task
+from bartgraphsumm.summarize.writers.prompted import PromptedWriter, best_first, profile_for, tidy_answer
+from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
+from bartgraphsumm.text.prose import one_line
+
+logger = logging.getLogger(__name__)
+
+KEY_VARIABLE = "OPENAI_API_KEY"
+_USUAL_SECONDS = 300.0
+_SECONDS_TO_CONNECT = 10.0
+_RETRIES = 3
+_REQUESTS_AT_ONCE = 4
+# Small enough for any chat model. Some servers cut a longer prompt without a word.
+_ASSUMED_CONTEXT = 4096
+_ANSWER_TOKENS = 1024
+# The server knows its own limit, and says so.
+_LONGEST_ANSWER = 100_000
+# Its tokenizer is not known. On English news, this counts about a fifth more than BART's.
+_ESTIMATED_TOKEN = re.compile(r"[A-Za-z]{1,6}|\S|\n")
+_CONTROL_TOKEN = re.compile(r"<(?=\|\w+\|>)")
+# Some servers refuse these, and the summary does not depend on them.
+_DISPENSABLE = ("logprobs",)
+_BAD_REQUEST = (400, 422)
+
+
+class EndpointWriter(PromptedWriter):
+    def __init__(self, loading: Loading) -> None:
+        loading.refuse("device", "dtype", writer="--endpoint")
+        self._url = base_url(str(loading.endpoint))
+        self._seconds = _USUAL_SECONDS if loading.timeout is None else loading.timeout
+        require_number("timeout", self._seconds, 0.001, 86_400)
+        self._openai = optional("openai", "endpoint")
+        self._client = self._openai.OpenAI(
+            base_url=self._url,
+            # A local server needs no key, but the client wants one.
+            api_key=os.environ.get(KEY_VARIABLE, "").strip() or "none",
+            timeout=self._openai.Timeout(self._seconds, connect=min(self._seconds, _SECONDS_TO_CONNECT)),
+            max_retries=_RETRIES,
+        )
+        self._refused: set[str] = set()
+        self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
+        contexts = self._list_models()
+        name = loading.model or self._only_model(list(contexts))
+        context = contexts.get(name) or _ASSUMED_CONTEXT
+        self._warns_of_cuts = not contexts.get(name) and loading.max_source_tokens is None
+        room = self.room_in(context - min(_ANSWER_TOKENS, context // 2))
+        self.profile = profile_for(loading, name, room, None, _LONGEST_ANSWER)
+
+    def cost(self, text: str) -> int:
+        return len(_ESTIMATED_TOKEN.findall(text))
+
+    def usual_batch_size(self, input_tokens: int) -> int:
+        return _REQUESTS_AT_ONCE
+
+    def read(self, documents: Sequence[str], graph: str | None = None) -> Input[str]:
+        read = super().read(documents)
+        if self._warns_of_cuts and sum(read.reach) < sum(map(len, documents)):
+            self._warns_of_cuts = False
+            logger.warning(
+                "%s does not say how much it can read, so it gets about %d tokens of a cluster; "
+                "raise that with --max-source-tokens",
+                self._url,
+                self.profile.input_limit,
+            )
+        return read
+
+    def write(self, tasks: Sequence[Task[str]], request: Request) -> list[list[Candidate]]:
+        require_possible(request)
+        # Its threads, unlike an executor's, do not hold up Ctrl-C.
+        with ThreadPool(len(tasks)) as pool:
+            return pool.map(lambda task: self._candidates(task, request), tasks)
+
+    def _candidates(self, task: Task[str], request: Request) -> list[Candidate]:
+        prompt = _CONTROL_TOKEN.sub("< ", self.prompt_for(task))
+        settings: dict[str, Any] = {"messages": [{"role": "user", "content": prompt}], "max_tokens": task.max_len}
+        if request.wants_scores:
+            settings["logprobs"] = True
+        if (sampling := request.sampling) is None:
+            return [self._candidate(self._ask(settings | {"temperature": 0}, may_drop=("temperature",)))]
+        settings |= {"temperature": sampling.temperature, "top_p": sampling.top_p}
+        if sampling.top_k:
+            settings["extra_body"] = {"top_k": sampling.top_k}
+        # Few servers take `n`, so each sample is a request with a seed of its own. Some take only 31 bits.
+        seeds = [sampling.seed_for([prompt, number]) >> 1 for number in range(request.nbest)]
+        return best_first([self._candidate(self._ask(settings | {"seed": seed})) for seed in seeds])
+
+    def _ask(self, settings: dict[str, Any], may_drop: Sequence[str] = ()) -> Any:
+        """The server's answer. A setting that it refuses by name, and that we can do without, is not sent again."""
+        sent = {name: value for name, value in settings.items() if name not in self._refused}
+        if "max_tokens" in self._refused:
+            sent["max_completion_tokens"] = settings["max_tokens"]
+        try:
+            return self._client.chat.completions.create(model=self.profile.name, **sent)
+        except self._openai.APIStatusError as error:
+            reason = str(error.body or error.message)
+            refused = {name for name in (*_DISPENSABLE, *may_drop) if name in sent and name in reason}
+            # OpenAI's newer models want the limit under another name, which many other servers ignore.
+            if "max_tokens" in sent and "max_completion_tokens" in reason:
+                refused.add("max_tokens")
+            if error.status_code not in _BAD_REQUEST or not refused:
+                raise self._failure(error) from None
+        except (self._openai.APIError, ValueError) as error:
+            raise self._failure(error) from None
+        self._refused |= refused
+        return self._ask(settings, may_drop)
+
+    def _candidate(self, answer: Any) -> Candidate:
+        try:
+            choice = answer.choices[0]
+            is_cut_off = choice.finish_reason == "length"
+            text = tidy_answer(choice.message.content or "", is_cut_off)
+            log_probs = [token.logprob for token in getattr(choice.logprobs, "content", None) or ()]
+            score = sum(log_probs) / len(log_probs) if log_probs else None
+        except (AttributeError, IndexError, TypeError):
+            raise self._failure(ValueError()) from None
+        if is_cut_off and not text:
+            raise InputError(f"{self.profile.name} used up its tokens before it began the summary; raise --max-len")
+        return Candidate(text, score)
+
+    def _list_models(self) -> dict[str, int | None]:
+        """The context of each model, where the server says. A server need not list its models."""
+        patience = min(self._seconds, _SECONDS_TO_CONNECT)
+        try:
+            models = self._client.with_options(max_retries=0, timeout=patience).models.list().data
+            return {model.id: _context_of(model.to_dict(warnings=False)) for model in models}
+        except self._openai.APIConnectionError as error:
+            if not isinstance(error, self._openai.APITimeoutError):
+                raise self._failure(error) from None
+        except self._openai.AuthenticationError as error:
+            raise self._failure(error) from None
+        except (self._openai.APIError, AttributeError, TypeError, ValueError):
+            pass
+        return {}
+
+    def _only_model(self, names: Sequence[str]) -> str:
+        if len(names) != 1:
+            offer = f"has {len(names)} models, such as {', '.join(names[:3])}" if names else "lists no models"
+            raise InputError(f"{self._url} {offer}; name one with --model")
+        return names[0]
+
+    def _failure(self, error: Exception) -> InputError:
+        if isinstance(error, self._openai.APITimeoutError):
+            tries = _RETRIES + 1
+            return InputError(f"{self._url} gave no answer in {self._seconds:g} s, {tries} times; raise --timeout")
+        if isinstance(error, self._openai.APIConnectionError):
+            return InputError(f"{self._url} cannot be reached ({error.__cause__}); check that the server is running")
+        if not isinstance(error, self._openai.APIStatusError):
+            return InputError(f"{self._url} does not answer as OpenAI's chat API does; check the address")
+        if error.status_code == 401:
+            return InputError(f"{self._url} refused the key (401); put a valid one in {KEY_VARIABLE}")
+        reason = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        # A server may repeat the key, and the message may end up in a run's log.
+        reason = one_line(str(reason)).replace(os.environ.get(KEY_VARIABLE) or KEY_VARIABLE, KEY_VARIABLE)
+        return InputError(f"{self._url} answered with status {error.status_code}: {reason[:300]}")
+
+
+def base_url(endpoint: str) -> str:
+    """The address before /chat/completions. A bare host gets the usual /v1."""
+    try:
+        parts = urlsplit(endpoint.strip())
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address:
+        raise InputError(f"--endpoint must be an address such as http://localhost:8000/v1, not {endpoint!r}")
+    if parts.username or parts.password:
+        raise InputError(f"--endpoint is shown in logs, so it takes no password; put the key in {KEY_VARIABLE}")
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return parts._replace(path=path or "/v1").geturl()
+
+
+def require_possible(request: Request) -> None:
+    for name in ("beam", "min_len", "lenpen", "no_repeat_ngram"):
+        if getattr(request, name) is not None:
+            raise InputError(f"--{name.replace('_', '-')} has no effect with --endpoint")
+    if request.nbest > 1 and not request.sampling:
+        raise InputError("A server has no beam search; for several candidates, add --sampling")
+
+
+def _context_of(model: dict[str, Any]) -> int | None:
+    """As vLLM, OpenRouter and llama.cpp state it."""
+    stated = (model.get("max_model_len"), model.get("context_length"), (model.get("meta") or {}).get("n_ctx"))
+    return next((tokens for tokens in stated if isinstance(tokens, int) and tokens > 0), None)

@@ -1,0 +1,95 @@
+"""What the writers that take plain text have in common."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.settings import given, require_integer
+from bartgraphsumm.screenplay.extraction import Extraction
+from bartgraphsumm.summarize.lengths import PLOT_WORDS
+from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.summarize.writers.base import Input, Loading, Profile, Task, Writer
+from bartgraphsumm.summarize.writers.prompts import Prompt, with_headings
+from bartgraphsumm.text.prose import finished_sentences, one_line
+from graph_construction.budget import fair_shares
+from graph_construction.sentences import split_sentences
+
+# Less of an input says nothing.
+_FEWEST_TOKENS = 8
+# For the tokens around a prompt, such as those of a chat's roles and of its default system message.
+_WRAPPING_TOKENS = 64
+# No tokenizer has longer tokens on average, so a long document need not be counted to its end.
+_MOST_CHARACTERS_PER_TOKEN = 16
+_LONGEST_WORD = 40
+
+
+class PromptedWriter(Writer[str]):
+    """A subclass sets `prompt` and `profile`, counts tokens and writes."""
+
+    prompt: Prompt
+    wrapping_tokens = _WRAPPING_TOKENS
+
+    def read(self, documents: Sequence[str], graph: str | None = None) -> Input[str]:
+        limit = self.profile.input_limit
+        heads = [document[: limit * _MOST_CHARACTERS_PER_TOKEN] for document in documents]
+        costs = [self.cost(head) for head in heads]
+        room = limit - self.cost(self.join([""] * len(documents)))
+        openings = [
+            head if share == cost else self._opening(head, share)
+            for head, cost, share in zip(heads, costs, fair_shares(costs, room), strict=True)
+        ]
+        text = self.join(openings)
+        return Input(text, self.cost(text), [len(opening) for opening in openings])
+
+    def join(self, documents: Sequence[str]) -> str:
+        return with_headings(documents)
+
+    def prompt_for(self, task: Task[str]) -> str:
+        return self.prompt.fill(task.input.content, task.words, task.is_plot)
+
+    def room_in(self, tokens: int) -> int:
+        """What the instruction leaves of so many tokens for the documents."""
+        instruction = max(self.cost(self.prompt.fill("", PLOT_WORDS, is_plot)) for is_plot in (False, True))
+        room = tokens - instruction - self.wrapping_tokens
+        if room < _FEWEST_TOKENS:
+            raise InputError(f"The prompt takes {instruction} of the model's {tokens} tokens; shorten it")
+        return room
+
+    def _opening(self, text: str, tokens: int) -> str:
+        """The longest start that fits, ending with a whole word."""
+        length = bisect_right(range(1, len(text) + 1), tokens, key=lambda length: self.cost(text[:length]))
+        word_end = max(text.rfind(space, 0, length + 1) for space in " \n")
+        return text[: word_end if length - _LONGEST_WORD < word_end > 0 else length]
+
+
+def profile_for(loading: Loading, name: str, usual_input: int, most_input: int | None, output_limit: int) -> Profile:
+    """The user's `max_source_tokens` takes the place of `usual_input`, up to `most_input` where that is known."""
+    chosen = loading.max_source_tokens
+    if chosen is not None:
+        require_integer("max_source_tokens", chosen, _FEWEST_TOKENS)
+        if most_input is not None and chosen > most_input:
+            raise InputError(f"A source of {chosen} tokens is past the limit of {most_input} that {name} has for it")
+    return Profile(
+        name=name,
+        input_limit=chosen or usual_input,
+        output_limit=output_limit,
+        has_chosen_limit=chosen is not None,
+        clean=loading.clean is not False,
+        extraction=Extraction(**given(keep=loading.keep)),
+    )
+
+
+def tidy_answer(answer: str, is_cut_off: bool) -> str:
+    """A chat model's answer on one line, without its reasoning, its repeats, or a sentence that the limit cut off."""
+    text = answer.rpartition("</think>")[2]
+    if text.lstrip().startswith("<think>"):
+        return ""
+    sentences = (is_cut_off and finished_sentences(text)) or split_sentences(text)
+    return one_line(" ".join(dict.fromkeys(sentences)))
+
+
+def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Candidates without scores keep their order."""
+    if any(each.score is None for each in candidates):
+        return list(candidates)
+    return sorted(candidates, key=lambda each: -(each.score or 0))

@@ -1,0 +1,94 @@
+"""From plans to summaries: their tasks go to the writer in batches, and each plan joins what comes back."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from statistics import fmean
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.decoding.batching import batches_by_length, in_batches
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.strategies.plan import Plan
+from bartgraphsumm.summarize.summary import Candidate, Span, Summary
+from bartgraphsumm.summarize.word_limit import within_words
+from bartgraphsumm.summarize.writers.base import AnyWriter, Task
+from bartgraphsumm.text.alignment import carry_over
+from bartgraphsumm.text.places import Place
+
+# Tasks are sorted by length within a pool of this many batches.
+_BATCHES_IN_A_POOL = 8
+_USUAL_BATCH = 8
+
+
+@dataclass(frozen=True)
+class Written:
+    """A plan with its candidates, best first. Finding what it read in the given documents waits for `summary`."""
+
+    plan: Plan
+    candidates: Sequence[Candidate]
+
+    @property
+    def text(self) -> str:
+        return self.candidates[0].text
+
+    def summary(self) -> Summary:
+        plan, best = self.plan, self.candidates[0]
+        read, facts = (spans_of(places, plan.texts, plan.cluster) for places in (plan.read, plan.facts))
+        return Summary(best.text, best.score, read, facts, tuple(self.candidates), plan.strategy)
+
+
+def write_plans(plans: Iterable[Plan], writer: AnyWriter, request: Request) -> Iterator[Written]:
+    """In the order of the plans, each as soon as its own tasks are written."""
+    for pool in _pools(plans, _BATCHES_IN_A_POOL * (request.batch_size or _USUAL_BATCH)):
+        tasks = [task for plan in pool for task in plan.tasks]
+        results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, request))
+        for plan in pool:
+            yield Written(plan, _joined(plan, list(islice(results, len(plan.tasks))), request))
+
+
+def spans_of(places: Sequence[Place], texts: Mapping[int, str], cluster: Cluster) -> tuple[Span, ...]:
+    """Places in prepared texts, as stretches of the documents that were given."""
+    spans = []
+    names = cluster.document_names
+    for number, group in groupby(sorted(places, key=lambda place: place.document), lambda place: place.document):
+        # A stored screenplay may come without its text.
+        document = cluster.documents[number] if number < len(cluster.documents) else ""
+        for start, end in carry_over([(place.start, place.end) for place in group], texts[number], document):
+            spans.append(Span(names[number], start, end, document[start:end]))
+    return tuple(spans)
+
+
+def _pools(plans: Iterable[Plan], size: int) -> Iterator[list[Plan]]:
+    """Runs of plans with about `size` tasks."""
+    pool, tasks = [], 0
+    for plan in plans:
+        pool.append(plan)
+        tasks += max(len(plan.tasks), 1)
+        if tasks >= size:
+            yield pool
+            pool, tasks = [], 0
+    if pool:
+        yield pool
+
+
+def _batches(tasks: Sequence[Task], writer: AnyWriter, request: Request) -> list[list[int]]:
+    """The tasks' places. Those of one batch have the same `max_len`, and inputs of like length."""
+    groups: dict[int, dict[int, int]] = {}
+    for place, task in enumerate(tasks):
+        groups.setdefault(task.max_len, {})[place] = task.input.tokens
+    batches = []
+    for lengths in groups.values():
+        batches += batches_by_length(lengths, request.batch_size or writer.usual_batch_size(max(lengths.values())))
+    return batches
+
+
+def _joined(plan: Plan, results: Sequence[Sequence[Candidate]], request: Request) -> list[Candidate]:
+    """The n-th candidate joins the n-th of each task."""
+    candidates = []
+    for parts in zip(*filter(None, results), strict=False):
+        text = plan.join([part.text for part in parts])
+        if request.words:
+            text = within_words(text, request.words, plan)
+        scores = [part.score for part in parts if part.score is not None]
+        candidates.append(Candidate(text, fmean(scores) if len(scores) == len(parts) else None))
+    return candidates or [Candidate("")]

@@ -1,0 +1,49 @@
+"""Counting and cutting running text, by words and by whole sentences."""
+
+import re
+from collections.abc import Iterable
+
+from graph_construction.sentences import split_sentences
+
+_WORD = re.compile(r"\w+")
+_FINAL_MARKS = (".", "!", "?", "…")
+_CLOSING_MARKS = "\"'”’)]»"
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, without punctuation."""
+    return _WORD.findall(text.lower())
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def is_finished(sentence: str) -> bool:
+    """It ends with a full stop or the like, and not with that of "Mr."."""
+    if not sentence.rstrip(_CLOSING_MARKS).endswith(_FINAL_MARKS):
+        return False
+    return len(split_sentences(f"{sentence.split()[-1]} The")) == 2
+
+
+def finished_sentences(text: str) -> list[str]:
+    """Its sentences, less a last one that breaks off."""
+    sentences = split_sentences(text)
+    while sentences and not is_finished(sentences[-1]):
+        sentences.pop()
+    return sentences
+
+
+def leading_sentences(sentences: Iterable[str], words: int) -> list[str]:
+    """As many from the start as fit into so many words."""
+    kept = []
+    for sentence in sentences:
+        words -= count_words(sentence)
+        if words < 0:
+            break
+        kept.append(sentence)
+    return kept

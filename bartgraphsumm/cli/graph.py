@@ -60,7 +60,7 @@ def graph(
 ) -> None:
     """Write each cluster's graph as a line, from documents or from the output of `annotate`."""
     from bartgraphsumm.corpus.annotating import annotated_clusters
-    from bartgraphsumm.corpus.graphs import size_table, write_graphs
+    from bartgraphsumm.corpus.graph_output import size_table, write_graphs
 
     claim(output, draw)
     parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)

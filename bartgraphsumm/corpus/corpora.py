@@ -3,22 +3,21 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
-from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
+from bartgraphsumm.corpus.clusters import Cluster, summary_text
 from bartgraphsumm.corpus.folders import entries_of, read_files
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
-from bartgraphsumm.corpus.records import is_json_lines, read_records, record_cluster, required_summary
+from bartgraphsumm.corpus.readers import CORPUS_READERS, corpus_reader_for
+from bartgraphsumm.corpus.readers.corpus_reader import Row
+from bartgraphsumm.corpus.records import is_json_lines, read_records, required_summary
 from bartgraphsumm.corpus.scriptbase import Film, films_in, is_film
-from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns, table_rows
+from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_lines, suffix_of
+from bartgraphsumm.runtime.files import read_lines
 
 logger = logging.getLogger(__name__)
-
-SOURCE_SUFFIXES = (".source", ".src")
-TARGET_SUFFIXES = (".target", ".tgt")
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,11 @@ class Corpus:
         return self.clusters(warns=True)
 
     def count(self) -> int:
-        """Reads the whole input, so that a fault on its last line shows before hours of work."""
+        """The number of clusters. All are read, so that a fault on the last line shows before hours of work."""
         return sum(1 for _ in self.clusters(warns=False))
 
     def clusters(self, warns: bool) -> Iterator[Cluster]:
+        """Stream the clusters. `warns` is off for a second pass, which would repeat the first one's warnings."""
         for path in self.paths:
             if not path.exists():
                 raise InputError(f"{path}: no such file or folder")
@@ -55,58 +55,57 @@ class Corpus:
         if documents:
             yield from read_files(documents[0].stem, documents, self.screenplay)
             return
-        numbers = count(1)
+        numbers_through_shards = count(1)
         for path in self.paths:
             if is_film(path):
                 yield _read_film(Film(path), warns)
             elif path.is_dir():
                 yield from self._read_folder(path, warns)
             else:
-                yield from self._read_rows(path, warns, numbers if self.are_shards else count(1))
+                numbers = numbers_through_shards if self.are_shards else count(1)
+                yield from self._read_rows(path, warns, numbers)
 
     def _is_document(self, path: Path) -> bool:
         return not (path.is_dir() or is_corpus(path) or is_film(path) or self.has_cluster_per_line)
 
     def _read_folder(self, folder: Path, warns: bool) -> Iterator[Cluster]:
-        if films := films_in(folder):
-            yield from (_read_film(film, warns) for film in films)
+        """A folder holds films, or a subfolder for each cluster, or one cluster's documents."""
+        films = films_in(folder)
+        if films:
+            for film in films:
+                yield _read_film(film, warns)
             return
         entries = entries_of(folder)
         files = [entry for entry in entries if not entry.is_dir()]
-        if corpora := [file for file in files if is_corpus(file)]:
-            raise InputError(f"{folder} holds corpora, not one cluster's documents; name one, such as {corpora[0]}")
-        if all(file.stem.lower() == "readme" for file in files) and len(files) < len(entries):
-            for subfolder in filter(Path.is_dir, entries):
+        subfolders = [entry for entry in entries if entry.is_dir()]
+        for file in files:
+            if is_corpus(file):
+                raise InputError(f"{folder} holds corpora, not one cluster's documents; name one, such as {file}")
+        has_documents = any(file.stem.lower() != "readme" for file in files)
+        if subfolders and not has_documents:
+            for subfolder in subfolders:
                 yield from self._read_folder(subfolder, warns)
             return
-        if warns and len(files) < len(entries):
+        if warns and subfolders:
             logger.warning("%s: reading the files in this folder, not those in its subfolders", folder)
         yield from read_files(folder.resolve().name, files, self.screenplay)
 
     def _read_rows(self, path: Path, warns: bool, numbers: Iterator[int]) -> Iterator[Cluster]:
-        if has_records(path):
-            records = read_records(path) if is_json_lines(path) else table_rows(path, self.columns)
-            rows = (
-                (where, record_cluster(self.columns.rename(row, where), where, next(numbers))) for where, row in records
-            )
-        else:
-            rows = (
-                (f"{path}:{n}", Cluster(str(n), split_documents(line))) for n, line in enumerate(read_lines(path), 1)
-            )
-        # Held back until some text appears, so that a file of blank lines is refused before any output.
-        held: list[tuple[str, Cluster]] = []
-        has_text = False
-        for row in rows:
-            held.append(row)
-            has_text = has_text or not row[1].is_empty
-            if has_text:
-                for where, cluster in held:
-                    if warns and cluster.is_empty:
-                        logger.warning("%s: the cluster is empty; it keeps its place", where)
-                    yield cluster
-                held.clear()
-        if not has_text:
-            raise InputError(f"{path}: the file is empty, or none of its lines holds a document")
+        rows = corpus_reader_for(path).read(path, self.columns, numbers)
+        for where, cluster in _with_some_text(rows, path):
+            if warns and cluster.is_empty:
+                logger.warning("%s: the cluster is empty; it keeps its place", where)
+            yield cluster
+
+
+def _with_some_text(rows: Iterator[Row], path: Path) -> Iterator[Row]:
+    """The same rows, read ahead to the first with text, so that a file of blank lines is refused before any output."""
+    read_ahead = []
+    for row in rows:
+        read_ahead.append(row)
+        if not row.cluster.is_empty:
+            return chain(read_ahead, rows)
+    raise InputError(f"{path}: the file is empty, or none of its lines holds a document")
 
 
 def _read_film(film: Film, warns: bool) -> Cluster:
@@ -116,14 +115,9 @@ def _read_film(film: Film, warns: bool) -> Cluster:
     return cluster
 
 
-def has_records(path: Path) -> bool:
-    return is_json_lines(path) or suffix_of(path) in TABLE_SUFFIXES
-
-
 def is_corpus(path: Path) -> bool:
-    """Whether a file holds a cluster per line. Multi-News also comes as `test.src.cleaned` and `test.txt.src`."""
-    suffixes = [suffix.lower() for suffix in path.suffixes]
-    return not path.is_dir() and (has_records(path) or any(suffix in SOURCE_SUFFIXES for suffix in suffixes))
+    """Whether a file's name says that it holds a cluster per line or row."""
+    return not path.is_dir() and any(reader.recognizes(path) for reader in CORPUS_READERS)
 
 
 def read_summaries(path: Path) -> list[str]:
@@ -132,7 +126,8 @@ def read_summaries(path: Path) -> list[str]:
         summaries = [required_summary(record, where) for where, record in read_records(path)]
     else:
         lines = list(read_lines(path))
-        summaries = [summary_text(line) for line in summaries_in_log(lines, path) or lines]
+        texts = summaries_in_log(lines, path) or lines
+        summaries = [summary_text(text) for text in texts]
     if not summaries:
         raise InputError(f"{path}: the file is empty")
     return summaries

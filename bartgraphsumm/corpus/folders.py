@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import MAX_DOCUMENTS, Cluster, holds_documents, split_documents
 from bartgraphsumm.corpus.documents import read_content
-from bartgraphsumm.corpus.duc import is_reference
+from bartgraphsumm.corpus.duc_references import is_reference
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.screenplay.script import screenplay_of

@@ -3,16 +3,18 @@
 import re
 from pathlib import Path
 
-from bartgraphsumm.corpus.corpora import SOURCE_SUFFIXES, TARGET_SUFFIXES
-from bartgraphsumm.corpus.records import JSON_LINES_SUFFIXES
+from bartgraphsumm.corpus.readers import CORPUS_READERS, lines
+from bartgraphsumm.corpus.readers.lines import SOURCE_SUFFIXES, TARGET_SUFFIXES
 from bartgraphsumm.corpus.scriptbase import films_in, split_films
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, FilmSplit, Split
-from bartgraphsumm.corpus.tables import TABLE_SUFFIXES, Columns
+from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 
 # A downloaded repository keeps its files in a subfolder, such as data/ or scriptbase_alpha/.
 _SUBFOLDER_DEPTH = 2
-_RECORD_SUFFIXES = (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES)
+_RECORD_SUFFIXES = tuple(
+    suffix for reader in CORPUS_READERS if reader is not lines.READER for suffix in reader.suffixes
+)
 # Multi-News's names end in these, as in train.src.cleaned or train.txt.src.tokenized.fixed.cleaned.final.truncated.txt.
 _TAIL = r"(?:\.(?:cleaned|tokenized|fixed|final|truncated|txt))+"
 # The hub's names, such as train-00000-of-00002.parquet, may have the corpus's name before and a digest after.
@@ -21,17 +23,17 @@ _HUB_SHARD = r"(?:-[0-9]{5}-of-(?P<count>[0-9]{5})(?:-[0-9a-f]+)?)?"
 
 
 def find_splits(folder: Path, columns: Columns | None = None) -> dict[str, Split]:
-    """The splits that a folder has, by fairseq's name for them."""
+    """The splits that a folder has, by fairseq's name for them. Subfolders are searched a level at a time."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; give the folder that holds train.source and train.target")
     level = [folder]
     for _ in range(_SUBFOLDER_DEPTH + 1):
-        found = {place: splits for place in level if (splits := _splits_in(place, columns or Columns()))}
+        splits_by_place = {place: _splits_in(place, columns or Columns()) for place in level}
+        found = [place for place, splits in splits_by_place.items() if splits]
         if len(found) > 1:
-            first, second, *_ = found
-            raise InputError(f"{folder} has corpora in both {first} and {second}; give one of them")
+            raise InputError(f"{folder} has corpora in both {found[0]} and {found[1]}; give one of them")
         if found:
-            return next(iter(found.values()))
+            return splits_by_place[found[0]]
         level = [entry for place in level for entry in _entries(place) if entry.is_dir()]
     raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
 
@@ -39,46 +41,65 @@ def find_splits(folder: Path, columns: Columns | None = None) -> dict[str, Split
 def _splits_in(folder: Path, columns: Columns) -> dict[str, Split]:
     splits = {}
     for split, spellings in SPLIT_NAMES.items():
-        name = _any_of(spellings)
-        if sources := _sources(folder, name):
-            target, graph = _lines(folder, name, TARGET_SUFFIXES), _lines(folder, name, (".graph",))
+        name_pattern = _any_of(spellings)
+        sources = _sources(folder, name_pattern)
+        if sources:
+            target = _line_file(folder, name_pattern, TARGET_SUFFIXES)
+            graph = _line_file(folder, name_pattern, (".graph",))
             splits[split] = Split(sources, target, graph, columns)
-    if not splits and (films := films_in(folder)):
-        return {split: FilmSplit.of(chosen) for split, chosen in split_films(folder, films).items()}
-    return splits
+    return splits or _film_splits_in(folder)
 
 
-def _sources(folder: Path, name: str) -> tuple[Path, ...]:
+def _film_splits_in(folder: Path) -> dict[str, Split]:
+    films = films_in(folder)
+    if not films:
+        return {}
+    return {split: FilmSplit.of(chosen) for split, chosen in split_films(folder, films).items()}
+
+
+def _sources(folder: Path, name_pattern: str) -> tuple[Path, ...]:
+    """What holds one split's documents: a file, a folder, several shards, or nothing."""
     any_suffix = _any_of((*SOURCE_SUFFIXES, *_RECORD_SUFFIXES))
-    plain = [*_matching(folder, rf"{name}(?:\.txt)?{any_suffix}"), *filter(Path.is_dir, _matching(folder, name))]
-    source = _only(folder, sorted(plain)) or _lines(folder, name, SOURCE_SUFFIXES)
+    files = _matching(folder, rf"{name_pattern}(?:\.txt)?{any_suffix}")
+    subfolders = [entry for entry in _matching(folder, name_pattern) if entry.is_dir()]
+    source = _at_most_one(folder, sorted(files + subfolders)) or _line_file(folder, name_pattern, SOURCE_SUFFIXES)
     if source is None:
-        return _shards(folder, rf"{_HUB_PREFIX}{name}{_HUB_SHARD}{_any_of(_RECORD_SUFFIXES)}")
-    # The hub's conversions are SPLIT/0000.parquet and so on.
-    numbered = _matching(source, r"[0-9]+\.parquet") if source.is_dir() else []
-    return tuple(numbered) or (source,)
+        return _shards(folder, rf"{_HUB_PREFIX}{name_pattern}{_HUB_SHARD}{_any_of(_RECORD_SUFFIXES)}")
+    if source.is_dir():
+        # The hub's conversions are SPLIT/0000.parquet and so on.
+        numbered = _matching(source, r"[0-9]+\.parquet")
+        if numbered:
+            return tuple(numbered)
+    return (source,)
 
 
-def _lines(folder: Path, name: str, suffixes: tuple[str, ...]) -> Path | None:
-    plain = rf"{name}(?:\.txt)?{_any_of(suffixes)}"
-    return _one(folder, plain) or _one(folder, plain + _TAIL)
+def _line_file(folder: Path, name_pattern: str, suffixes: tuple[str, ...]) -> Path | None:
+    """A split's file with one of these suffixes. A plain name is preferred to one of Multi-News's long ones."""
+    plain = rf"{name_pattern}(?:\.txt)?{_any_of(suffixes)}"
+    candidates = _matching(folder, plain) or _matching(folder, plain + _TAIL)
+    return _at_most_one(folder, candidates)
 
 
 def _shards(folder: Path, pattern: str) -> tuple[Path, ...]:
+    """The files that match, which must be a single one or all the shards of one set."""
     shards = _matching(folder, pattern)
-    counts = [match["count"] for shard in shards if (match := re.fullmatch(pattern, _plain_name(shard)))]
-    if len(set(counts)) > 1 or None in counts:
-        _only(folder, shards)
-    elif counts and int(counts[0]) != len(shards):
-        raise InputError(f"{folder} has {len(shards)} files like {shards[0].name}, not {int(counts[0])}")
+    if not shards:
+        return ()
+    stated_counts = {_stated_count(shard, pattern) for shard in shards}
+    if len(stated_counts) > 1 or None in stated_counts:
+        _at_most_one(folder, shards)
+    elif stated_counts != {len(shards)}:
+        raise InputError(f"{folder} has {len(shards)} files like {shards[0].name}, not {stated_counts.pop()}")
     return tuple(shards)
 
 
-def _one(folder: Path, pattern: str) -> Path | None:
-    return _only(folder, _matching(folder, pattern))
+def _stated_count(shard: Path, pattern: str) -> int | None:
+    """The 2 in train-00000-of-00002.parquet."""
+    match = re.fullmatch(pattern, _plain_name(shard))
+    return int(match["count"]) if match and match["count"] else None
 
 
-def _only(folder: Path, found: list[Path]) -> Path | None:
+def _at_most_one(folder: Path, found: list[Path]) -> Path | None:
     if len(found) > 1:
         raise InputError(f"{folder} has both {found[0].name} and {found[1].name}; keep one of them")
     return found[0] if found else None

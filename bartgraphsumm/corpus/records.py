@@ -1,16 +1,19 @@
-"""JSON Lines, and the cluster that a record describes."""
+"""Records, which are rows with named fields: how JSON Lines holds them, and the cluster that one describes."""
 
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
-from bartgraphsumm.corpus.tables import Record
+from bartgraphsumm.corpus.tables import column_key
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_lines, suffix_of
 from bartgraphsumm.screenplay.script import Element, Screenplay
+
+# A place for messages, such as `val.jsonl:12`, and the fields by their lower-case names.
+Record = tuple[str, dict[str, Any]]
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -36,63 +39,83 @@ def read_records(path: Path) -> Iterator[Record]:
             raise InputError(f"{where}: the JSON is nested too deeply, or holds too long a number") from None
         if not isinstance(record, dict):
             raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(record).__name__}")
-        yield where, {key.strip().lower(): value for key, value in record.items()}
+        yield where, {column_key(key): value for key, value in record.items()}
 
 
 def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
-    """`record` comes from `Columns.rename`, so "documents" has the value of each of their columns."""
-    documents = tuple(document for value in record["documents"] for document in _documents(value, where))
-    if isinstance(record["id"], list | dict):
-        raise InputError(f'{where}: "id" must be a string')
-    summary = None if record["summary"] is None else required_summary(record, where)
-    others = record.get("other_summaries") or []
-    if not isinstance(others, list) or not all(isinstance(other, str) for other in others):
-        raise InputError(f'{where}: "other_summaries" must be a list of strings')
-    name = _text(str(number if record["id"] in (None, "") else record["id"]).strip())
+    """The cluster in a record from `Columns.rename`. `number` stands in for a missing id."""
+    documents: list[str] = []
+    for value in record["documents"]:
+        documents.extend(_documents(value, where))
     return Cluster(
-        name,
-        documents,
-        summary,
-        other_summaries=tuple(map(_text, others)),
+        id=_id(record, where, number),
+        documents=tuple(documents),
+        summary=None if record["summary"] is None else required_summary(record, where),
+        other_summaries=_other_summaries(record, where),
         screenplay=_screenplay(record, where),
         names=_names(record, len(documents)),
     )
 
 
+def _id(record: dict[str, Any], where: str, number: int) -> str:
+    if isinstance(record["id"], list | dict):
+        raise InputError(f'{where}: "id" must be a string')
+    if record["id"] in (None, ""):
+        return str(number)
+    return _valid_unicode(str(record["id"]).strip())
+
+
+def _other_summaries(record: dict[str, Any], where: str) -> tuple[str, ...]:
+    others = record.get("other_summaries") or []
+    if not _is_list_of_strings(others):
+        raise InputError(f'{where}: "other_summaries" must be a list of strings')
+    return tuple(map(_valid_unicode, others))
+
+
 def _names(record: dict[str, Any], count: int) -> tuple[str, ...]:
-    """A corpus may use "names" for something else, so only a string for each document counts."""
+    """The documents' names. A corpus may use "names" for something else, so only a string for each document counts."""
     names = record.get("names")
-    if isinstance(names, list) and len(names) == count and all(isinstance(name, str) for name in names):
-        return tuple(map(_text, names))
+    if _is_list_of_strings(names) and len(names) == count:
+        return tuple(map(_valid_unicode, names))
     return ()
 
 
 def required_summary(record: dict[str, Any], where: str) -> str:
     if not isinstance(record.get("summary"), str):
         raise InputError(f'{where}: a record needs "summary", a string')
-    return summary_text(_text(record["summary"]))
+    return summary_text(_valid_unicode(record["summary"]))
 
 
 def _documents(value: object, where: str) -> tuple[str, ...]:
-    if value is None or isinstance(value, str):
-        return split_documents(_text(value or ""))
-    # The output of `annotate` is a corpus too.
-    texts = (
-        [item.get("text") if isinstance(item, dict) else item for item in value] if isinstance(value, list) else [value]
-    )
-    if not all(isinstance(text, str) for text in texts):
+    """The documents in one column: none, a text with separators between them, or a list."""
+    if value is None:
+        return ()
+    if isinstance(value, str):
+        return split_documents(_valid_unicode(value))
+    if isinstance(value, list):
+        # The output of `annotate` is a corpus too, with an object for each document.
+        value = [item.get("text") if isinstance(item, dict) else item for item in value]
+    if not _is_list_of_strings(value):
         raise InputError(f'{where}: "documents" must be a list of strings')
-    return tuple(_text(str(text)) for text in texts)
+    return tuple(map(_valid_unicode, value))
 
 
 def _screenplay(record: dict[str, Any], where: str) -> Screenplay | None:
-    if not isinstance(elements := record.get("screenplay"), list):
+    stored = record.get("screenplay")
+    if not isinstance(stored, list) or not stored:
         return None
-    if not all(isinstance(each, list) and list(map(type, each)) == [str, str, str] for each in elements):
-        raise InputError(f'{where}: "screenplay" must be a list of [kind, text, speaker]')
-    return tuple(Element(*map(_text, each)) for each in elements) or None
+    elements = []
+    for fields in stored:
+        if not _is_list_of_strings(fields) or len(fields) != 3:
+            raise InputError(f'{where}: "screenplay" must be a list of [kind, text, speaker]')
+        elements.append(Element(*map(_valid_unicode, fields)))
+    return tuple(elements)
 
 
-def _text(text: str) -> str:
+def _is_list_of_strings(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _valid_unicode(text: str) -> str:
     # Half of an emoji is valid JSON, but cannot be tokenized or written as UTF-8.
     return _LONE_SURROGATE.sub("\ufffd", text)

@@ -1,18 +1,20 @@
 """One split of a corpus, with its aligned files."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
-from bartgraphsumm.corpus.corpora import Corpus, has_records
-from bartgraphsumm.corpus.duc import read_references
+from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.corpus.duc_references import read_references
 from bartgraphsumm.corpus.folders import count_files
+from bartgraphsumm.corpus.readers import corpus_reader_for, lines
+from bartgraphsumm.corpus.readers.corpus_reader import count_lines
 from bartgraphsumm.corpus.scriptbase import Film, films_in
-from bartgraphsumm.corpus.tables import Columns, parquet_row_count
+from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_lines, suffix_of
+from bartgraphsumm.runtime.files import read_lines
 from graph_construction import GraphError
 from graph_construction.linear import split_linear
 
@@ -33,7 +35,7 @@ class Split:
 
     @property
     def source(self) -> Path:
-        """What a message names."""
+        """The path by which messages name this split."""
         return self.sources[0]
 
     @property
@@ -42,41 +44,59 @@ class Split:
 
     @property
     def is_lines(self) -> bool:
-        return self.source.is_file() and not has_records(self.source)
+        """Whether the source is a file with a cluster per line, and no named fields."""
+        return self.source.is_file() and corpus_reader_for(self.source) is lines.READER
 
     def count(self) -> int:
         """The number of clusters, after a check that every file has a line for each."""
-        count = sum(1 for _ in read_lines(self.source)) if self.is_lines else self._corpus.count()
-        for path in (path for path in (self.target, self.graph) if path and path.is_file()):
-            lines = [bool(line.strip()) for line in read_lines(path)]
-            if len(lines) < count or any(lines[count:]):
-                raise InputError(f"{self.source} has {count} lines but {path} has {len(lines)}; they must be aligned")
+        count = count_lines(self.source) if self.is_lines else self._corpus.count()
+        for path in (self.target, self.graph):
+            if path and path.is_file():
+                self._require_aligned(path, count)
         return count
 
+    def _require_aligned(self, path: Path, count: int) -> None:
+        """Raise unless the file has `count` lines, apart from blank ones at its end."""
+        has_text = [bool(line.strip()) for line in read_lines(path)]
+        if len(has_text) < count or any(has_text[count:]):
+            raise InputError(f"{self.source} has {count} lines but {path} has {len(has_text)}; they must be aligned")
+
     def rough_count(self) -> int:
-        """In seconds for the largest corpora: of those that are slow to parse, the rows or files are counted."""
+        """About how many clusters there are. Rows and files are not parsed, so the largest corpora take seconds."""
         if self.source.is_dir():
             return len(films_in(self.source)) or count_files(self.source)
-        if suffix_of(self.source) == ".parquet":
-            return sum(map(parquet_row_count, self.sources))
-        return self.count() if self.is_lines else sum(1 for path in self.sources for _ in read_lines(path))
+        if self.is_lines:
+            return self.count()
+        reader = corpus_reader_for(self.source)
+        return sum(reader.rough_count(path) for path in self.sources)
 
     def has_summaries(self) -> bool:
-        return bool(self.target) or next(self._corpus.clusters(warns=False)).summary is not None
+        if self.target:
+            return True
+        first = next(self._corpus.clusters(warns=False))
+        return first.summary is not None
 
     def clusters(self) -> Iterator[Cluster]:
+        """Stream the clusters, each with its references and graph from the aligned files."""
         if self.target or self.graph:
-            self.count()
+            self.count()  # Refuses misaligned files before the first cluster.
         targets = read_lines(self.target) if self.target and self.target.is_file() else None
         topics = read_references(self.target) if self.target and self.target.is_dir() else None
         graphs = _read_graphs(self.graph) if self.graph else None
         for cluster in self._corpus:
             if topics is not None:
-                if not (references := topics.get(cluster.id.lower())):
-                    raise InputError(f"{self.target} has no reference for the topic {cluster.id}")
-                cluster = replace(cluster, summary=references[0], other_summaries=references[1:])
-            summary = summary_text(next(targets)) if targets else cluster.summary
-            yield replace(cluster, summary=summary, graph=next(graphs) if graphs else None)
+                cluster = self._with_references(cluster, topics)
+            if targets is not None:
+                cluster = replace(cluster, summary=summary_text(next(targets)))
+            if graphs is not None:
+                cluster = replace(cluster, graph=next(graphs))
+            yield cluster
+
+    def _with_references(self, cluster: Cluster, topics: Mapping[str, tuple[str, ...]]) -> Cluster:
+        references = topics.get(cluster.id.lower())
+        if not references:
+            raise InputError(f"{self.target} has no reference for the topic {cluster.id}")
+        return replace(cluster, summary=references[0], other_summaries=references[1:])
 
     @property
     def _corpus(self) -> Corpus:
@@ -99,27 +119,34 @@ class FilmSplit(Split):
         return [file for path in self.sources for file in Film(path).files]
 
     def count(self) -> int:
-        return sum(not _lack_of(Film(path).read()) for path in self.sources)
+        return sum(1 for path in self.sources if _is_complete(path))
 
     def rough_count(self) -> int:
         return len(self.sources)
 
     def has_summaries(self) -> bool:
-        return any(not _lack_of(Film(path).read()) for path in self.sources)
+        return any(_is_complete(path) for path in self.sources)
 
     def clusters(self) -> Iterator[Cluster]:
         for path in self.sources:
             cluster = Film(path).read()
-            if lack := _lack_of(cluster):
-                logger.warning("%s has no %s, and is left out", path, lack)
+            missing = _missing_part(cluster)
+            if missing:
+                logger.warning("%s has no %s, and is left out", path, missing)
             else:
                 yield cluster
 
 
-def _lack_of(film: Cluster) -> str | None:
+def _is_complete(film: Path) -> bool:
+    return _missing_part(Film(film).read()) is None
+
+
+def _missing_part(film: Cluster) -> str | None:
     if film.is_empty:
         return "script"
-    return None if film.summary else "plot"
+    if not film.summary:
+        return "plot"
+    return None
 
 
 def _read_graphs(path: Path) -> Iterator[str]:

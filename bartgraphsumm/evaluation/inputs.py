@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bartgraphsumm.corpus.corpora import Corpus, is_corpus, read_summaries
-from bartgraphsumm.corpus.duc import read_references
+from bartgraphsumm.corpus.duc_references import read_references
 from bartgraphsumm.corpus.records import is_json_lines, read_records
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError

@@ -1,0 +1,50 @@
+"""Every format that can be read. A new one is a file here that defines READER, and a line in one of the two tables."""
+
+from pathlib import Path
+
+from bartgraphsumm.corpus.readers import (
+    delimited,
+    duc_sgml,
+    final_draft,
+    fountain,
+    json_lines,
+    lines,
+    markdown,
+    parquet,
+    pdf,
+    plain_text,
+    web_page,
+    word,
+)
+from bartgraphsumm.corpus.readers.corpus_reader import CorpusReader
+from bartgraphsumm.corpus.readers.document_reader import DocumentFile, DocumentReader
+
+# Files that hold one document. The first reader that recognizes a file reads it. Binary formats come first, since
+# the others decode the file to look at it, and plain text comes last, since it takes anything.
+DOCUMENT_READERS = (
+    final_draft.READER,
+    pdf.READER,
+    word.READER,
+    fountain.READER,
+    duc_sgml.READER,
+    web_page.READER,
+    markdown.READER,
+    plain_text.READER,
+)
+
+# Files that hold a cluster per line or row.
+CORPUS_READERS = (
+    json_lines.READER,
+    delimited.READER,
+    parquet.READER,
+    lines.READER,
+)
+
+
+def document_reader_for(file: DocumentFile) -> DocumentReader:
+    return next(reader for reader in DOCUMENT_READERS if reader.recognizes(file))
+
+
+def corpus_reader_for(path: Path) -> CorpusReader:
+    """The reader that a file's name asks for. A file of any other name is read as lines."""
+    return next((reader for reader in CORPUS_READERS if reader.recognizes(path)), lines.READER)

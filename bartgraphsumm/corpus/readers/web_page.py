@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 
 from bartgraphsumm.corpus.readers.document_reader import (
     Content,
@@ -9,6 +10,8 @@ from bartgraphsumm.corpus.readers.document_reader import (
     DocumentReader,
     screenplay_in,
 )
+from bartgraphsumm.corpus.readers.page_layout import Layout, page_layout
+from bartgraphsumm.screenplay.lines import Line
 
 # Editors put an XML declaration first, and browsers a comment that says where the page was saved from.
 _PAGE_OPENING = re.compile(
@@ -21,18 +24,15 @@ def recognizes(file: DocumentFile) -> bool:
 
 
 def read(file: DocumentFile) -> Content:
-    return screenplay_in(_page_layout(file.text), file) or Content([_article(file.text)])
+    layout = page_layout(file.text)
+    content = screenplay_in(layout.text, file)
+    if content is None:
+        return Content([_article(file.text)])
+    return Content(content.texts, _numbered_as_in_file(content.lines or [], layout))
 
 
-def _page_layout(page: str) -> str:
-    """Script sites put the screenplay in <pre>. Lines keep their numbers in the file."""
-    page = re.sub(r"(?is)<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", lambda m: "\n" * m[0].count("\n"), page)
-    if opening := re.search(r"(?i)<pre\b[^<>]*>", page):
-        end = max((closing.start() for closing in re.finditer(r"(?i)</pre>", page)), default=len(page))
-        page = "\n" * page.count("\n", 0, opening.end()) + page[opening.end() : end]
-    else:
-        page = re.sub(r"(?i)</p>\n?", "\n\n", re.sub(r"(?i)<br\b[^<>]*>\n?", "\n", page))
-    return re.sub(r"</?[A-Za-z][^<>]*>", lambda tag: "\n" * tag[0].count("\n"), page)
+def _numbered_as_in_file(lines: list[Line], layout: Layout) -> list[Line]:
+    return [replace(line, line=layout.line_numbers[line.line - 1]) for line in lines]
 
 
 def _article(page: str) -> str:

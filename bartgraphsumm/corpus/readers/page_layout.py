@@ -1,0 +1,118 @@
+"""A web page's text with its indentation and blank lines, by which a screenplay's lines are labelled.
+
+lxml reports neither the line on which a piece of text stands, nor whether a <pre> ended at its own end tag or at a
+stray </font>. So both are written into the page as marks before it is parsed, and read back from its text.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+# Unicode sets these characters aside for a program's own use.
+_NUMBER = "\ufdd0"
+_PRE_START = "\ufdd1"
+_PRE_END = "\ufdd2"
+_LINE_BREAK = "\ufdd3"
+_PARAGRAPH_END = "\ufdd4"
+_ANY_MARK = re.compile(f"[{_NUMBER}-{_PARAGRAPH_END}]")
+_STRUCTURE_MARK = re.compile(f"[{_PRE_START}-{_PARAGRAPH_END}]")
+_NUMBER_MARK = re.compile(f"{_NUMBER}([0-9]+);")
+
+# Where a break falls at the end of a line of the file, the two are one break.
+_NO_TEXT = f"(?:{_NUMBER}[0-9]+;)*"
+_LINE_BREAK_AND_NEWLINE = re.compile(f"{_LINE_BREAK}(?:{_NO_TEXT}\n)?")
+_PARAGRAPH_END_AND_NEWLINES = re.compile(f"(?:\n{_NO_TEXT})?{_PARAGRAPH_END}(?:{_NO_TEXT}\n)?")
+
+# A parser takes the "<" of "x <y" for the start of a tag, and drops all the text up to the next ">".
+_BRACKET_IN_TEXT = re.compile(r"<(?!!--|[!?/]?[A-Za-z][^<>]*>)")
+_PRE_END_TAG = re.compile("</pre>", re.IGNORECASE)
+_HIDDEN_ELEMENTS = ("script", "style")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`line_numbers` has, for each line of `text`, the line of the file on which it starts."""
+
+    text: str
+    line_numbers: list[int]
+
+
+def page_layout(page: str) -> Layout:
+    """The text in the page's <pre>, where script sites put a screenplay, or else all its text.
+
+    Entities stay as they are written, since `label_lines` decodes them.
+    """
+    text = _visible_text(_marked(page))
+    text = _preformatted_part(text) if _PRE_START in text else _with_line_breaks(text)
+    lines = _STRUCTURE_MARK.sub("", text).split("\n")
+    return Layout("\n".join(_NUMBER_MARK.sub("", line) for line in lines), [_number_of(line) for line in lines])
+
+
+def _marked(page: str) -> str:
+    """The page with a line's number at each place where text can start: on a new line, and after a tag."""
+    page = _ANY_MARK.sub("", page).replace("&", "&amp;")
+    page = _BRACKET_IN_TEXT.sub("&lt;", page)
+    page = _PRE_END_TAG.sub(f"{_PRE_END}</pre>", page)
+    lines = []
+    for number, line in enumerate(page.split("\n"), 1):
+        mark = f"{_NUMBER}{number};"
+        lines.append(mark + line.replace(">", ">" + mark))
+    return "\n".join(lines)
+
+
+class _TextCollector:
+    """A target for lxml's parser. It builds no tree, so libxml2's limit on a tree's depth cuts nothing off."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._is_hidden = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _HIDDEN_ELEMENTS:
+            self._is_hidden = True
+        elif tag == "pre":
+            self._pieces.append(_PRE_START)
+        elif tag == "br":
+            self._pieces.append(_LINE_BREAK)
+
+    def end(self, tag: str) -> None:
+        if tag in _HIDDEN_ELEMENTS:
+            self._is_hidden = False
+        elif tag == "p":
+            self._pieces.append(_PARAGRAPH_END)
+
+    def data(self, text: str) -> None:
+        if not self._is_hidden:
+            self._pieces.append(text)
+
+    def close(self) -> str:
+        return "".join(self._pieces)
+
+
+def _visible_text(page: str) -> str:
+    from lxml import etree
+
+    # The page is decoded already, whatever its <meta> says. Without huge_tree, a text stops at 10 MB.
+    parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8", huge_tree=True)
+    return str(etree.fromstring(page.encode(), parser))
+
+
+def _preformatted_part(text: str) -> str:
+    """From the first <pre> to the last </pre>, or to the end of the page if there is none."""
+    _, _, text = text.partition(_PRE_START)
+    inside, end_mark, _ = text.rpartition(_PRE_END)
+    return inside if end_mark else text
+
+
+def _with_line_breaks(text: str) -> str:
+    text = _LINE_BREAK_AND_NEWLINE.sub("\n", text)
+    return _PARAGRAPH_END_AND_NEWLINES.sub("\n\n", text)
+
+
+def _number_of(line: str) -> int:
+    """The number in the mark before the line's first word, or 0 for a blank line."""
+    _, *numbers_and_texts = _NUMBER_MARK.split(line)
+    for number, text in zip(numbers_and_texts[::2], numbers_and_texts[1::2], strict=True):
+        if text.strip():
+            return int(number)
+    return 0

@@ -12,8 +12,10 @@ _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def lcs_length(hypothesis: Iterable[str], reference: Sequence[str]) -> int:
+    """The number of tokens in the longest subsequence that both texts have."""
     rows_of = _rows_by_token(reference)
-    all_rows = flat = (1 << len(reference)) - 1
+    all_rows = (1 << len(reference)) - 1
+    flat = all_rows
     for token in hypothesis:
         if token in rows_of:
             flat = _next_column(flat, rows_of[token], all_rows)
@@ -28,27 +30,31 @@ def union_lcs(hypothesis: Iterable[Sequence[str]], reference: Iterable[Sequence[
     rows = [token for sentence in reference for token in (_GAP, *sentence)]
     rows += [_GAP] * (-len(rows) % 8)  # Whole bytes are quick to mirror.
     rows_of = _rows_by_token(rows)
-    token_rows = ((1 << len(rows)) - 1) ^ rows_of.get(_GAP, 0)
+    all_rows = (1 << len(rows)) - 1
+    token_rows = all_rows & ~rows_of.get(_GAP, 0)
     on_any_lcs = 0
     for sentence in hypothesis:
         matches = [rows_of.get(token, 0) for token in sentence]
         on_any_lcs |= _trace_back(matches, token_rows, len(rows) // 8)
-    return [token for row, token in enumerate(rows) if on_any_lcs >> row & 1]
+    return [token for row, token in enumerate(rows) if (on_any_lcs >> row) & 1]
 
 
 def _rows_by_token(tokens: Sequence[str]) -> dict[str, int]:
+    """For each token, the rows that hold it, as bits."""
     rows_of: dict[str, int] = {}
     for row, token in enumerate(tokens):
-        rows_of[token] = rows_of.get(token, 0) | 1 << row
+        rows_of[token] = rows_of.get(token, 0) | (1 << row)
     return rows_of
 
 
 def _next_column(flat: int, matching: int, token_rows: int) -> int:
+    """The flat rows after one more hypothesis token, which equals the tokens of the `matching` rows."""
     gains = flat & matching
     return ((flat + gains) | (flat - gains)) & token_rows
 
 
 def _columns(matches: Iterable[int], token_rows: int) -> Iterator[int]:
+    """The flat rows of each column of the table, from the first to the last."""
     flat = token_rows
     for matching in matches:
         flat = _next_column(flat, matching, token_rows)
@@ -63,9 +69,11 @@ def _trace_back(matches: Sequence[int], token_rows: int, size: int) -> int:
     has a cursor bit, and adding it to a run of rows to skip carries it past them. Carries go toward high bits,
     so the rows are mirrored for the walk.
     """
-    cursors = _mirror(token_rows & ~(token_rows >> 1), size)
+    columns = list(zip(matches, _columns(matches, token_rows), strict=True))
+    last_row_of_each_sentence = token_rows & ~(token_rows >> 1)
+    cursors = _mirror(last_row_of_each_sentence, size)
     taken = 0
-    for matching, flat in reversed(list(zip(matches, _columns(matches, token_rows), strict=True))):
+    for matching, flat in reversed(columns):
         skippable = _mirror(flat & ~matching, size)
         cursors = (cursors + skippable) & ~skippable
         hits = cursors & _mirror(matching, size)

@@ -10,17 +10,20 @@ from bartgraphsumm.text.stemmer import stem
 
 
 def term_vectors(sentences: Sequence[str]) -> Any:
-    """TF-IDF over stems, as sparse rows of length one."""
+    """A sparse matrix of TF-IDF over stems, with a row of unit length for each sentence."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
     def terms(sentence: str) -> list[str]:
         words = [token for token in tokens_of(sentence) if token.isalnum() and token not in ENGLISH_STOP_WORDS]
+        # A sentence of stop words alone still has to match itself.
         return [stem(word) for word in words] or [sentence]
 
     return TfidfVectorizer(analyzer=terms, binary=True).fit_transform(sentences)
 
 
 def closeness(claims: Sequence[str], sentences: Sequence[str]) -> np.ndarray:
-    """[claims, sentences] of cosines."""
+    """The cosine of each claim with each sentence, in an array of shape [claims, sentences]."""
     vectors = term_vectors([*claims, *sentences])
-    return (vectors[: len(claims)] @ vectors[len(claims) :].T).toarray()
+    claim_vectors = vectors[: len(claims)]
+    sentence_vectors = vectors[len(claims) :]
+    return (claim_vectors @ sentence_vectors.T).toarray()

@@ -47,6 +47,7 @@ def _porter_stem(word: str) -> str:
 
 
 def _replace_suffix(word: str, replacements: Mapping[str, str], min_measure: int) -> str:
+    """Replace the first suffix that the word has, if what comes before it has at least this measure."""
     for suffix, replacement in replacements.items():
         if word.endswith(suffix):
             base = word.removesuffix(suffix)
@@ -55,6 +56,7 @@ def _replace_suffix(word: str, replacements: Mapping[str, str], min_measure: int
 
 
 def _strip_inflection(word: str) -> str:
+    """Porter's step 1b: remove -ed or -ing and mend the rest, so "hopping" gives "hop" and "hoping" "hope"."""
     if word.endswith("eed"):
         return word[:-1] if _measure(word[:-3]) > 0 else word
     base = word.removesuffix("ed" if word.endswith("ed") else "ing")
@@ -62,7 +64,8 @@ def _strip_inflection(word: str) -> str:
         return word
     if base.endswith(("at", "bl", "iz")):
         return base + "e"
-    if base[-2:] == base[-1] * 2 and base[-1] not in "aeiouylsz":
+    ends_in_double_letter = base.endswith(base[-1] * 2)
+    if ends_in_double_letter and base[-1] not in "aeiouylsz":
         return base[:-1]
     return base + "e" if _is_short_syllable(base) else base
 
@@ -71,7 +74,9 @@ def _strip_endings(word: str) -> str:
     """Porter removes one ending at most. ROUGE goes on to try three more: "governmental" becomes "govern"."""
     word = _strip_ending(word, _ENDINGS)
     word = _strip_ending(word, ("ment",))
-    return _strip_ending(word, ("ion",) if word.endswith(("sion", "tion")) else ("ent",))
+    if word.endswith(("sion", "tion")):
+        return _strip_ending(word, ("ion",))
+    return _strip_ending(word, ("ent",))
 
 
 def _strip_ending(word: str, endings: tuple[str, ...]) -> str:
@@ -79,6 +84,7 @@ def _strip_ending(word: str, endings: tuple[str, ...]) -> str:
 
 
 def _tidy(word: str) -> str:
+    """Porter's step 5: drop a final e, and the second l of a long word."""
     if word.endswith("e") and _measure(word[:-1]) > 0 and not _is_short_syllable(word[:-1]):
         word = word[:-1]
     return word[:-1] if word.endswith("ll") and _measure(word) > 1 else word
@@ -88,7 +94,8 @@ def _shape(word: str) -> str:
     """A "v" for each vowel and a "c" for each consonant or digit. After a consonant, y is a vowel."""
     shape = ""
     for letter in word:
-        shape += "v" if letter in "aeiou" or (letter == "y" and shape.endswith("c")) else "c"
+        is_vowel = letter in "aeiou" or (letter == "y" and shape.endswith("c"))
+        shape += "v" if is_vowel else "c"
     return shape
 
 
@@ -98,6 +105,6 @@ def _measure(word: str) -> int:
 
 
 def _is_short_syllable(word: str) -> bool:
-    """Like "hop" or "strip": consonants, one vowel, and a last consonant other than w, x or y."""
+    """Whether a word is like "hop" or "strip": consonants, one vowel, and a last consonant other than w, x or y."""
     shape = _shape(word)
     return shape.endswith("cvc") and shape.count("v") == 1 and word[-1] not in "wxy"

@@ -69,6 +69,6 @@ def graph(
     clusters = annotated_clusters(
         corpus_of(inputs, document_column, None, id_column, False), settings, not no_clean, workers, cluster
     )
-    sizes = write_graphs(clusters, settings, output, form, draw, is_quiet=stats and output is None)
+    sizes = write_graphs(clusters, settings, output, form, draw, sizes_only=stats and output is None)
     if stats:
         print(size_table(sizes))

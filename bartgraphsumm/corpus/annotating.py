@@ -2,17 +2,17 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
-from bartgraphsumm.corpus.records import is_json_lines, read_records
+from bartgraphsumm.corpus.records import Record, is_json_lines, read_records
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.parallel import ordered_map
@@ -25,7 +25,8 @@ from graph_construction.building import annotate_whole
 logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
-Annotated = tuple[str, list[AnnotatedDocument]]
+# A cluster's id and its documents.
+AnnotatedCluster = tuple[str, list[AnnotatedDocument]]
 
 
 def annotate_corpus(
@@ -38,63 +39,79 @@ def annotate_corpus(
     def lines_from(done: int) -> Iterator[str]:
         nonlocal failures
         clusters = islice(corpus, share.start + done, share.stop)
-        records = ordered_map(partial(_record, settings=settings, clean=clean), clusters, workers)
+        records = _annotate_each(clusters, settings, clean, workers)
         for record in track(records, "Annotating", len(share) - done):
             failures += _report_failures(record, f"cluster {record['id']}")
             yield json.dumps(record)
 
-    write_resumably(
-        output, lambda: fingerprint([asdict(settings), clean, shard, corpus.columns], corpus.paths), lines_from
-    )
+    def job() -> str:
+        return fingerprint([asdict(settings), clean, shard, corpus.columns], corpus.paths)
+
+    write_resumably(output, job, lines_from)
     return failures
 
 
 def annotated_clusters(
     corpus: Corpus, settings: GraphSettings, clean: bool, workers: int, only: str | None = None
-) -> Iterator[Annotated]:
-    """Stored annotations are read; documents are annotated. `only` picks a cluster by its id."""
-    records: Iterator[tuple[str, dict[str, Any]]]
-    if all(map(holds_annotations, corpus.paths)):
-        records = (row for path in corpus.paths for row in read_records(path))
+) -> Iterator[AnnotatedCluster]:
+    """Each cluster's annotations, read if the corpus stores them and else made. `only` picks a cluster by its id."""
+    records: Iterable[Record]
+    if all(holds_annotations(path) for path in corpus.paths):
+        records = chain.from_iterable(read_records(path) for path in corpus.paths)
     else:
-        wanted = (cluster for cluster in corpus if only in (None, cluster.id))
-        made = ordered_map(partial(_record, settings=settings, clean=clean), wanted, workers)
-        records = ((f"cluster {record['id']}", record) for record in made)
+        wanted = (cluster for cluster in corpus if only is None or cluster.id == only)
+        records = ((f"cluster {record['id']}", record) for record in _annotate_each(wanted, settings, clean, workers))
     for number, (where, record) in enumerate(records, 1):
-        if only not in (None, str(record.get("id", number))):
-            continue
-        if record.get("format", FORMAT_VERSION) != FORMAT_VERSION:
-            raise InputError(f"{where} has annotation format {record['format']}; upgrade bartgraphsumm to open it")
-        if not isinstance(record.get("documents"), list):
-            raise InputError(f'{where}: a record needs "documents", a list')
-        try:
-            documents = [AnnotatedDocument.from_json(document) for document in record["documents"]]
-        except GraphError as error:
-            raise InputError(f"{where}: {error}") from None
-        _report_failures(record, where)
-        yield str(record.get("id", number)), documents
+        cluster_id = str(record.get("id", number))
+        if only is None or cluster_id == only:
+            documents = _documents_in(record, where)
+            _report_failures(record, where)
+            yield cluster_id, documents
+
+
+def _documents_in(record: dict[str, Any], where: str) -> list[AnnotatedDocument]:
+    if record.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+        raise InputError(f"{where} has annotation format {record['format']}; upgrade bartgraphsumm to open it")
+    if not isinstance(record.get("documents"), list):
+        raise InputError(f'{where}: a record needs "documents", a list')
+    try:
+        return [AnnotatedDocument.from_json(document) for document in record["documents"]]
+    except GraphError as error:
+        raise InputError(f"{where}: {error}") from None
 
 
 def holds_annotations(path: Path) -> bool:
+    """Whether a file is the output of `annotate`, by its first record that has documents."""
     if not (path.is_file() and is_json_lines(path)):
         return False
-    first = next((record["documents"] for _, record in read_records(path) if record.get("documents")), None)
-    return isinstance(first, list) and isinstance(first[0], dict) and "triples" in first[0]
+    for _, record in read_records(path):
+        documents = record.get("documents")
+        if documents:
+            return isinstance(documents, list) and isinstance(documents[0], dict) and "triples" in documents[0]
+    return False
 
 
-def _record(cluster: Cluster, settings: GraphSettings, clean: bool) -> dict[str, Any]:
-    texts = documents_of(cluster, True) if clean else cluster.documents
+def _annotate_each(
+    clusters: Iterable[Cluster], settings: GraphSettings, clean: bool, workers: int
+) -> Iterator[dict[str, Any]]:
+    return ordered_map(partial(_annotate_cluster, settings=settings, clean=clean), clusters, workers)
+
+
+def _annotate_cluster(cluster: Cluster, settings: GraphSettings, clean: bool) -> dict[str, Any]:
+    """The record that is stored for a cluster."""
+    texts = documents_of(cluster, should_clean=True) if clean else cluster.documents
     try:
         documents = [document.to_json() for document in annotate(texts, settings)]
     except GraphError:
         raise
     except Exception:  # A parser can fail in any way, and one document must not stop a corpus.
         parts = leading_parts(texts, settings)
-        documents = [_alone(part, settings) | {"text": text} for part, text in zip(parts, texts, strict=True)]
+        documents = [_annotate_alone(part, settings) | {"text": text} for part, text in zip(parts, texts, strict=True)]
     return {"id": cluster.id, "documents": documents, "format": FORMAT_VERSION}
 
 
-def _alone(text: str, settings: GraphSettings) -> dict[str, Any]:
+def _annotate_alone(text: str, settings: GraphSettings) -> dict[str, Any]:
+    """One document's annotations, or none and an "error" if the parser fails on it."""
     try:
         return annotate_whole([text], settings)[0].to_json()
     except GraphError:
@@ -104,6 +121,7 @@ def _alone(text: str, settings: GraphSettings) -> dict[str, Any]:
 
 
 def _report_failures(record: dict[str, Any], where: str) -> int:
+    """Warn of each document that has an "error", and return how many do."""
     failed = [(number, each["error"]) for number, each in enumerate(record["documents"], 1) if "error" in each]
     for number, error in failed:
         logger.warning(

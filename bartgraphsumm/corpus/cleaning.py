@@ -25,6 +25,8 @@ _CRAWL_NOTICE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAX_NOTICE_WORDS = 600
+# A notice opens its document; an article about web archives may quote one further down.
+_NOTICE_WITHIN_CHARACTERS = 400
 
 _BOILERPLATE_PASSAGE = re.compile(
     r"""tweet\ with\ a\ location(?=\s*(?:you\ can\ add|$))
@@ -47,24 +49,30 @@ _BOILERPLATE_LINE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAX_BOILERPLATE_LINE = 600
+
 _WRAP_WIDTHS = range(40, 133)
+# In a proportional font, a full line may have fewer characters than the longest.
+_FULL_LINE_SHARE = 0.85
+_SENTENCE_ENDS = (".", "!", "?", ":", '"', "”")
 
 
 def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
+    """The texts of `numbered_documents`, without their places."""
     return list(numbered_documents(cluster, should_clean).values())
 
 
 def numbered_documents(cluster: Cluster, should_clean: bool) -> dict[int, str]:
     """The documents with text, by their places in the cluster. If cleaning would leave none, they stay as they came."""
     documents = {number: document for number, document in enumerate(cluster.documents) if document.strip()}
-    if should_clean and (cleaned := clean(documents)):
-        return cleaned
-    return documents
+    if not should_clean:
+        return documents
+    return clean(documents) or documents
 
 
 def clean(documents: Mapping[int, str]) -> dict[int, str]:
     """The documents that have something to say, each once, with a line per paragraph."""
-    kept, seen = {}, set()
+    kept = {}
+    seen = set()
     for number, document in documents.items():
         text = clean_document(document)
         words = " ".join(re.findall(r"\w+", text.casefold()))
@@ -75,11 +83,13 @@ def clean(documents: Mapping[int, str]) -> dict[int, str]:
 
 
 def clean_document(document: str) -> str:
-    text = _INVISIBLE.sub("", _ENTITY.sub(_unescape, unwrap(document)))
-    lines = [line for line in (" ".join(line.split()) for line in text.splitlines()) if line]
-    if lines and sum(len(line.split()) for line in lines) <= _MAX_NOTICE_WORDS and _is_crawl_notice(lines):
+    """A document with a line per paragraph and no boilerplate. Nothing is left of a web archive's notice."""
+    text = _ENTITY.sub(_unescape, unwrap(document))
+    text = _INVISIBLE.sub("", text)
+    lines = [_single_spaced(line) for line in text.splitlines() if line.strip()]
+    if _is_crawl_notice(" ".join(lines)):
         return ""
-    lines = [" ".join(_BOILERPLATE_PASSAGE.sub(" ", line).split()) for line in lines]
+    lines = [_single_spaced(_BOILERPLATE_PASSAGE.sub(" ", line)) for line in lines]
     return "\n".join(line for line in lines if not _is_boilerplate(line))
 
 
@@ -87,14 +97,32 @@ def unwrap(text: str) -> str:
     """Text that was wrapped at a fixed width, with a line per paragraph again. Other text stays as it is."""
     lines = [line.rstrip() for line in text.split("\n")]
     width = max(map(len, lines))
-    # A line was wrapped if the next line's first word would not have fitted on it.
-    runs_on = [
-        bool(after[:1].strip()) and len(line) + len(after.split()[0]) >= 0.85 * width for line, after in pairwise(lines)
-    ]
-    unfinished = sum(wraps and line[-1:] not in '.!?:"”' for wraps, line in zip(runs_on, lines, strict=False))
-    if width not in _WRAP_WIDTHS or unfinished <= sum(runs_on) / 2:
+    if width not in _WRAP_WIDTHS:
         return text
-    return "".join(line + (" " if wraps else "\n") for line, wraps in zip(lines, [*runs_on, False], strict=True))
+    pieces = []
+    wrapped_lines = []
+    for line, next_line in pairwise([*lines, ""]):
+        if _was_wrapped(line, next_line, width):
+            wrapped_lines.append(line)
+            pieces.append(line + " ")
+        else:
+            pieces.append(line + "\n")
+    # Text with a sentence per line has full lines too, but they end where sentences do.
+    mid_sentence = [line for line in wrapped_lines if line and not line.endswith(_SENTENCE_ENDS)]
+    if len(mid_sentence) <= len(wrapped_lines) / 2:
+        return text
+    return "".join(pieces)
+
+
+def _was_wrapped(line: str, next_line: str, width: int) -> bool:
+    """Whether the next line is flush left, and its first word would not have fitted on this one."""
+    if not next_line or next_line[0].isspace():
+        return False
+    return len(line) + len(next_line.split()[0]) >= _FULL_LINE_SHARE * width
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split())
 
 
 def _unescape(entity: re.Match[str]) -> str:
@@ -104,9 +132,8 @@ def _unescape(entity: re.Match[str]) -> str:
     return "&" + name
 
 
-def _is_crawl_notice(lines: list[str]) -> bool:
-    # A notice opens its document; an article about web archives may quote one further down.
-    return bool(_CRAWL_NOTICE.search(" ".join(lines)[:400]))
+def _is_crawl_notice(text: str) -> bool:
+    return len(text.split()) <= _MAX_NOTICE_WORDS and bool(_CRAWL_NOTICE.search(text[:_NOTICE_WITHIN_CHARACTERS]))
 
 
 def _is_boilerplate(line: str) -> bool:

@@ -38,13 +38,15 @@ class Cluster:
             )
 
     def to_json(self) -> dict[str, Any]:
-        record = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
-        extras = {
-            "other_summaries": self.other_summaries,
-            "screenplay": list(map(astuple, self.screenplay or ())),
-            "names": self.names,
-        }
-        return record | {name: value for name, value in extras.items() if value}
+        """A record for JSON Lines, without the optional fields that are empty."""
+        record: dict[str, Any] = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
+        if self.other_summaries:
+            record["other_summaries"] = self.other_summaries
+        if self.screenplay:
+            record["screenplay"] = [astuple(element) for element in self.screenplay]
+        if self.names:
+            record["names"] = self.names
+        return record
 
     @property
     def document_names(self) -> list[str]:
@@ -60,12 +62,20 @@ class Cluster:
 
 
 def split_documents(line: str) -> tuple[str, ...]:
+    """The documents between a line's separators, with their line breaks restored."""
     documents = (_LINE_BREAK.sub("\n", part).strip() for part in _DOCUMENT_SEPARATOR.split(line))
     return tuple(document for document in documents if document)
 
 
 def holds_documents(text: str) -> bool:
+    """Whether separators divide a text into two documents or more."""
     return bool(_DOCUMENT_SEPARATOR.search(text)) and len(split_documents(text)) > 1
+
+
+def looks_like_line_corpus(text: str) -> bool:
+    """Whether more than one line of a text holds several documents."""
+    lines_with_documents = [line for line in text.split("\n") if holds_documents(line)]
+    return len(lines_with_documents) > 1
 
 
 def summary_text(line: str) -> str:

@@ -6,17 +6,27 @@ from pathlib import Path
 
 from bartgraphsumm.runtime.errors import InputError
 
-_HYPOTHESIS = re.compile(r"([DH])-([0-9]{1,9})\t[^\t]*(?:\t(.*))?", re.DOTALL)
+# Such as "D-12", a tab, the score, a tab and the text.
+_HYPOTHESIS = re.compile(r"(?P<kind>[DH])-(?P<example>[0-9]{1,9})\t[^\t]*(?:\t(?P<text>.*))?", re.DOTALL)
 
 
 def summaries_in_log(lines: Sequence[str], path: Path) -> list[str] | None:
     """Each example's best hypothesis, in the order of the data. None if this is no such log."""
-    found: dict[str, dict[int, str]] = {"D": {}, "H": {}}
-    for match in filter(None, map(_HYPOTHESIS.fullmatch, lines)):
-        found[match[1]].setdefault(int(match[2]), match[3] or "")
     # D- lines are detokenized; early versions of fairseq print only H- lines.
-    if not (by_id := found["D"] or found["H"]):
+    best = _first_hypotheses(lines, "D") or _first_hypotheses(lines, "H")
+    if not best:
         return None
-    if (missing := next((index for index in range(len(by_id)) if index not in by_id), None)) is not None:
-        raise InputError(f"{path}: fairseq-generate's log has no summary for example {missing}; was it cut short?")
-    return [by_id[index] for index in range(len(by_id))]
+    for example in range(len(best)):
+        if example not in best:
+            raise InputError(f"{path}: fairseq-generate's log has no summary for example {example}; was it cut short?")
+    return [best[example] for example in range(len(best))]
+
+
+def _first_hypotheses(lines: Sequence[str], kind: str) -> dict[int, str]:
+    """By example, the text of its first line of this kind, which is its best."""
+    texts: dict[int, str] = {}
+    for line in lines:
+        match = _HYPOTHESIS.fullmatch(line)
+        if match and match["kind"] == kind:
+            texts.setdefault(int(match["example"]), match["text"] or "")
+    return texts

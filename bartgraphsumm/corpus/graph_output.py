@@ -1,26 +1,30 @@
 """A corpus's graphs, written out, drawn and counted."""
 
 import json
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from bartgraphsumm.corpus.annotating import Annotated
+from bartgraphsumm.corpus.annotating import AnnotatedCluster
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.settings import require_choice
-from graph_construction import GraphSettings, graph_from_annotations
+from graph_construction import Graph, GraphSettings, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.exporting import to_graphml, to_json
 
 _FORM_BY_SUFFIX = {".json": "json", ".jsonl": "json", ".graphml": "graphml"}
 _WORDS_PER_ROW = 500
+_COLUMN_WIDTH = 12
 
 
-class Size(NamedTuple):
+class GraphSize(NamedTuple):
+    """How many words a graph was made from, and how large it is."""
+
     words: int
     nodes: int
     edges: int
@@ -28,29 +32,28 @@ class Size(NamedTuple):
 
 
 def write_graphs(
-    clusters: Iterable[Annotated],
+    clusters: Iterable[AnnotatedCluster],
     settings: GraphSettings,
     output: Path | None,
     form: str | None,
     picture: Path | None,
-    is_quiet: bool,
-) -> list[Size]:
-    form = form.lower() if form else _FORM_BY_SUFFIX.get(output.suffix.lower() if output else "", "linear")
-    require_choice("--format", form, ("linear", "json", "graphml"))
+    sizes_only: bool,
+) -> list[GraphSize]:
+    """Build each cluster's graph, write it unless `sizes_only` is set, and return the sizes."""
+    form = _choose_form(form, output)
     if picture and picture.suffix.lower() != ".svg":
         raise InputError(f"{picture}: a graph is drawn as SVG; end the name with .svg")
-    sizes: list[Size] = []
+    holds_one_cluster = picture is not None or form == "graphml"
+    sizes: list[GraphSize] = []
     with open_output(output) as stream:
-        for name, documents in track(clusters, "Building graphs"):
-            if sizes and (picture or form == "graphml"):
+        for cluster_id, documents in track(clusters, "Building graphs"):
+            if sizes and holds_one_cluster:
                 raise InputError("A picture or a GraphML file holds one cluster; choose it with --cluster ID")
             graph = graph_from_annotations(documents, settings)
-            if form == "json" and not is_quiet:
-                print(json.dumps({"id": name, **to_json(graph)}), file=stream)
-            elif not is_quiet:
-                print(to_graphml(graph) if form == "graphml" else graph.linearize(), file=stream)
-            words = min(sum(len(document.text.split()) for document in documents), settings.max_words)
-            sizes.append(Size(words, len(graph.nodes), len(graph.facts()), len(graph.components())))
+            if not sizes_only:
+                print(_serialize(graph, cluster_id, form), file=stream)
+            words_read = min(sum(len(document.text.split()) for document in documents), settings.max_words)
+            sizes.append(GraphSize(words_read, len(graph.nodes), len(graph.facts()), len(graph.components())))
         if not sizes:
             raise InputError("No cluster has the id that --cluster names")
         if picture:
@@ -59,12 +62,36 @@ def write_graphs(
     return sizes
 
 
-def size_table(sizes: Sequence[Size]) -> str:
-    """Means, for each band of input length and over all."""
-    bands = groupby(sorted(sizes), lambda size: max(size.words - 1, 0) // _WORDS_PER_ROW)
-    rows = {f"to {(band + 1) * _WORDS_PER_ROW}": list(group) for band, group in bands} | {"all": list(sizes)}
-    lines = [f"{'words read':<12}" + "".join(f"{name:>12}" for name in ("clusters", *Size._fields))]
-    for name, group in rows.items():
-        means = "".join(f"{fmean(column):>12.1f}" for column in zip(*group, strict=True))
-        lines.append(f"{name:<12}{len(group):>12}{means}")
+def _choose_form(asked: str | None, output: Path | None) -> str:
+    if asked:
+        require_choice("--format", asked.lower(), ("linear", "json", "graphml"))
+        return asked.lower()
+    if output:
+        return _FORM_BY_SUFFIX.get(output.suffix.lower(), "linear")
+    return "linear"
+
+
+def _serialize(graph: Graph, cluster_id: str, form: str) -> str:
+    if form == "json":
+        return json.dumps({"id": cluster_id, **to_json(graph)})
+    if form == "graphml":
+        return to_graphml(graph)
+    return graph.linearize()
+
+
+def size_table(sizes: Sequence[GraphSize]) -> str:
+    """A table of the graphs' mean sizes, for each band of input length and over all."""
+    groups: dict[str, list[GraphSize]] = defaultdict(list)
+    for size in sorted(sizes):
+        band = max(1, math.ceil(size.words / _WORDS_PER_ROW))
+        groups[f"to {band * _WORDS_PER_ROW}"].append(size)
+    groups["all"] = list(sizes)
+    lines = [_table_line("words read", ["clusters", *GraphSize._fields])]
+    for label, group in groups.items():
+        means = [f"{fmean(column):.1f}" for column in zip(*group, strict=True)]
+        lines.append(_table_line(label, [str(len(group)), *means]))
     return "\n".join(lines)
+
+
+def _table_line(label: str, cells: Sequence[str]) -> str:
+    return label.ljust(_COLUMN_WIDTH) + "".join(cell.rjust(_COLUMN_WIDTH) for cell in cells)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
-from bartgraphsumm.evaluation.summac import summac
+from bartgraphsumm.evaluation.metrics.summac import summac
 from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.faithfulness.entailment import Entailment
 from benchmarks.harness import machine

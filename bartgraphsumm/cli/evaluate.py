@@ -48,7 +48,7 @@ def evaluate(
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
     from bartgraphsumm.evaluation.inputs import Column, line_up, read_column
-    from bartgraphsumm.evaluation.tables import FORMS
+    from bartgraphsumm.evaluation.rendering import FORMS
 
     claim(output, per_example)
     require_choice("--format", form.lower(), (*FORMS, "json"))

@@ -96,7 +96,7 @@ def merge(
     form: Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")] = "table",
 ) -> None:
     """Merge the raters' files into the paper's tables."""
-    from bartgraphsumm.evaluation.tables import FORMS, render
+    from bartgraphsumm.evaluation.rendering import FORMS, render
     from bartgraphsumm.report.ratings import merge_ratings, rating_rows
 
     require_choice("--format", form, (*FORMS, "json"))

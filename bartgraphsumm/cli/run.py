@@ -31,7 +31,7 @@ def gather(
     plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
 ) -> None:
     """Put finished runs in one table, beside the paper's figures."""
-    from bartgraphsumm.evaluation.tables import FORMS, render
+    from bartgraphsumm.evaluation.rendering import FORMS, render
     from bartgraphsumm.experiments import gathering
 
     claim(plot)

@@ -2,7 +2,7 @@
 
 from bartgraphsumm.evaluation.comparison import significance
 from bartgraphsumm.evaluation.evaluator import Evaluator
-from bartgraphsumm.evaluation.scorer import ROUGE_METRICS, rouge
+from bartgraphsumm.evaluation.metrics.rouge.scorer import ROUGE_METRICS, rouge
 from bartgraphsumm.evaluation.scores import Score, Scores
 
 __all__ = ["ROUGE_METRICS", "Evaluator", "Score", "Scores", "rouge", "significance"]

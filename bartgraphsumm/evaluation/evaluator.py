@@ -3,40 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bartgraphsumm.evaluation.abstractiveness import ABSTRACTIVENESS_METRICS, abstractiveness
-from bartgraphsumm.evaluation.scorer import ROUGE_METRICS, reference_groups, rouge, warn_of_empty_summaries
+from bartgraphsumm.evaluation.examples import Examples
+from bartgraphsumm.evaluation.metrics import METRICS
+from bartgraphsumm.evaluation.metrics.metric import Metric, Scorer
 from bartgraphsumm.evaluation.scores import Scores
+from bartgraphsumm.evaluation.signatures import join_signatures
 from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.settings import require_integer
-
-if TYPE_CHECKING:
-    from bartgraphsumm.evaluation.bertscore import BertScorer
-    from bartgraphsumm.faithfulness.entailment import Entailment
-
-_ALL = (*ROUGE_METRICS, "bertscore", "summac", *ABSTRACTIVENESS_METRICS)
-_GROUPS = {"rouge": ROUGE_METRICS, "abstractiveness": ABSTRACTIVENESS_METRICS, "all": _ALL}
-_SPELLINGS = {name.lower(): (name,) for name in _ALL} | _GROUPS | {"summaczs": ("summac",)}
-
-
-def metric_names(metrics: str | Sequence[str]) -> list[str]:
-    """Groups such as `rouge` are spelt out, and `ROUGE-1` is `rouge1`."""
-    names: list[str] = []
-    for metric in filter(None, map(str.strip, metrics.split(",") if isinstance(metrics, str) else metrics)):
-        if (spelling := metric.lower().replace("-", "").replace("_", "")) not in _SPELLINGS:
-            raise InputError(f"Unknown metric {metric!r}; choose from {', '.join((*_GROUPS, *_ALL))}")
-        names += _SPELLINGS[spelling]
-    if not names:
-        raise InputError(f"No metric was given; choose from {', '.join((*_GROUPS, *_ALL))}")
-    return list(dict.fromkeys(names))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluator:
-    """`word_limit`, `multi_reference` and `backend` are ROUGE's. `closest` limits SummaC to so many sentences."""
+    """Scores summaries by any mix of metrics. Use one for several systems, and each model is loaded once.
+
+    Args:
+        metrics: Names, in a list or with commas between them: any of `ROUGE_METRICS`, `bertscore`, `summac`,
+            `density`, `coverage`, `lcs`, `overlap4`, `novel1`, `novel2` and `length`, or one of the groups `rouge`,
+            `abstractiveness` and `all`.
+        word_limit: ROUGE reads only so many words of each text.
+        multi_reference: How ROUGE combines an example's references: "average" or "best".
+        backend: What computes ROUGE: "builtin", or "pyrouge" for the Perl script.
+        bertscore_model: BERTScore's encoder, as a hub name or a folder.
+        bertscore_layer: The layer whose states BERTScore compares. None takes the one that bert-score has tuned.
+        rescale: Whether BERTScore is rescaled by its baseline.
+        nli_model: SummaC's entailment model, as a hub name or a folder.
+        closest: SummaC judges each summary sentence by only so many source sentences. None takes them all.
+        device: Where the models run, such as "cpu" or "cuda". "auto" takes a GPU if there is one.
+    """
 
     metrics: str | Sequence[str] = "rouge"
     word_limit: int | None = None
@@ -52,53 +48,87 @@ class Evaluator:
     def score(
         self, hypotheses: Sequence[str], references: Sequence[str | Sequence[str]], sources: Sequence[str] | None = None
     ) -> Scores:
-        """SummaC and abstractiveness need `sources`, a text for each example."""
-        names, groups = metric_names(self.metrics), reference_groups(hypotheses, references)
-        pairs = self._with_sources(names, hypotheses, sources)
-        examples: dict[str, Any] = {}
-        signatures = []
-        if wanted := [name for name in names if name in ROUGE_METRICS]:
-            settings = {name: getattr(self, name) for name in ("word_limit", "multi_reference", "backend")}
-            scores = rouge(hypotheses, groups, metrics=wanted, **settings)
-            examples |= scores.examples
-            signatures.append(scores.signature)
-        else:
-            warn_of_empty_summaries(hypotheses)
-        if "bertscore" in names:
-            examples["bertscore"] = self._bertscore.score(hypotheses, groups)
-            signatures.append(self._bertscore.signature)
-        if "summac" in names:
-            from bartgraphsumm.evaluation.summac import summac
+        """Score one system's summaries.
 
-            examples["summac"] = tuple(summac(self._nli, *pair, self.closest) for pair in track(pairs, "SummaC"))
-            signatures.append(f"summac:zs@{self.nli_model}|closest:{self.closest or 'all'}")
-        if set(names) & set(ABSTRACTIVENESS_METRICS):
-            rows = [abstractiveness(*pair) for pair in pairs]
-            examples |= {name: tuple(row[name] for row in rows) for name in ABSTRACTIVENESS_METRICS}
-            signatures.append("copying:lowercase+punctuation")
-        return Scores("|".join(signatures), {name: examples[name] for name in names})
+        Args:
+            hypotheses: A summary for each example.
+            references: For each example, its reference or a list of them.
+            sources: For each example, the text that was summarized. SummaC and abstractiveness need them.
 
-    def _with_sources(
-        self, names: list[str], hypotheses: Sequence[str], sources: Sequence[str] | None
-    ) -> list[tuple[str, str]]:
+        Returns:
+            Each example's scores, with the metrics in the order in which they were asked for.
+
+        Raises:
+            InputError: If a metric is unknown, a setting is wrong, the lists are empty or differ in length, sources
+                are needed but missing, or a metric's model or extra cannot be loaded.
+        """
+        names = metric_names(self.metrics)
+        examples = Examples.of(hypotheses, references, sources)
         if self.closest is not None:
             require_integer("closest", self.closest, 1)
         if sources is None:
-            if needy := [name for name in names if name not in (*ROUGE_METRICS, "bertscore", "length")]:
-                raise InputError(f"{needy[0]} compares a summary with its source; give the sources (--source)")
-            sources = [""] * len(hypotheses)
-        if len(sources) != len(hypotheses):
-            raise InputError(f"There are {len(hypotheses)} summaries but {len(sources)} sources; they must be aligned")
-        return list(zip(hypotheses, sources, strict=True))
+            _require_no_sources_needed(names)
+        scorers = {metric: self._scorer_for(metric) for metric in METRICS if set(metric.names) & set(names)}
+        examples.warn_of_empty_summaries()
+
+        by_name: dict[str, tuple[Any, ...]] = {}
+        signatures = []
+        for metric, scorer in scorers.items():
+            scores = scorer(examples, [name for name in names if name in metric.names])
+            by_name.update(scores.examples)
+            signatures.append(scores.signature)
+        return Scores(join_signatures(signatures), {name: by_name[name] for name in names})
+
+    def _scorer_for(self, metric: Metric) -> Scorer:
+        if metric not in self._loaded:
+            self._loaded[metric] = metric.load(self)
+        return self._loaded[metric]
 
     @cached_property
-    def _bertscore(self) -> "BertScorer":
-        from bartgraphsumm.evaluation.bertscore import BertScorer
+    def _loaded(self) -> dict[Metric, Scorer]:
+        return {}
 
-        return BertScorer(self.bertscore_model, self.bertscore_layer, self.rescale, self.device)
 
-    @cached_property
-    def _nli(self) -> "Entailment":
-        from bartgraphsumm.faithfulness.entailment import Entailment
+def metric_names(metrics: str | Sequence[str]) -> list[str]:
+    """The names that a user asks for, each once. Groups such as `rouge` are spelt out, and `ROUGE-1` is `rouge1`."""
+    if isinstance(metrics, str):
+        metrics = metrics.split(",")
+    requests = [request.strip() for request in metrics if request.strip()]
+    if not requests:
+        raise InputError(f"No metric was given; choose from {_choices()}")
+    names: list[str] = []
+    for request in requests:
+        names.extend(_names_meant_by(request))
+    return list(dict.fromkeys(names))
 
-        return Entailment(self.nli_model, self.device)
+
+def _names_meant_by(request: str) -> Sequence[str]:
+    key = _spelling_key(request)
+    if key == "all":
+        return _all_names()
+    for metric in METRICS:
+        if key in map(_spelling_key, metric.aliases):
+            return metric.names
+        for name in metric.names:
+            if key == _spelling_key(name):
+                return [name]
+    raise InputError(f"Unknown metric {request!r}; choose from {_choices()}")
+
+
+def _spelling_key(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
+
+
+def _all_names() -> list[str]:
+    return [name for metric in METRICS for name in metric.names]
+
+
+def _choices() -> str:
+    groups = [alias for metric in METRICS if len(metric.names) > 1 for alias in metric.aliases]
+    return ", ".join([*groups, "all", *_all_names()])
+
+
+def _require_no_sources_needed(names: Sequence[str]) -> None:
+    for name in names:
+        if any(name in metric.reading_sources for metric in METRICS):
+            raise InputError(f"{name} compares a summary with its source; give the sources (--source)")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from bartgraphsumm.corpus.corpora import Corpus, is_corpus, read_summaries
@@ -20,55 +21,89 @@ class Column:
     ids: list[str] | None = None
 
     def lined_up_with(self, other: "Column") -> list[tuple[str, ...]]:
-        if self.ids and other.ids and len(set(self.ids)) == len(self.ids):
-            by_id = dict(zip(self.ids, self.texts, strict=True))
-            if sorted(by_id) == sorted(other.ids):
-                return [by_id[name] for name in other.ids]
-            if len(self.ids) == len(other.ids) and by_id.keys() & other.ids:
-                missing = next((name for name in other.ids if name not in by_id), other.ids[0])
-                raise InputError(f"{self.path} and {other.path} have different ids, such as {missing}")
+        """These texts in the order of another column's examples: by id where both have the same ids, else by place."""
+        by_id = self._matched_by_id(other)
+        if by_id is not None:
+            return by_id
         # Blank lines at the end are no examples, unless the other file has as many.
         count = len(other.texts)
-        if len(self.texts) < count or any(any(texts) for texts in self.texts[count:]):
+        if len(self.texts) < count or self.has_text_after(count):
             raise InputError(
                 f"{other.path} has {count} examples but {self.path} has {len(self.texts)}; they must be aligned"
             )
         return self.texts[:count]
 
+    def has_text_after(self, count: int) -> bool:
+        return any(any(texts) for texts in self.texts[count:])
+
+    def _matched_by_id(self, other: "Column") -> list[tuple[str, ...]] | None:
+        """None where ids cannot decide, since they are missing, repeated or unrelated."""
+        if not self.ids or not other.ids or len(set(self.ids)) < len(self.ids):
+            return None
+        by_id = dict(zip(self.ids, self.texts, strict=True))
+        if sorted(self.ids) == sorted(other.ids):
+            return [by_id[name] for name in other.ids]
+        shares_some_ids = not by_id.keys().isdisjoint(other.ids)
+        if shares_some_ids and len(self.ids) == len(other.ids):
+            missing = next((name for name in other.ids if name not in by_id), other.ids[0])
+            raise InputError(f"{self.path} and {other.path} have different ids, such as {missing}")
+        return None
+
 
 def read_column(path: Path, columns: Columns | None = None) -> Column:
-    if path.is_dir() and (topics := read_references(path)):
-        return Column(path, list(topics.values()), list(topics))
-    if path.is_dir() or (is_corpus(path) and _holds_clusters(path)):
-        clusters = list(Corpus([path], columns or Columns()).clusters(warns=False))
-        if lacking := [cluster.id for cluster in clusters if cluster.summary is None]:
-            raise InputError(f"{path}: cluster {lacking[0]} has no summary")
-        texts = [(cluster.summary or "", *cluster.other_summaries) for cluster in clusters]
-        return Column(path, texts, [cluster.id.lower() for cluster in clusters])
-    ids = (
-        [str(record["id"]).lower() for _, record in read_records(path) if "id" in record] if is_json_lines(path) else []
-    )
-    summaries = read_summaries(path)
-    return Column(path, [(summary,) for summary in summaries], ids if len(ids) == len(summaries) else None)
+    """The summaries in DUC's folder of references, in a corpus, or in a file of summaries alone."""
+    if path.is_dir():
+        topics = read_references(path)
+        if topics:
+            return Column(path, list(topics.values()), list(topics))
+    if path.is_dir() or _holds_clusters(path):
+        return _column_of_corpus(path, columns or Columns())
+    return _column_of_summaries(path)
+
+
+def _column_of_corpus(path: Path, columns: Columns) -> Column:
+    clusters = list(Corpus([path], columns).clusters(warns=False))
+    texts = []
+    for cluster in clusters:
+        if cluster.summary is None:
+            raise InputError(f"{path}: cluster {cluster.id} has no summary")
+        texts.append((cluster.summary, *cluster.other_summaries))
+    return Column(path, texts, [cluster.id.lower() for cluster in clusters])
+
+
+def _column_of_summaries(path: Path) -> Column:
+    ids = []
+    if is_json_lines(path):
+        ids = [str(record["id"]).lower() for _, record in read_records(path) if "id" in record]
+    texts: list[tuple[str, ...]] = [(summary,) for summary in read_summaries(path)]
+    return Column(path, texts, ids if len(ids) == len(texts) else None)
 
 
 def line_up(systems: Sequence[Column], references: Sequence[Column]) -> tuple[Column, list[list[str]], list[list[str]]]:
     """The column that sets the order, each system's summaries, and each example's references."""
-    first = systems[0]
-    count = min(len(column.texts) for column in (*systems, *references))
-    if not any(any(texts) for texts in first.texts[count:]):
-        first = Column(first.path, first.texts[:count], first.ids and first.ids[:count])
-    hypotheses = [[texts[0] for texts in column.lined_up_with(first)] for column in systems]
-    return first, hypotheses, references_for(first, references)
+    order = systems[0]
+    shortest = min(len(column.texts) for column in (*systems, *references))
+    if not order.has_text_after(shortest):
+        order = Column(order.path, order.texts[:shortest], order.ids[:shortest] if order.ids else None)
+    hypotheses = [[texts[0] for texts in column.lined_up_with(order)] for column in systems]
+    return order, hypotheses, references_for(order, references)
 
 
 def references_for(order: Column, references: Sequence[Column]) -> list[list[str]]:
     """Each example's references, from all the files. A blank one says that this example has one fewer."""
-    rows = zip(*(column.lined_up_with(order) for column in references), strict=True)
-    groups = [[text for texts in row for text in texts] for row in rows]
-    return [[text for text in group if text] or group[:1] for group in groups]
+    columns = [column.lined_up_with(order) for column in references]
+    groups = []
+    for texts_of_each_file in zip(*columns, strict=True):
+        filled = [text for text in chain.from_iterable(texts_of_each_file) if text]
+        # With nothing but blanks, the example keeps one, and scores zero.
+        groups.append(filled or [""])
+    return groups
 
 
 def _holds_clusters(path: Path) -> bool:
-    first = next(read_records(path), ("", {"summary": ""}))[1] if is_json_lines(path) else {}
-    return "summary" not in first or bool(Columns().documents_in(list(first)))
+    """Whether a file is a corpus. JSON Lines may instead hold summaries alone, as their first record shows."""
+    if not is_json_lines(path):
+        return is_corpus(path)
+    for _, first in read_records(path):
+        return "summary" not in first or bool(Columns().documents_in(list(first)))
+    return False

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bartgraphsumm.evaluation import Evaluator, Scores, significance
-from bartgraphsumm.evaluation.abstractiveness import abstractiveness
+from bartgraphsumm.evaluation.metrics.abstractiveness import abstractiveness
 from bartgraphsumm.summarize.selection.baselines import METHODS, extract
 from bartgraphsumm.text.overlap import fragments
 

@@ -5,7 +5,7 @@ import pytest
 
 from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.evaluation import rouge
-from bartgraphsumm.evaluation.perl import run_script
+from bartgraphsumm.evaluation.metrics.rouge.perl import run_script
 from bartgraphsumm.runtime.errors import InputError
 
 WORDS = """the cat cats sat sitting geese goose better best good went governmental agreed relational happily U.S.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from bartgraphsumm.evaluation.scores import Overlap
+from bartgraphsumm.evaluation.metrics.rouge.overlap import Overlap
 
 _MAX_GAP = 4  # The 4 of SU4: the most words that may lie between the two of a pair.
 

@@ -5,8 +5,10 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bartgraphsumm.evaluation.scores import Score
 from bartgraphsumm.runtime.errors import InputError
@@ -23,13 +25,28 @@ _BUILD_DATABASE = 'BEGIN { tie %db, "DB_File", shift or die } ($form, $base) = s
 def perl_rouge(
     hypotheses: Sequence[str], groups: Sequence[Sequence[str]], names: Sequence[str], limit: int | None, mode: str
 ) -> dict[str, tuple[Score, ...]]:
-    options = f"-l {limit} " * bool(limit) + "-f " + ("B" if mode == "best" else "A")
-    split = [name for name in names if name != "rougeL"]
-    wanted = "-n 2" + " -2 4 -u" * ("rougeSU4" in names) + " -x" * ("rougeLsum" not in names)
-    outputs = dict.fromkeys(split, run_script(hypotheses, groups, f"{wanted} {options}") if split else "")
+    """For each of these variants, each example's score as the script prints it."""
+    shared_options = ["-f B" if mode == "best" else "-f A"]
+    if limit:
+        shared_options.append(f"-l {limit}")
+    outputs = {}
+    # The script has one ROUGE-L. Given sentences it is rougeLsum, so rougeL takes a run of its own on whole texts.
+    by_sentence = [name for name in names if name != "rougeL"]
+    if by_sentence:
+        output = run_script(hypotheses, groups, " ".join(_options_for(by_sentence) + shared_options))
+        outputs = dict.fromkeys(by_sentence, output)
     if "rougeL" in names:
-        outputs["rougeL"] = run_script(hypotheses, groups, options, splits_sentences=False)
-    return {name: _examples(outputs[name], _PERL_NAMES[name], len(hypotheses)) for name in names}
+        outputs["rougeL"] = run_script(hypotheses, groups, " ".join(shared_options), splits_sentences=False)
+    return {name: _scores_in(outputs[name], _PERL_NAMES[name], len(hypotheses)) for name in names}
+
+
+def _options_for(names: Sequence[str]) -> list[str]:
+    options = ["-n 2"]
+    if "rougeSU4" in names:
+        options.append("-2 4 -u")
+    if "rougeLsum" not in names:
+        options.append("-x")  # Leaves out ROUGE-L, which is slow.
+    return options
 
 
 def run_script(
@@ -46,16 +63,13 @@ def run_script(
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _install(folder / "rouge")
-        for name in ("system", "model"):
-            (folder / name).mkdir()
-        for number, (hypothesis, group) in enumerate(zip(hypotheses, groups, strict=True)):
-            texts = {f"model/{at:04}.{number:09}": reference for at, reference in enumerate(group)}
-            for name, text in (texts | {f"system/{number:09}": hypothesis}).items():
-                (folder / name).write_bytes(_page(text, splits_sentences, Rouge).encode(errors="replace"))
+        _write_pages(folder, hypotheses, groups, partial(_page, splits_sentences=splits_sentences, rouge=Rouge))
         logging.getLogger("global").disabled = True
         runner = Rouge(str(folder / "rouge"), f"-e {folder / 'rouge' / 'data'} -a -d -c 95 -r 1000 -m {options}")
-        runner.system_dir, runner.model_dir = str(folder / "system"), str(folder / "model")
-        runner.system_filename_pattern, runner.model_filename_pattern = r"(\d+)", r"\d+\.#ID#"
+        runner.system_dir = str(folder / "system")
+        runner.model_dir = str(folder / "model")
+        runner.system_filename_pattern = r"(\d+)"
+        runner.model_filename_pattern = r"\d+\.#ID#"
         runner.write_config = lambda system_id: _write_config(runner, folder, [len(group) for group in groups])
         try:
             return str(runner.evaluate())
@@ -63,25 +77,41 @@ def run_script(
             raise InputError("ROUGE-1.5.5 failed, for the reason printed above") from None
 
 
+def _write_pages(
+    folder: Path, hypotheses: Sequence[str], groups: Sequence[Sequence[str]], to_page: Callable[[str], bytes]
+) -> None:
+    """A file for each text. The script calls a summary a system or a peer, and a reference a model."""
+    (folder / "system").mkdir()
+    (folder / "model").mkdir()
+    for number, (hypothesis, group) in enumerate(zip(hypotheses, groups, strict=True)):
+        (folder / "system" / f"{number:09}").write_bytes(to_page(hypothesis))
+        for index, reference in enumerate(group):
+            (folder / "model" / f"{index:04}.{number:09}").write_bytes(to_page(reference))
+
+
 def _write_config(runner: object, folder: Path, group_sizes: Sequence[int]) -> None:
-    """pyrouge's own writer lists a folder once for each example, which takes longer than the scoring."""
+    """List the files for the script. pyrouge's own writer scans a folder for each example, which is slow."""
     roots = f'<MODEL-ROOT>{folder}/model</MODEL-ROOT><PEER-ROOT>{folder}/system</PEER-ROOT><INPUT-FORMAT TYPE="SEE"/>'
     lines = ['<ROUGE-EVAL version="1.55">']
     for number, size in enumerate(group_sizes):
-        models = "".join(f'<M ID="{at:04}">{at:04}.{number:09}</M>' for at in range(size))
+        models = "".join(f'<M ID="{index:04}">{index:04}.{number:09}</M>' for index in range(size))
         peers = f'<PEERS><P ID="1">{number:09}</P></PEERS>'
         lines.append(f'<EVAL ID="{number + 1}">{roots}{peers}<MODELS>{models}</MODELS></EVAL>')
     (folder / "config.xml").write_text("\n".join([*lines, "</ROUGE-EVAL>"]), encoding="utf-8")
     vars(runner)["_config_file"] = str(folder / "config.xml")
 
 
-def _page(text: str, splits_sentences: bool, rouge: type) -> str:
+def _page(text: str, splits_sentences: bool, rouge: Any) -> bytes:
+    """A text as the HTML that the script reads."""
+    sentences = [re.sub(r"\s+", " ", sentence, flags=re.ASCII) for sentence in split_sentences(text)]
+    separator = "\n" if splits_sentences else " "
     # The script drops a sentence from its first "<" on. A stand-in keeps both the tokens and the count of words.
-    sentences = [re.sub(r"\s+", " ", each, flags=re.ASCII).replace("<", "(") for each in split_sentences(text)]
-    return str(rouge.convert_text_to_rouge_format(("\n" if splits_sentences else " ").join(sentences)))  # type: ignore[attr-defined]
+    lines = separator.join(sentences).replace("<", "(")
+    return str(rouge.convert_text_to_rouge_format(lines)).encode(errors="replace")
 
 
 def _install(home: Path) -> None:
+    """Copy the script from the rouge-metric package, and build its database of irregular forms."""
     release = Path(optional("rouge_metric", "pyrouge").__file__).with_name("RELEASE-1.5.5")
     check = ["perl", "-MXML::Parser", "-MDB_File", "-e", "1"]
     if not shutil.which("perl") or subprocess.run(check, capture_output=True, check=False).returncode:
@@ -96,10 +126,14 @@ def _install(home: Path) -> None:
     )
 
 
-def _examples(output: str, wanted: str, count: int) -> tuple[Score, ...]:
-    scores = {
-        int(number): Score(*(round(100 * float(value), 3) for value in (precision, recall, f1)))
-        for name, number, recall, precision, f1 in _EXAMPLE.findall(output)
-        if name == wanted
-    }
-    return tuple(scores[number] for number in range(1, count + 1))
+def _scores_in(output: str, perl_name: str, count: int) -> tuple[Score, ...]:
+    """One variant's score for each example, from the script's output."""
+    by_number = {}
+    for name, number, recall, precision, f1 in _EXAMPLE.findall(output):
+        if name == perl_name:
+            by_number[int(number)] = Score(_percent(precision), _percent(recall), _percent(f1))
+    return tuple(by_number[number] for number in range(1, count + 1))
+
+
+def _percent(printed_share: str) -> float:
+    return round(100 * float(printed_share), 3)

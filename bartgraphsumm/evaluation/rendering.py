@@ -1,0 +1,104 @@
+"""Rows of text as a terminal table, CSV, Markdown or LaTeX. Whatever a cell holds stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+
+from tabulate import DataRow, Line, TableFormat, tabulate
+
+Rows = Sequence[Sequence[str]]
+
+_NUMBER = re.compile(r"-?[0-9.]+(e-?[0-9]+)?")
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$]")
+_LATEX_ESCAPES = str.maketrans(
+    {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        **{character: "\\" + character for character in "&%$#_{}"},
+    }
+)
+
+
+def render(rows: Rows, form: str, notes: Sequence[str] = ()) -> str:
+    """A table in one of FORMS. The first row is the header. The `notes` go below, except in CSV."""
+    rows = _each_cell(_one_line, rows)
+    notes = [_one_line(note) for note in notes]
+    return _RENDERERS[form](rows, notes)
+
+
+def _terminal_table(rows: Rows, notes: Sequence[str]) -> str:
+    alignments = ["left"] + ["right"] * (len(rows[0]) - 1)
+    # The header goes in as a row like the others, since tabulate would widen a header's columns.
+    table = tabulate(rows, tablefmt="plain", colalign=alignments, disable_numparse=True)
+    return "\n".join([table, *notes])
+
+
+def _csv_table(rows: Rows, notes: Sequence[str]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(_each_cell(_escape_formula, rows))
+    return stream.getvalue().rstrip("\n")
+
+
+def _markdown_table(rows: Rows, notes: Sequence[str]) -> str:
+    table = _unpadded_table(
+        _each_cell(_escape_markdown, rows),
+        DataRow("| ", " | ", " |"),
+        below_header="|---|" + "--:|" * (len(rows[0]) - 1),
+    )
+    return "\n\n".join([table, *map(_escape_markdown, notes)])
+
+
+def _latex_table(rows: Rows, notes: Sequence[str]) -> str:
+    alignments = "l" + "r" * (len(rows[0]) - 1)
+    table = _unpadded_table(_each_cell(_escape_latex, rows), DataRow("", " & ", r" \\"), below_header=r"\hline")
+    lines = [r"\begin{tabular}{" + alignments + "}", r"\hline", table, r"\hline", r"\end{tabular}"]
+    return "\n".join([*lines, *(f"% {note}" for note in notes)])
+
+
+def _unpadded_table(rows: Rows, row_format: DataRow, below_header: str) -> str:
+    """Cells exactly as they are. tabulate's own Markdown and LaTeX pad them, and escape too little."""
+    table_format = TableFormat(
+        lineabove=None,
+        linebelowheader=Line(below_header, "", "", ""),
+        linebetweenrows=None,
+        linebelow=None,
+        headerrow=row_format,
+        datarow=row_format,
+        padding=0,
+        with_header_hide=None,
+    )
+    return tabulate(rows, headers="firstrow", tablefmt=table_format, stralign=None, disable_numparse=True)
+
+
+def _each_cell(change: Callable[[str], str], rows: Rows) -> Rows:
+    return [[change(cell) for cell in row] for row in rows]
+
+
+def _one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _escape_formula(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    if cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def _escape_markdown(cell: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", cell)
+
+
+def _escape_latex(cell: str) -> str:
+    cell = cell.translate(_LATEX_ESCAPES)
+    # After a line break, LaTeX would take these for that command's options.
+    return "{}" + cell if cell.startswith(("[", "*")) else cell
+
+
+_RENDERERS = {"table": _terminal_table, "csv": _csv_table, "markdown": _markdown_table, "latex": _latex_table}
+FORMS = tuple(_RENDERERS)

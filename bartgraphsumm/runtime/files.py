@@ -6,6 +6,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from bartgraphsumm.runtime.errors import InputError
@@ -17,14 +18,18 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def suffix_of(path: Path) -> str:
-    """In lower case, and looking through .gz."""
+    """A file's suffix in lower case, looking through .gz: `a.CSV.gz` gives `.csv`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """Stream a UTF-8 corpus. Only a line feed ends a line: news text holds lone CRs and U+2028."""
     with _opened(path) as file:
-        for number, raw in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
+        for number in count(1):
+            # One byte past the limit shows that a line is too long, without reading all of it.
+            raw = file.readline(MAX_TEXT_BYTES + 1)
+            if not raw:
+                return
             if len(raw) > MAX_TEXT_BYTES:
                 raise InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
             try:
@@ -39,6 +44,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_bytes(path: Path) -> bytes:
+    """A whole file, unzipped if its name ends in .gz."""
     with _opened(path) as file:
         raw = file.read(MAX_TEXT_BYTES + 1)
     if len(raw) > MAX_TEXT_BYTES:
@@ -63,14 +69,16 @@ def decode(raw: bytes, path: Path) -> str:
 
 
 def read_document(path: Path) -> str:
+    """A whole file as text, in whatever encoding it was saved."""
     return decode(read_bytes(path), path)
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
     as_input(path)
+    is_zipped = path.suffix.lower() == ".gz"
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if is_zipped else path.open("rb") as file:
             yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is cut short, or is not gzip: {error}") from None

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,27 +15,35 @@ _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 @contextmanager
 def exclusive(file: IO[Any], name: str, wait: bool = False) -> Iterator[None]:
-    """Keep other processes out. The lock lasts while any process has the file open."""
-    if sys.platform != "win32":
-        import fcntl
+    """Keep other processes out, or raise InputError if one is in and `wait` is off.
 
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            raise InputError(f"Another process is writing {name}; wait for it, or choose another output") from None
-        except OSError as error:
-            if error.errno not in _NO_LOCKS:
-                raise
+    The lock is never released, but ends when the last process closes the file. So a child that inherits the
+    descriptor holds it even after its parent is killed.
+    """
+    _lock(file, name, wait)
     yield
 
 
+def _lock(file: IO[Any], name: str, wait: bool) -> None:
+    from filelock import lock_descriptor
+
+    try:
+        is_ours = lock_descriptor(file.fileno(), blocking=wait)
+    except OSError as error:
+        if error.errno in _NO_LOCKS:
+            return
+        raise
+    if not is_ours:
+        raise InputError(f"Another process is writing {name}; wait for it, or choose another output")
+
+
 @contextmanager
-def passing_lock(path: Path, name: str) -> Iterator[None]:
-    """A lock whose file is gone afterwards."""
+def temporary_lock(path: Path, name: str) -> Iterator[None]:
+    """Hold a lock on a file of its own, which is gone afterwards."""
     while True:
         with path.open("a") as file, exclusive(file, name):
             # The last holder may have removed the file between our opening and our locking it.
-            if _is_at(file, path):
+            if _is_still_at(file, path):
                 try:
                     yield
                 finally:
@@ -45,7 +52,7 @@ def passing_lock(path: Path, name: str) -> Iterator[None]:
                 return
 
 
-def _is_at(file: IO[Any], path: Path) -> bool:
+def _is_still_at(file: IO[Any], path: Path) -> bool:
     try:
         return os.path.samestat(os.fstat(file.fileno()), path.stat())
     except FileNotFoundError:

@@ -15,14 +15,14 @@ import shutil
 import stat
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.locks import passing_lock
+from bartgraphsumm.runtime.locks import temporary_lock
 
 # A device and an inode: the same under any link or spelling.
 _FileId = tuple[int, int]
@@ -30,12 +30,18 @@ _FileId = tuple[int, int]
 
 @dataclass
 class _Command:
-    """`claimed` are the outputs that it holds, and `doomed` the files that are still there to be replaced."""
+    """What one command reads and writes.
+
+    locks: those on its outputs, which it holds until it ends.
+    inputs: the files that it has read.
+    claimed: the outputs that it holds.
+    to_replace: the old files that are still at those outputs, each with the name that the user gave.
+    """
 
     locks: ExitStack
     inputs: set[_FileId] = field(default_factory=set)
     claimed: set[Path] = field(default_factory=set)
-    doomed: dict[_FileId, Path] = field(default_factory=dict)
+    to_replace: dict[_FileId, Path] = field(default_factory=dict)
 
 
 _command: ContextVar[_Command | None] = ContextVar("command", default=None)
@@ -44,7 +50,8 @@ _command: ContextVar[_Command | None] = ContextVar("command", default=None)
 @contextmanager
 def one_command() -> Iterator[_Command]:
     """The span over which inputs are remembered and outputs are held. Inside another, it is that one."""
-    if outer := _command.get():
+    outer = _command.get()
+    if outer:
         yield outer
         return
     with ExitStack() as locks:
@@ -58,10 +65,11 @@ def one_command() -> Iterator[_Command]:
 
 def as_input(file: Path | int) -> None:
     """Protect a file, or an open descriptor's, from this command's writing."""
-    command, identity = _command.get(), _identity(file)
+    command = _command.get()
+    identity = _identity(file)
     if command and identity:
-        if identity in command.doomed:
-            raise _replaces_input(command.doomed[identity])
+        if identity in command.to_replace:
+            raise _replaces_input(command.to_replace[identity])
         command.inputs.add(identity)
 
 
@@ -77,15 +85,16 @@ def claim(*outputs: Path | None) -> None:
         for path in files:
             if path.resolve() in command.claimed:
                 raise InputError(f"{path} is named for two outputs; give each a name of its own")
-            _require_file(path)
+            _require_file_output(path)
             command.locks.enter_context(_held(path))
             command.claimed.add(path.resolve())
-            if identity := _identity(path):
-                command.doomed[identity] = path
+            identity = _identity(path)
+            if identity:
+                command.to_replace[identity] = path
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe or a device has to be written, not replaced."""
+    """Whether a path is a pipe or a device, which has to be written, not replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
@@ -95,21 +104,25 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
 
     A `scratch` of the caller's own outlasts a failure, so that the work in it can be resumed.
     """
-    _require_file(path)
+    _require_file_output(path)
     target = path.resolve()
-    with one_command() as command, nullcontext() if target in command.claimed else _held(path):
+    with one_command() as command, ExitStack() as locks:
+        if target not in command.claimed:
+            locks.enter_context(_held(path))
         draft = scratch or _scratch_for(target)
         try:
             draft.touch()
-            _inherit(draft, target)
+            _copy_owner_and_mode(draft, target)
             yield draft
             _require_replaceable(path)
-            _inherit(draft, target)
+            _copy_owner_and_mode(draft, target)
             draft.replace(target)
-            command.doomed = {old: name for old, name in command.doomed.items() if name.resolve() != target}
+            command.to_replace = {old: name for old, name in command.to_replace.items() if name.resolve() != target}
         finally:
-            if draft.exists() and not (scratch and draft.stat().st_size):
-                draft.unlink()
+            if draft.exists():
+                can_be_resumed = scratch is not None and draft.stat().st_size > 0
+                if not can_be_resumed:
+                    draft.unlink()
 
 
 @contextmanager
@@ -174,14 +187,18 @@ class OutputFolder:
                 shutil.rmtree(scratch)
 
     def _take_from(self, scratch: Path) -> None:
+        """Move the new files in, and remove the earlier ones that were not written again."""
         written = {path.name for path in scratch.iterdir()}
-        changed = sorted(name for name in written - {self.marker} if not _is_same(scratch / name, self.path / name))
+        changed = sorted(
+            name for name in written - {self.marker} if not _has_same_content(scratch / name, self.path / name)
+        )
         self.require_free([*changed, self.marker])
         stale = [name for name in self._own_names() - written if self.is_free(name)]
         for name in (*changed, self.marker):
-            _inherit(scratch / name, self.path / name)
+            _copy_owner_and_mode(scratch / name, self.path / name)
         # While the marker is gone, the journal tells a later run which files are ours.
-        self._journal.write_text("\n".join([*stale, *changed, *self._own_names() & written]), encoding="utf-8")
+        rewritten = self._own_names() & written
+        self._journal.write_text("\n".join([*stale, *changed, *rewritten]), encoding="utf-8")
         for name in (self.marker, *stale):
             (self.path / name).unlink(missing_ok=True)
         for name in (*changed, self.marker):
@@ -193,11 +210,14 @@ class OutputFolder:
         return self.path / f".{self.marker}.moving"
 
     def _own_names(self) -> set[str]:
-        """Only files and links directly in the folder, whatever a damaged record says."""
-        moving = self._journal.read_text(encoding="utf-8").split("\n") if self._journal.is_file() else []
-        present = self.path.iterdir() if self.path.is_dir() else ()
-        files = {path.name for path in present if path.is_symlink() or path.is_file()}
-        return files & {*self.earlier, *moving}
+        """The names that this command wrote: only files and links directly here, whatever a damaged record says."""
+        if not self.path.is_dir():
+            return set()
+        recorded = set(self.earlier)
+        if self._journal.is_file():
+            recorded.update(self._journal.read_text(encoding="utf-8").split("\n"))
+        present = {path.name for path in self.path.iterdir() if path.is_symlink() or path.is_file()}
+        return recorded & present
 
 
 @contextmanager
@@ -206,10 +226,11 @@ def _held(path: Path) -> Iterator[None]:
     target = path.resolve()
     require_folder(target.parent)
     with ExitStack() as stack:
-        for folder in reversed([parent for parent in target.parents if not parent.exists()]):
+        missing = [parent for parent in target.parents if not parent.exists()]
+        for folder in reversed(missing):
             folder.mkdir(exist_ok=True)
             stack.callback(_remove_if_empty, folder)
-        stack.enter_context(passing_lock(target.with_name(f".{target.name}.lock"), str(path)))
+        stack.enter_context(temporary_lock(target.with_name(f".{target.name}.lock"), str(path)))
         _clear_leftovers(target)
         yield
 
@@ -222,14 +243,14 @@ def _clear_leftovers(target: Path) -> None:
                 remove(leftover)
 
 
-def _require_file(path: Path) -> None:
+def _require_file_output(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder; give a file name for the output")
     _require_replaceable(path)
 
 
 def require_folder(folder: Path) -> None:
-    """The folder takes new files, or can be made."""
+    """Raise InputError unless the folder takes new files, or can be made."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"{nearest} is a file, so nothing can be written in it; give a folder")
@@ -240,17 +261,21 @@ def require_folder(folder: Path) -> None:
 def _require_replaceable(path: Path) -> None:
     if is_input(path):
         raise _replaces_input(path)
-    # The system lets root write anything, but a file that nobody may write is meant to stay.
-    anyone_writes = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
-    if path.exists() and not (path.stat().st_mode & anyone_writes and os.access(path, os.W_OK)):
+    if path.exists() and _is_read_only(path):
         raise InputError(f"{path} is read-only, so it will not be replaced; give another output")
+
+
+def _is_read_only(path: Path) -> bool:
+    # The system lets root write anything, but a file that nobody may write is meant to stay.
+    write_bits = path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+    return not write_bits or not os.access(path, os.W_OK)
 
 
 def _replaces_input(path: Path) -> InputError:
     return InputError(f"{path} is an input of this command, so it will not be replaced; give another output")
 
 
-def _inherit(new: Path, old: Path) -> None:
+def _copy_owner_and_mode(new: Path, old: Path) -> None:
     if old.is_file() and not new.is_symlink():
         status = old.stat()
         # Only root may give a file away, and some file systems have neither owners nor modes.
@@ -268,7 +293,7 @@ def _identity(file: Path | int) -> _FileId | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def _is_same(new: Path, old: Path) -> bool:
+def _has_same_content(new: Path, old: Path) -> bool:
     if new.is_symlink():
         return old.is_symlink() and old.readlink() == new.readlink()
     return old.is_file() and filecmp.cmp(new, old, shallow=False)

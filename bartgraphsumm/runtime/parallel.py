@@ -22,11 +22,14 @@ _worker: dict[str, Callable[[Any], Any]] = {}
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """`map` over so many processes. With more than one, the function and the items must be picklable."""
     require_integer("workers", workers, 1, _MAX_WORKERS)
     if workers == 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (function,))
+    pool = ProcessPoolExecutor(
+        workers, mp_context=multiprocessing.get_context("spawn"), initializer=_start_worker, initargs=(function,)
+    )
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -44,6 +47,7 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
 def _start_worker(function: Callable[[Any], Any]) -> None:
     _worker["function"] = function
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Ctrl-C reaches every process, and it is the parent that handles it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -53,6 +57,8 @@ def _call(item: Any) -> Any:
 
 
 def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    """End this worker when its parent dies, since a killed parent cannot shut the pool down."""
+    parent = multiprocessing.parent_process()
+    if parent:
         parent.join()
         os._exit(1)

@@ -10,9 +10,12 @@ _LOG_EVERY_SECONDS = 30
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """The same items, with progress shown as they are taken."""
     if total is None and isinstance(items, Sized):
         total = len(items)
-    return _with_bar(items, description, total) if sys.stderr.isatty() else _with_lines(items, description, total)
+    if sys.stderr.isatty():
+        return _with_bar(items, description, total)
+    return _with_lines(items, description, total)
 
 
 def _with_bar(items: Iterable[Item], description: str, total: int | None) -> Iterator[Item]:
@@ -34,5 +37,6 @@ def _with_lines(items: Iterable[Item], description: str, total: int | None) -> I
     for done, item in enumerate(items, 1):
         yield item
         if time.monotonic() - last_line > _LOG_EVERY_SECONDS:
-            print(f"{description}: {done}" + (f"/{total}" if total else ""), file=sys.stderr, flush=True)
+            count = f"{done}/{total}" if total else str(done)
+            print(f"{description}: {count}", file=sys.stderr, flush=True)
             last_line = time.monotonic()

@@ -1,6 +1,9 @@
+"""The command `evaluate`."""
+
 import json
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,6 +12,10 @@ from bartgraphsumm.cli.inputs import rereadable
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_choice
+
+if TYPE_CHECKING:
+    from bartgraphsumm.corpus.tables import Columns
+    from bartgraphsumm.evaluation.inputs import Column
 
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
 
@@ -43,51 +50,81 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score summaries against references, and compare systems."""
-    from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
-    from bartgraphsumm.evaluation.inputs import Column, line_up, read_column
+    from bartgraphsumm.evaluation.inputs import line_up, read_column
     from bartgraphsumm.evaluation.rendering import FORMS
 
     claim(output, per_example)
     require_choice("--format", form.lower(), (*FORMS, "json"))
-    preset = preset and preset.lower().replace("-", "")
-    if preset:
-        require_choice("--preset", preset, _PRESETS)
-    settings = _PRESETS.get(preset or "", {}) | given(metrics=metrics, word_limit=word_limit, backend=backend)
-    settings |= given(multi_reference=multi_reference, nli_model=nli_model, closest=closest, device=device)
-    evaluator = Evaluator(
-        **settings, **given(bertscore_model=bertscore_model, bertscore_layer=bertscore_layer), rescale=rescale
+    chosen = given(
+        metrics=metrics,
+        word_limit=word_limit,
+        multi_reference=multi_reference,
+        backend=backend,
+        bertscore_model=bertscore_model,
+        bertscore_layer=bertscore_layer,
+        rescale=rescale,
+        nli_model=nli_model,
+        closest=closest,
+        device=device,
     )
+    settings = _preset_settings(preset) | chosen
+    evaluator = Evaluator(**settings)
 
     files = named_files([str(hypotheses), *(system or ())])
     columns = Columns(document_column or [], summary_column, id_column)
     systems = [read_column(rereadable(path)) for path in files.values()]
-    order, summaries, groups = line_up(systems, [read_column(rereadable(path), columns) for path in references])
-    sources = None
-    if source:
-        clusters = list(
-            Corpus([rereadable(source)], columns, has_cluster_per_line=len(groups) > 1).clusters(warns=False)
-        )
-        column = Column(source, [cluster.documents for cluster in clusters], [each.id.lower() for each in clusters])
-        sources = ["\n".join(documents) for documents in column.lined_up_with(order)]
+    reference_columns = [read_column(rereadable(path), columns) for path in references]
+    order, summaries, groups = line_up(systems, reference_columns)
+    sources = _read_sources(source, columns, order) if source else None
+
     scores = {name: evaluator.score(texts, groups, sources) for name, texts in zip(files, summaries, strict=True)}
     if per_example:
         with open_output(per_example) as stream:
-            stream.writelines(json.dumps(record) + "\n" for record in example_records(scores))
+            for record in example_records(scores):
+                print(json.dumps(record), file=stream)
     with open_output(output) as stream:
         print(format_scores(scores, "json" if as_json else form.lower()), file=stream)
 
 
+def _preset_settings(preset: str | None) -> dict[str, Any]:
+    name = (preset or "").lower().replace("-", "")
+    if not name:
+        return {}
+    require_choice("--preset", name, _PRESETS)
+    return _PRESETS[name]
+
+
+def _read_sources(path: Path, columns: "Columns", order: "Column") -> list[str]:
+    """Each example's documents as one text, in the order of the summaries."""
+    from bartgraphsumm.corpus.corpora import Corpus
+    from bartgraphsumm.evaluation.inputs import Column
+
+    corpus = Corpus([rereadable(path)], columns, has_cluster_per_line=len(order.texts) > 1)
+    clusters = list(corpus.clusters(warns=False))
+    column = Column(path, [cluster.documents for cluster in clusters], [cluster.id.lower() for cluster in clusters])
+    return ["\n".join(documents) for documents in column.lined_up_with(order)]
+
+
 def named_files(arguments: list[str]) -> dict[str, Path]:
-    """Each is NAME=FILE or a file, which goes by its own name, or by its whole path if another shares that."""
-    pairs = [each.split("=", 1) if "=" in each and not Path(each).exists() else ("", each) for each in arguments]
-    names = [Path(file).name for _, file in pairs]
-    files = {
-        label or (name if names.count(name) == 1 else file): Path(file)
-        for (label, file), name in zip(pairs, names, strict=True)
-    }
+    """Systems' files by name. Without a NAME=, a file goes by its own, or by its whole path if another shares that."""
+    labelled = [_split_label(argument) for argument in arguments]
+    uses = Counter(Path(file).name for _, file in labelled)
+    files = {}
+    for label, file in labelled:
+        path = Path(file)
+        own_name = path.name if uses[path.name] == 1 else file
+        files[label or own_name] = path
     if len(files) < len(arguments):
         raise InputError("A system is given twice, or two have one name; tell them apart with NAME=FILE")
     return files
+
+
+def _split_label(argument: str) -> tuple[str, str]:
+    """NAME=FILE as its two parts. A file that exists has no label, even with an = in its name."""
+    if "=" not in argument or Path(argument).exists():
+        return "", argument
+    label, _, file = argument.partition("=")
+    return label, file

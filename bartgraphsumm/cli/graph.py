@@ -1,3 +1,5 @@
+"""The commands `annotate` and `graph`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -29,11 +31,17 @@ def annotate(
     from bartgraphsumm.corpus.annotating import annotate_corpus
 
     claim(output)
-    archives = given(coreference_archive=coreference_archive, openie_archive=openie_archive)
-    settings = GraphSettings(**given(backend=backend, pipeline=pipeline, max_words=max_words), **archives)
-    if failures := annotate_corpus(
-        corpus_of(inputs, document_column, None, id_column, False), output, settings, not no_clean, workers, shard
-    ):
+    chosen = given(
+        backend=backend,
+        pipeline=pipeline,
+        coreference_archive=coreference_archive,
+        openie_archive=openie_archive,
+        max_words=max_words,
+    )
+    settings = GraphSettings(**chosen)
+    corpus = corpus_of(inputs, document_column, id_column=id_column, screenplay=False)
+    failures = annotate_corpus(corpus, output, settings, clean=not no_clean, workers=workers, shard=shard)
+    if failures:
         raise InputError(f'The output is complete, but {failures} of its documents have an "error" and no annotations')
 
 
@@ -63,12 +71,18 @@ def graph(
     from bartgraphsumm.corpus.graph_output import size_table, write_graphs
 
     claim(output, draw)
-    parsing = given(backend=backend, pipeline=pipeline, max_words=max_words)
-    parsing |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
-    settings = GraphSettings(**parsing, **given(threshold=threshold, order=order))
-    clusters = annotated_clusters(
-        corpus_of(inputs, document_column, None, id_column, False), settings, not no_clean, workers, cluster
+    chosen = given(
+        backend=backend,
+        pipeline=pipeline,
+        coreference_archive=coreference_archive,
+        openie_archive=openie_archive,
+        max_words=max_words,
+        threshold=threshold,
+        order=order,
     )
+    settings = GraphSettings(**chosen)
+    corpus = corpus_of(inputs, document_column, id_column=id_column, screenplay=False)
+    clusters = annotated_clusters(corpus, settings, clean=not no_clean, workers=workers, only=cluster)
     sizes = write_graphs(clusters, settings, output, form, draw, sizes_only=stats and output is None)
     if stats:
         print(size_table(sizes))

@@ -13,6 +13,8 @@ from bartgraphsumm.runtime.outputs import as_input
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.corpora import Corpus
 
+_BYTES_TO_LOOK_AT = 2**22
+
 
 def corpus_of(
     paths: Sequence[Path],
@@ -21,32 +23,42 @@ def corpus_of(
     id_column: str | None = None,
     screenplay: bool | None = None,
 ) -> "Corpus":
+    """The corpus in these files. `documents`, `summary` and `id_column` name a table's columns."""
     from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.corpus.tables import Columns
 
-    return Corpus(list(map(rereadable, paths)), Columns(documents or [], summary, id_column), screenplay)
+    columns = Columns(documents or [], summary, id_column)
+    return Corpus([rereadable(path) for path in paths], columns, screenplay)
 
 
 def rereadable(path: Path) -> Path:
-    """`-` and pipes can be read only once, so they are copied to a file that is named for what it holds."""
+    """A path that can be read twice. `-` and pipes cannot, so they are copied to a file named for what it holds."""
     if str(path) == "-":
         # The shell may have opened the very file that -o names.
         as_input(0)
-        return _saved(sys.stdin.buffer)
+        return _save_to_file(sys.stdin.buffer)
     if not path.is_fifo():
         return path
     with path.open("rb") as pipe:
-        return _saved(pipe)
+        return _save_to_file(pipe)
 
 
-def _saved(stream: BinaryIO) -> Path:
-    from bartgraphsumm.corpus.clusters import holds_documents
-
+def _save_to_file(stream: BinaryIO) -> Path:
     path = Path(tempfile.mkdtemp(), "stdin")
     atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
     with path.open("w+b") as file:
         shutil.copyfileobj(stream, file)
         file.seek(0)
-        start = file.read(2**22).decode("utf-8-sig", errors="replace")
-    is_lines = sum(map(holds_documents, start.split("\n"))) > 1
-    return path.rename(path.with_suffix(".jsonl" if start.lstrip().startswith('{"') else ".source" * is_lines))
+        start = file.read(_BYTES_TO_LOOK_AT).decode("utf-8-sig", errors="replace")
+    return path.rename(path.with_suffix(_suffix_for(start)))
+
+
+def _suffix_for(start: str) -> str:
+    """The suffix of a corpus that starts with this text, or none for a document."""
+    from bartgraphsumm.corpus.clusters import looks_like_line_corpus
+
+    if start.lstrip().startswith('{"'):
+        return ".jsonl"
+    if looks_like_line_corpus(start):
+        return ".source"
+    return ""

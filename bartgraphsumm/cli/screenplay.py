@@ -1,5 +1,8 @@
+"""The commands `screenplay parse` and `screenplay extract`."""
+
 import json
 import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -24,9 +27,8 @@ def parse(file: File, output: options.Output = None) -> None:
     claim(output)
     lines = read_screenplay_lines(rereadable(file))
     with open_output(output) as stream:
-        stream.writelines(
-            json.dumps({"line": each.line, "kind": each.kind, "text": each.text}) + "\n" for each in lines
-        )
+        for line in lines:
+            print(json.dumps({"line": line.line, "kind": line.kind, "text": line.text}), file=stream)
 
 
 @app.command()
@@ -49,16 +51,23 @@ def extract(
     screenplay = screenplay_of(lines)
     passages = extraction.extract(screenplay, settings)
     if max_tokens is not None:
-        from bartgraphsumm.inputs.vocabulary import Vocabulary
-
         require_integer("--max-tokens", max_tokens, 1)
-        encode = Vocabulary.load().encode
-        # A passage follows either a space or a line break.
-        passages = extraction.fit(
-            passages, screenplay, settings.fit, max_tokens, lambda text: max(len(encode(gap + text)) for gap in " \n")
-        )
+        passages = extraction.fit(passages, screenplay, settings.fit, max_tokens, _token_counter())
     text = extraction.text_of(passages)
     with open_output(output) as stream:
         print(text, file=stream)
-    kept, whole = len(text.split()), sum(len(line.text.split()) for line in lines)
+    kept = len(text.split())
+    whole = sum(len(line.text.split()) for line in lines)
     logger.info("Kept %d of %d words (%.0f%%)", kept, whole, 100 * kept / whole)
+
+
+def _token_counter() -> Callable[[str], int]:
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
+
+    encode = Vocabulary.load().encode
+
+    def count_tokens(passage: str) -> int:
+        # A passage follows either a space or a line break, which changes how its first word is split.
+        return max(len(encode(" " + passage)), len(encode("\n" + passage)))
+
+    return count_tokens

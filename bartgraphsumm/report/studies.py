@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
@@ -19,12 +20,18 @@ from bartgraphsumm.runtime.settings import require_choice
 from graph_construction.sentences import split_sentences
 
 FORMAT_VERSION = 1
+# For each task, its questions and the answers that each may get.
 ANSWERS: dict[str, dict[str, tuple[str, ...]]] = {
     "pairwise": {"informative": ("A", "B", "neither"), "coherent": ("A", "B", "neither")},
     "consistency": {"consistent": ("yes", "no")},
 }
-# What a rater sees, and what the key says of it.
-Item = tuple[dict[str, Any], dict[str, Any]]
+
+
+class Item(NamedTuple):
+    """One thing to rate: what a rater sees, and what the key says of it."""
+
+    shown: dict[str, Any]
+    hidden: dict[str, Any]
 
 
 def create_study(
@@ -37,49 +44,72 @@ def create_study(
     page: Path,
     key: Path,
 ) -> int:
-    """Returns the number of items."""
+    """Write a rating page for a sample of the clusters, and its key. Returns the number of items."""
     require_choice("--task", task, ANSWERS)
-    chosen = chosen_clusters(len(clusters), sample, seed)
+    chosen = {index: clusters[index] for index in chosen_clusters(len(clusters), sample, seed)}
     # The seed alone must not give the sides away.
     random = Random(fingerprint([seed, systems]))
+    documents: dict[int, list[str]] = {}
     if task == "pairwise":
-        if len(systems) != 2 or references is None:
-            raise InputError("A pairwise study needs two systems, and references to show (--references)")
-        sides = [list(systems)[:: (-1) ** turn] for turn in range(len(chosen))]
-        random.shuffle(sides)
-        items = [
-            _pair(clusters[at], at, order, systems, references[at]) for at, order in zip(chosen, sides, strict=True)
-        ]
+        items = _pairwise_items(chosen, systems, references, random)
     else:
-        items = [item for at in chosen for item in _sentences(clusters[at], at, systems, random)]
+        documents = {index: documents_of(cluster, should_clean=True) for index, cluster in chosen.items()}
+        items = _consistency_items(chosen, documents, systems, random)
     if not items:
         raise InputError("The sampled summaries are empty, so there is nothing to rate")
     random.shuffle(items)
-    shown, hidden = zip(*items, strict=True)
-    study: dict[str, Any] = {"format": FORMAT_VERSION, "study": fingerprint([task, shown, hidden]), "task": task}
-    if key.exists() and study["study"] not in key.read_text(errors="replace"):
+    shown = [item.shown for item in items]
+    hidden = [item.hidden for item in items]
+    study_id = fingerprint([task, shown, hidden])
+    if key.exists() and study_id not in key.read_text(errors="replace"):
         raise InputError(f"{key} is another study's key, without which its ratings are lost; give --key a new name")
+    header = {"format": FORMAT_VERSION, "study": study_id, "task": task}
     with open_output(key) as stream:
-        print(json.dumps(study | {"systems": list(systems), "items": hidden}, indent=1), file=stream)
-    documents = {at: documents_of(clusters[at], True) for at in chosen if task == "consistency"}
-    write_page("rating", "Rate summaries", study | {"items": shown, "documents": documents}, page)
+        print(json.dumps({**header, "systems": list(systems), "items": hidden}, indent=1), file=stream)
+    write_page("rating", "Rate summaries", {**header, "items": shown, "documents": documents}, page)
     return len(items)
 
 
-def _pair(
-    cluster: Cluster, at: int, order: list[str], systems: Mapping[str, Sequence[str]], references: Sequence[str]
-) -> Item:
-    shown = {"A": systems[order[0]][at], "B": systems[order[1]][at], "reference": references[0]}
-    return shown, {"cluster": cluster.id, "A": order[0], "B": order[1]}
+def _pairwise_items(
+    clusters: Mapping[int, Cluster],
+    systems: Mapping[str, Sequence[str]],
+    references: Sequence[Sequence[str]] | None,
+    random: Random,
+) -> list[Item]:
+    """For each cluster, two systems' summaries and a reference. Each system is side A for half of them."""
+    if len(systems) != 2 or references is None:
+        raise InputError("A pairwise study needs two systems, and references to show (--references)")
+    first, second = systems
+    both_ways = cycle([(first, second), (second, first)])
+    sides = list(islice(both_ways, len(clusters)))
+    random.shuffle(sides)
+    items = []
+    for (index, cluster), (side_a, side_b) in zip(clusters.items(), sides, strict=True):
+        shown = {"A": systems[side_a][index], "B": systems[side_b][index], "reference": references[index][0]}
+        items.append(Item(shown, {"cluster": cluster.id, "A": side_a, "B": side_b}))
+    return items
 
 
-def _sentences(cluster: Cluster, at: int, systems: Mapping[str, Sequence[str]], random: Random) -> list[Item]:
-    """One sentence of each system's summary, with the source sentences closest to it."""
-    sources, items = Sources(documents_of(cluster, True)), []
-    for name, summaries in systems.items():
-        if claims := sources.claims(summaries[at]):
+def _consistency_items(
+    clusters: Mapping[int, Cluster],
+    documents: Mapping[int, list[str]],
+    systems: Mapping[str, Sequence[str]],
+    random: Random,
+) -> list[Item]:
+    """For each cluster and system, one sentence of the summary, with the source sentences closest to it."""
+    items = []
+    for index, cluster in clusters.items():
+        sources = Sources(documents[index])
+        for name, summaries in systems.items():
+            claims = sources.claims(summaries[index])
+            if not claims:
+                continue
             number = random.randrange(len(claims))
-            shown = {"cluster": at, "summary": split_sentences(summaries[at]), "sentence": number}
-            shown["supports"] = list(map(asdict, claims[number].supports))
-            items.append((shown, {"cluster": cluster.id, "system": name, "sentence": number}))
+            shown = {
+                "cluster": index,
+                "summary": split_sentences(summaries[index]),
+                "sentence": number,
+                "supports": [asdict(support) for support in claims[number].supports],
+            }
+            items.append(Item(shown, {"cluster": cluster.id, "system": name, "sentence": number}))
     return items

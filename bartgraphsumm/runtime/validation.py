@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, get_origin
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -21,7 +21,8 @@ _WANTED = {
 
 def validated(hint: Any, value: object, where: str) -> Any:
     """The value as a `hint`. A whole number may stand for a float, and a number for text; nothing else is converted."""
-    value = _with_text_keys(value)
+    if get_origin(hint) is dict:
+        value = _with_text_keys(value)
     try:
         return _adapter(hint).validate_python(value, strict=True)
     except ValidationError as failure:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from graph_construction.boundaries import sentence_spans
+from graph_construction.lines import unwrapped_sentence_spans
 from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
 
 _WORD = re.compile(r"\S+")
@@ -47,5 +47,5 @@ def _prefix(document: str, words: int) -> str:
         return ""
     # One more word shows whether the last one ends its sentence.
     *_, limit, lookahead = (word.end() for word in islice(_WORD.finditer(document), words + 1))
-    sentence_end = max((end for _, end in sentence_spans(document[:lookahead]) if end <= limit), default=0)
+    sentence_end = max((end for _, end in unwrapped_sentence_spans(document[:lookahead]) if end <= limit), default=0)
     return document[: sentence_end if 2 * sentence_end >= limit else limit]

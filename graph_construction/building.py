@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graph_construction.annotations import AnnotatedDocument, Triple
-from graph_construction.boundaries import sentence_spans
 from graph_construction.budget import leading_parts
 from graph_construction.graph import Edge, Graph
+from graph_construction.lines import unwrapped_sentence_spans
 from graph_construction.merging import merge
 from graph_construction.ordering import by_coverage
 from graph_construction.resolution import resolve
@@ -68,7 +68,7 @@ def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: Gra
 class _Sentences:
     def __init__(self, document: AnnotatedDocument) -> None:
         self._text = document.text[: max((triple.end for triple in document.triples), default=0) + _SENTENCE_REACH]
-        self._starts = [0, *(start for start, _ in sentence_spans(self._text)), len(self._text)]
+        self._starts = [0, *(start for start, _ in unwrapped_sentence_spans(self._text)), len(self._text)]
 
     def around(self, triple: Triple) -> str:
         first, last = (

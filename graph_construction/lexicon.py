@@ -5,11 +5,6 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ABBREVIATIONS = _words("""
-    mr mrs ms messrs dr prof rev fr sen sens rep reps gov gen lt col maj capt sgt cpl pvt pfc spc adm cmdr det supt
-    insp atty hon pres st mt ft vs jr sr inc corp co ltd bros dept ave blvd no vol jan feb aug sep sept oct nov dec
-    ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla ore pa tenn va vt wis wyo
-""")
 REPORTING_VERBS = _words("""
     say tell add write explain report note state announce argue claim warn insist recall continue reply ask respond
     declare suggest admit acknowledge conclude observe tweet post testify remark joke comment confirm stress shout

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graph_construction.boundaries import line_spans
 from graph_construction.errors import GraphError
+from graph_construction.lines import line_spans
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -1,16 +1,17 @@
 """An order beyond the paper's: first the facts that add most to what the opening text already says."""
 
-import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
 
 from graph_construction.budget import leading_words
 from graph_construction.graph import Edge
+from graph_construction.greedy import best_first
 from graph_construction.names import words_of
 
 # About what a 500-token text input holds.
 _OPENING_WORDS = 350
+# What a fact's markers add to its length, in words.
 _MARKER_COST = 4
 
 
@@ -21,27 +22,21 @@ def content_words(text: str) -> list[str]:
 
 
 def by_coverage(facts: Sequence[Edge], documents: Sequence[str]) -> tuple[Edge, ...]:
-    """Greedily, by new content words per word written. A word weighs more the more the cluster repeats it."""
-    per_document = [Counter(content_words(document)) for document in documents]
+    """Order facts greedily, by new content words per word written. A word that the cluster repeats weighs more."""
     weights: Counter[str] = Counter()
-    for counts in per_document:
+    for document in documents:
+        counts = Counter(content_words(document))
         weights.update({word: math.sqrt(count) for word, count in counts.items()})
     covered = {word for part in leading_words(documents, _OPENING_WORDS) for word in content_words(part)}
     texts = [f"{fact.subject} {fact.predicate} {fact.object}" for fact in facts]
     words = [set(content_words(text)) for text in texts]
+    costs = [len(text.split()) + _MARKER_COST for text in texts]
 
-    def entry(index: int) -> tuple[float, int]:
-        gain = math.fsum(weights[word] for word in words[index] - covered)
-        return -gain / (len(texts[index].split()) + _MARKER_COST), index
+    def gain(index: int) -> float:
+        return math.fsum(weights[word] for word in words[index] - covered) / costs[index]
 
-    waiting = sorted(map(entry, range(len(facts))))
     ordered = []
-    while waiting:
-        # A fact's gain only falls, so the top one is the best if it stays on top when it is brought up to date.
-        current = entry(heapq.heappop(waiting)[1])
-        if waiting and current > waiting[0]:
-            heapq.heappush(waiting, current)
-        else:
-            ordered.append(facts[current[1]])
-            covered |= words[current[1]]
+    for index in best_first(range(len(facts)), gain):
+        ordered.append(facts[index])
+        covered.update(words[index])
     return tuple(ordered)

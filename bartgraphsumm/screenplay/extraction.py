@@ -1,6 +1,5 @@
 """What a model reads of a screenplay: the paper's heuristic, and a token budget that covers the whole story."""
 
-import heapq
 import math
 import re
 from collections import Counter
@@ -11,13 +10,17 @@ from itertools import accumulate, groupby
 from bartgraphsumm.runtime.settings import require_choice, require_integer
 from bartgraphsumm.screenplay.script import Screenplay, scenes_of
 from graph_construction.budget import fair_shares
+from graph_construction.greedy import best_first
 from graph_construction.ordering import content_words
 from graph_construction.sentences import split_sentences
 
 _SHOUTED_WORD = re.compile(r"\b[A-Z][A-Z'’]+\b")
+# The story is cut into so many stretches of equal length, and each gets a share of the budget.
 _STRETCHES = 16
 _MAIN_CHARACTERS = 20
 _NAME_WEIGHT = 0.5
+_MOST_NAMES_COUNTED = 2
+# Tokens added to each passage's cost, so that the very shortest do not always win.
 _LENGTH_OFFSET = 6
 
 
@@ -106,24 +109,20 @@ class _Chooser:
         self._uses: Counter[str] = Counter()
 
     def choose(self, stretch: Sequence[int], budget: int) -> list[int]:
-        waiting = sorted(map(self._entry, stretch))
+        """The indices of the stretch's best passages that fit the budget, in order. Later calls avoid their words."""
         taken = []
-        while waiting:
-            entry = self._entry(heapq.heappop(waiting)[1])
-            if self._costs[entry[1]] > budget:
-                continue
-            if waiting and entry > waiting[0]:
-                heapq.heappush(waiting, entry)
-            else:
-                taken.append(entry[1])
-                budget -= self._costs[entry[1]]
-                self._uses.update(self._words[entry[1]])
+        for index in best_first(stretch, self._gain):
+            if self._costs[index] <= budget:
+                taken.append(index)
+                budget -= self._costs[index]
+                self._uses.update(self._words[index])
         return sorted(taken)
 
-    def _entry(self, at: int) -> tuple[float, int]:
-        words = self._words[at]
-        news = math.fsum(self._weights.get(word, 0) / (1 + self._uses[word]) ** 2 for word in words)
-        return -news * (1 + _NAME_WEIGHT * min(len(words & self._names), 2)) / (self._costs[at] + _LENGTH_OFFSET), at
+    def _gain(self, index: int) -> float:
+        words = self._words[index]
+        novelty = math.fsum(self._weights.get(word, 0) / (1 + self._uses[word]) ** 2 for word in words)
+        name_bonus = 1 + _NAME_WEIGHT * min(len(words & self._names), _MOST_NAMES_COUNTED)
+        return novelty * name_bonus / (self._costs[index] + _LENGTH_OFFSET)
 
 
 def _main_characters(screenplay: Screenplay, count: int | None) -> list[str]:

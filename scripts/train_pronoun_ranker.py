@@ -2,12 +2,13 @@
 
     python scripts/train_pronoun_ranker.py gap-development.tsv graph_construction/english/pronoun_weights.json
 
-It prints F1 under five-fold cross-validation, then fits on everything.
+It prints F1 under five-fold cross-validation, then fits on everything and writes the whole file.
 """
 
 import argparse
 import csv
 import json
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,12 +28,19 @@ ROUNDS = 3
 PENALTY = 2.0
 FIRST_GUESS = {"before: subject": 1.0, "within: subject": 2.0, "before: log rank": -1.0, "within: log rank": -1.0}
 
+SHIPPED_FILE = "graph_construction/english/pronoun_weights.json"
+DEFAULT_PIPELINE = "en_core_web_sm"
+GAP_CREDIT = "GAP's development set, labelled by people (Webster, Recasens, Axelrod and Baldridge, 2018; Apache-2.0)"
+
 Offsets = tuple[int, int]
+# The features of each candidate for one pronoun, and whether that candidate is right.
 Choice = list[tuple[Features, bool]]
 
 
 @dataclass(frozen=True)
 class Example:
+    """A passage, the place of its pronoun, and for each of two names whether the pronoun refers to it."""
+
     parse: Parse
     pronoun: Offsets
     names: dict[Offsets, bool]
@@ -41,17 +49,20 @@ class Example:
 def read_examples(path: Path, pipeline: str) -> list[Example]:
     with path.open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    examples = []
+    for row, parsed in zip(rows, parse([row["Text"] for row in rows], pipeline), strict=True):
+        names = {offsets_of(row, column): row[f"{column}-coref"] == "TRUE" for column in ("A", "B")}
+        examples.append(Example(parsed, offsets_of(row, "Pronoun"), names))
+    return examples
 
-    def offsets(row: dict[str, str], column: str) -> Offsets:
-        return int(row[f"{column}-offset"]), int(row[f"{column}-offset"]) + len(row[column])
 
-    return [
-        Example(parsed, offsets(row, "Pronoun"), {offsets(row, name): row[f"{name}-coref"] == "TRUE" for name in "AB"})
-        for row, parsed in zip(rows, parse([row["Text"] for row in rows], pipeline), strict=True)
-    ]
+def offsets_of(row: dict[str, str], column: str) -> Offsets:
+    start = int(row[f"{column}-offset"])
+    return start, start + len(row[column])
 
 
 def covers(chain: Sequence[Offsets], name: Offsets) -> bool:
+    """Whether a mention of the chain holds the name, or lies within it."""
     return any((start <= name[0] and name[1] <= end) or (name[0] <= start and end <= name[1]) for start, end in chain)
 
 
@@ -61,7 +72,9 @@ def labelled_choice(example: Example, weights: Features) -> Choice:
     choice: Choice = []
 
     def observe(pronoun: Mention, candidates: Sequence[tuple[Mention, Features]]) -> None:
-        for mention, features in candidates if pronoun.head.start == example.pronoun[0] else ():
+        if pronoun.head.start != example.pronoun[0]:
+            return
+        for mention, features in candidates:
             chain = [(words[each.first].start, words[each.last].end) for each in mention.entity.mentions]
             choice.append((features, all(covers(chain, name) == label for name, label in example.names.items())))
 
@@ -95,27 +108,42 @@ def fit(examples: list[Example]) -> Features:
 
 
 def cross_validate(examples: list[Example]) -> float:
-    linked_and_right = linked = right = 0
+    """F1, in percent, of the links from pronouns to names."""
+    outcomes = []
     for fold in range(FOLDS):
         weights = fit([example for index, example in enumerate(examples) if index % FOLDS != fold])
         for example in examples[fold::FOLDS]:
             chain = next((chain for chain in find_chains(example.parse, weights) if example.pronoun in chain), ())
-            for name, label in example.names.items():
-                linked_and_right += covers(chain, name) and label
-                linked += covers(chain, name)
-                right += label
-    return 200 * linked_and_right / (linked + right)
+            outcomes += [(covers(chain, name), is_right) for name, is_right in example.names.items()]
+    found = outcomes.count((True, True))
+    wrong = outcomes.count((True, False))
+    missed = outcomes.count((False, True))
+    return 100 * 2 * found / (2 * found + wrong + missed)
+
+
+def weights_file(weights: Features, example_count: int, pipeline: str) -> str:
+    """The file's text. It names its inputs as they are published, and so is the same on any machine."""
+    command = ["python", "scripts/train_pronoun_ranker.py", "gap-development.tsv", SHIPPED_FILE]
+    pipeline_name = Path(pipeline).name
+    if pipeline_name != DEFAULT_PIPELINE:
+        command += ["--pipeline", pipeline_name]
+    content = {
+        "fitted_on": f"{example_count:,} passages of {GAP_CREDIT}, parsed by {pipeline_name}",
+        "command": shlex.join(command),
+        "weights": weights,
+    }
+    return json.dumps(content, indent=1) + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("gap", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--pipeline", default="en_core_web_sm")
+    parser.add_argument("--pipeline", default=DEFAULT_PIPELINE)
     arguments = parser.parse_args()
     examples = read_examples(arguments.gap, arguments.pipeline)
     print(f"Cross-validated F1: {cross_validate(examples):.1f}")
-    arguments.output.write_text(json.dumps(fit(examples), indent=1) + "\n", encoding="utf-8")
+    arguments.output.write_text(weights_file(fit(examples), len(examples), arguments.pipeline), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,9 @@ _ROLES = {
 
 @cache
 def shipped_weights() -> dict[str, float]:
-    return dict(json.loads(files(__package__).joinpath("pronoun_weights.json").read_text(encoding="utf-8")))
+    """The weight of each feature. The file also says what they were fitted on, and by which command."""
+    stored = json.loads(files(__package__).joinpath("pronoun_weights.json").read_text(encoding="utf-8"))
+    return dict(stored["weights"])
 
 
 def choose(candidates: Sequence[tuple[Mention, Features]], weights: Mapping[str, float]) -> Mention | None:

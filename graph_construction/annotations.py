@@ -5,15 +5,20 @@ from typing import Any
 
 from graph_construction.errors import GraphError
 
+# The start and end of each mention of one thing.
 Chain = tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True)
 class Span:
-    """Words and their character offsets in the document, end exclusive.
+    """Words and their place in a document.
 
-    A subject's or object's text is exactly that slice. A predicate may skip words inside its offsets ("did not
-    ... leave"), and one that the grammar only implies (the "is" of an apposition) has no width.
+    Attributes:
+        text: For a subject or an object, exactly the document's slice. A predicate may skip words inside its
+            offsets ("did not ... leave").
+        start: The offset of the first character.
+        end: The offset past the last character. A predicate that the grammar only implies (the "is" of an
+            apposition) has no width.
     """
 
     text: str
@@ -23,28 +28,49 @@ class Span:
 
 @dataclass(frozen=True)
 class Triple:
+    """One statement in a document's own words, before any pronoun is resolved.
+
+    Attributes:
+        subject: Who or what it is about.
+        predicate: The verb, with its auxiliaries and negation.
+        object: What is said of the subject.
+    """
+
     subject: Span
     predicate: Span
     object: Span
 
     @property
     def start(self) -> int:
+        """The offset in the document where the earliest of the three parts starts."""
         return min(self.subject.start, self.predicate.start, self.object.start)
 
     @property
     def end(self) -> int:
+        """The offset in the document where the latest of the three parts ends."""
         return max(self.subject.end, self.predicate.end, self.object.end)
 
 
 @dataclass(frozen=True)
 class AnnotatedDocument:
-    """A document with its triples, and a chain of offsets for each thing that it mentions more than once."""
+    """A document and what a backend found in it.
+
+    Attributes:
+        text: The whole document, of which only a leading part may have been annotated.
+        triples: Its statements.
+        chains: For each thing that it mentions more than once, the (start, end) offsets of the mentions.
+    """
 
     text: str
     triples: tuple[Triple, ...]
     chains: tuple[Chain, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Convert the document to the form that `bartgraphsumm annotate` stores.
+
+        Returns:
+            Plain data with the keys `text`, `triples` and `chains`.
+        """
         return {
             "text": self.text,
             "triples": [asdict(triple) for triple in self.triples],
@@ -53,6 +79,17 @@ class AnnotatedDocument:
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> "AnnotatedDocument":
+        """Read back what `to_json` wrote.
+
+        Args:
+            document: Parsed JSON with the keys `text`, `triples` and `chains`. Other keys are ignored.
+
+        Returns:
+            The annotated document.
+
+        Raises:
+            GraphError: A field is missing or of the wrong type, or an offset lies outside the text.
+        """
         text = _field(document, "text", str, "the document")
         triples = _field(document, "triples", list, "the document")
         chains = _field(document, "chains", list, "the document")
@@ -86,13 +123,17 @@ def _span(span: dict[str, Any], length: int, where: str) -> Span:
 
 
 def _triple(triple: object, length: int, where: str) -> Triple:
-    roles = ("subject", "predicate", "object")
-    return Triple(*(_span(_field(triple, role, dict, where), length, f"the {role} of {where}") for role in roles))
+    def part(role: str) -> Span:
+        return _span(_field(triple, role, dict, where), length, f"the {role} of {where}")
+
+    return Triple(part("subject"), part("predicate"), part("object"))
 
 
 def _chain(chain: object, length: int, where: str) -> Chain:
-    if not isinstance(chain, list) or not all(
-        isinstance(mention, list) and [type(offset) for offset in mention] == [int, int] for mention in chain
-    ):
+    if not isinstance(chain, list) or not all(map(_is_pair_of_integers, chain)):
         raise GraphError(f"Malformed annotations: {where} must be a list of [start, end] pairs")
     return tuple(_offsets(start, end, length, f"a mention in {where}") for start, end in chain)
+
+
+def _is_pair_of_integers(value: object) -> bool:
+    return isinstance(value, list) and [type(offset) for offset in value] == [int, int]

@@ -21,8 +21,9 @@ def fair_shares(lengths: Sequence[int], budget: int) -> list[int]:
     for served, index in enumerate(shortest_first):
         level, spare = divmod(left, len(lengths) - served)
         if lengths[index] > level:
+            # This item and all longer ones are cut to the same level.
             for rank, long_index in enumerate(sorted(shortest_first[served:])):
-                shares[long_index] = level + (rank < spare)
+                shares[long_index] = level + 1 if rank < spare else level
             break
         left -= lengths[index]
     return shares
@@ -34,6 +35,7 @@ def leading_parts(documents: Sequence[str], settings: GraphSettings = DEFAULT_SE
 
 
 def leading_words(documents: Sequence[str], budget: int) -> list[str]:
+    """A prefix of each document, with `budget` words shared fairly among them."""
     lengths = [len(document.split()) for document in documents]
     return [
         document if share == length else _prefix(document, share)
@@ -46,6 +48,7 @@ def _prefix(document: str, words: int) -> str:
     if not words:
         return ""
     # One more word shows whether the last one ends its sentence.
-    *_, limit, lookahead = (word.end() for word in islice(_WORD.finditer(document), words + 1))
+    word_ends = [word.end() for word in islice(_WORD.finditer(document), words + 1)]
+    limit, lookahead = word_ends[-2:]
     sentence_end = max((end for _, end in unwrapped_sentence_spans(document[:lookahead]) if end <= limit), default=0)
     return document[: sentence_end if 2 * sentence_end >= limit else limit]

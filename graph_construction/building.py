@@ -1,6 +1,6 @@
 """From documents to annotations, and from annotations to a graph."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,22 +19,48 @@ _SENTENCE_REACH = 2000
 
 
 def build_graph(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
-    """The graph of documents about one story."""
+    """Build the graph of documents about one story: `annotate`, and then `graph_from_annotations`.
+
+    Args:
+        documents: The texts of a cluster, or a single text.
+        settings: The backend, how much it reads, and how nodes are merged and ordered.
+
+    Returns:
+        The graph. It has no edges if the documents connect no three things.
+
+    Raises:
+        GraphError: The spaCy pipeline or AllenNLP's environment is missing or unusable.
+        RuntimeError: AllenNLP failed on a document.
+    """
     return graph_from_annotations(annotate(documents, settings), settings)
 
 
 def annotate(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> list[AnnotatedDocument]:
-    """Each whole document, with the triples and coreference of the part that fits `settings.max_words`."""
+    """Find the triples and coreference of each document. This is the slow step, and its result can be stored.
+
+    Args:
+        documents: The texts of a cluster, or a single text.
+        settings: The backend, and `max_words`, which the documents share fairly.
+
+    Returns:
+        Each whole document in order, with the annotations of the leading part that fits its share.
+
+    Raises:
+        GraphError: The spaCy pipeline or AllenNLP's environment is missing or unusable.
+        RuntimeError: AllenNLP failed on a document.
+    """
     documents = [documents] if isinstance(documents, str) else documents
     annotated = annotate_whole(leading_parts(documents, settings), settings)
     return [replace(part, text=text) for part, text in zip(annotated, documents, strict=True)]
 
 
 def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[AnnotatedDocument]:
+    """Annotate each text to its end, whatever `settings.max_words` says."""
     if settings.backend == "allennlp":
         from graph_construction.allennlp_backend.client import worker_for
 
-        return list(map(worker_for(settings.coreference_archive, settings.openie_archive).annotate, texts))
+        worker = worker_for(settings.coreference_archive, settings.openie_archive)
+        return [worker.annotate(text) for text in texts]
 
     from graph_construction.english.coreference import find_chains
     from graph_construction.english.parsing import parse
@@ -46,32 +72,59 @@ def annotate_whole(texts: Sequence[str], settings: GraphSettings) -> list[Annota
 
 
 def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: GraphSettings = DEFAULT_SETTINGS) -> Graph:
-    """Needs no parser, so trying another threshold is quick."""
-    resolved = [list(resolve(document)) for document in documents]
-    names = merge(
-        Counter(phrase for triples in resolved for *pair, _ in triples for phrase in pair), settings.threshold
-    )
-    edges = []
-    for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
-        sentences = _Sentences(document)
-        for subject, object_, triple in triples:
-            if names[subject] != names[object_]:
-                fact = (names[subject], " ".join(triple.predicate.text.split()), names[object_])
-                edges.append(Edge(*fact, number, triple.start, triple.end, sentences.around(triple)))
-    connected = {node for component in Graph(tuple(edges)).components() if len(component) > 2 for node in component}
-    graph = Graph(tuple(edge for edge in edges if edge.subject in connected))
+    """Join annotated documents into one graph. This needs no parser, so trying another threshold is quick.
+
+    Mentions take their best names, similar phrases become one node, and components of two nodes are dropped
+    (Pasunuru et al., 2021, §3.3).
+
+    Args:
+        documents: A cluster, as `annotate` returns it.
+        settings: Only `threshold` and `order` matter here.
+
+    Returns:
+        The graph. An edge's `document` is an index into `documents`.
+    """
+    graph = _without_pairs(Graph(tuple(_merged_edges(documents, settings.threshold))))
     if settings.order == "paper":
         return graph
     return replace(graph, ordered_facts=by_coverage(graph.facts(), [document.text for document in documents]))
 
 
+def _merged_edges(documents: Sequence[AnnotatedDocument], threshold: float) -> list[Edge]:
+    """An edge for each triple whose subject and object are different nodes."""
+    resolved = [list(resolve(document)) for document in documents]
+    phrase_counts: Counter[str] = Counter()
+    for triples in resolved:
+        for subject, object_, _ in triples:
+            phrase_counts.update((subject, object_))
+    node_of = merge(phrase_counts, threshold)
+
+    edges = []
+    for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
+        sentences = _Sentences(document)
+        for subject, object_, triple in triples:
+            if node_of[subject] != node_of[object_]:
+                fact = (node_of[subject], " ".join(triple.predicate.text.split()), node_of[object_])
+                edges.append(Edge(*fact, number, triple.start, triple.end, sentences.around(triple)))
+    return edges
+
+
+def _without_pairs(graph: Graph) -> Graph:
+    connected = {node for component in graph.components() if len(component) > 2 for node in component}
+    return Graph(tuple(edge for edge in graph.edges if edge.subject in connected))
+
+
 class _Sentences:
+    """Finds the sentence that states a triple."""
+
     def __init__(self, document: AnnotatedDocument) -> None:
-        self._text = document.text[: max((triple.end for triple in document.triples), default=0) + _SENTENCE_REACH]
-        self._starts = [0, *(start for start, _ in unwrapped_sentence_spans(self._text)), len(self._text)]
+        annotated_end = max((triple.end for triple in document.triples), default=0)
+        self._text = document.text[: annotated_end + _SENTENCE_REACH]
+        self._starts = [0, *(start for start, _ in unwrapped_sentence_spans(self._text))]
+        self._cuts = [*self._starts, len(self._text)]
 
     def around(self, triple: Triple) -> str:
-        first, last = (
-            bisect_right(self._starts, at, hi=len(self._starts) - 1) for at in (triple.start, triple.end - 1)
-        )
-        return " ".join(self._text[self._starts[first - 1] : self._starts[last]].split())
+        """The sentences that the triple touches, as one line."""
+        first = bisect_right(self._starts, triple.start) - 1
+        following = bisect_left(self._starts, triple.end)
+        return " ".join(self._text[self._cuts[first] : self._cuts[following]].split())

@@ -27,5 +27,5 @@ def to_graphml(graph: Graph) -> str:
 
 
 def xml_text(text: str) -> str:
-    """Without the characters that XML has no way to hold."""
+    """The text with U+FFFD for each character that XML has no way to hold."""
     return _NOT_XML.sub("\ufffd", text)

@@ -12,7 +12,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Edge:
-    """One statement of a fact: `start` and `end` are offsets into the text of the cluster's `document`, from 0."""
+    """One statement of a fact, and where it was made.
+
+    Attributes:
+        subject: The name of the node that the edge leaves.
+        predicate: The edge's label.
+        object: The name of the node that it reaches.
+        document: The index of the document in its cluster, from 0.
+        start: The offset in that document where the statement starts.
+        end: The offset past its last character.
+        sentence: The sentence that holds it, on one line.
+    """
 
     subject: str
     predicate: str
@@ -25,9 +35,11 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    """A fact that several sentences state has an edge for each, and is written once.
+    """What a cluster says, as labelled edges between named things.
 
-    `ordered_facts`, if given, takes the place of the paper's order.
+    Attributes:
+        edges: Every statement. A fact that several sentences state has an edge for each, and is written once.
+        ordered_facts: If given, the facts to write, in place of the paper's order.
     """
 
     edges: tuple[Edge, ...]
@@ -35,10 +47,16 @@ class Graph:
 
     @property
     def nodes(self) -> list[str]:
+        """The name of each node, in the order in which the edges first mention them."""
         return list(dict.fromkeys(node for edge in self.edges for node in (edge.subject, edge.object)))
 
     def to_networkx(self) -> "networkx.DiGraph":
-        """Each link has `edges`, the list of those from its subject to its object."""
+        """Convert the graph for networkx's algorithms.
+
+        Returns:
+            A new directed graph over the nodes' names. Each link has the attribute `edges`, the list of every `Edge`
+            from its subject to its object.
+        """
         import networkx
 
         network = networkx.DiGraph()
@@ -49,13 +67,22 @@ class Graph:
         return network
 
     def components(self) -> list[set[str]]:
-        """Largest first."""
+        """Find the parts that are connected, in either direction.
+
+        Returns:
+            The node names of each part, the largest part first.
+        """
         import networkx
 
         return sorted(networkx.weakly_connected_components(self.to_networkx()), key=len, reverse=True)
 
     def facts(self) -> list[Edge]:
-        """The first edge of each fact, in the order of the linear form."""
+        """List each fact once. Edges state the same fact if they differ only in place or in the predicate's case.
+
+        Returns:
+            `ordered_facts` if given. Otherwise the first edge of each fact in the paper's order: components from the
+            largest, each breadth first from its node of highest degree (Pasunuru et al., 2021, §3.3).
+        """
         if self.ordered_facts is not None:
             return list(self.ordered_facts)
         network = self.to_networkx()
@@ -69,34 +96,39 @@ class Graph:
         return list(facts.values())
 
     def linearize(self) -> str:
-        """Components from the largest, each breadth first from its most central node."""
+        """Write the graph as a model reads it, in the order of `facts`.
+
+        Returns:
+            One line, `<sub> s <obj> o <pred> p <cat> p2 <obj> o2 <pred> p3`, which `parse_linear` reads back. It is
+            empty for a graph without edges.
+        """
         return join_linear(linear_parts(self.facts()))
 
 
 def linear_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
-    previous = None
+    """The (marker, phrase) pairs of the facts. A subject or object that stays the same is not written again."""
+    subject = object_ = None
     for edge in facts:
-        same_subject = previous is not None and previous.subject == edge.subject
-        if not same_subject:
+        if edge.subject != subject:
             yield SUBJECT, edge.subject
-        if same_subject and previous is not None and previous.object == edge.object:
+        if (edge.subject, edge.object) == (subject, object_):
             yield NEXT_PREDICATE, edge.predicate
         else:
             yield OBJECT, edge.object
             yield PREDICATE, edge.predicate
-        previous = edge
+        subject, object_ = edge.subject, edge.object
 
 
 def _breadth_first(network: "networkx.DiGraph", component: set[str], first_seen: dict[str, int]) -> list[str]:
-    """The walk ignores direction, so that it reaches every node; each node then writes the edges that leave it."""
+    """A component's nodes, from its most central one. The walk ignores direction, so that it reaches them all."""
     import networkx
 
-    def centrality(node: str) -> tuple[int, int]:
+    def most_central_first(node: str) -> tuple[int, int]:
         return -network.degree(node), first_seen[node]
 
-    walk = networkx.generic_bfs_edges(
-        network,
-        root := min(component, key=centrality),
-        neighbors=lambda node: iter(sorted(networkx.all_neighbors(network, node), key=centrality)),
-    )
+    def neighbors(node: str) -> Iterator[str]:
+        return iter(sorted(networkx.all_neighbors(network, node), key=most_central_first))
+
+    root = min(component, key=most_central_first)
+    walk = networkx.generic_bfs_edges(network, root, neighbors=neighbors)
     return [root, *(node for _, node in walk)]

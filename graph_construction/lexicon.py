@@ -80,6 +80,8 @@ PRONOUNS = {
     }.items()
     for word in words.split()
 }
+# The classes of pronouns that can only mean a person who is not speaking.
+GENDERS = ("male", "female")
 POSSESSIVES = _words("his its their my our your")
 NUMBER_WORDS = _words("""
     one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen

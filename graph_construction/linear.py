@@ -5,8 +5,11 @@ from collections.abc import Iterable
 
 from graph_construction.errors import GraphError
 
-MARKERS = ("<sub>", "<obj>", "<pred>", "<cat>")
-SUBJECT, OBJECT, PREDICATE, NEXT_PREDICATE = MARKERS
+SUBJECT = "<sub>"
+OBJECT = "<obj>"
+PREDICATE = "<pred>"
+NEXT_PREDICATE = "<cat>"
+MARKERS = (SUBJECT, OBJECT, PREDICATE, NEXT_PREDICATE)
 
 _MARKER = re.compile(f"({'|'.join(MARKERS)})")
 # A phrase's own "<sub>" is written "<\sub>", its "<\sub>" is written "<\\sub>", and so on.
@@ -31,12 +34,24 @@ def split_linear(line: str) -> list[tuple[str, str]]:
 
 
 def parse_linear(line: str) -> list[tuple[str, str, str]]:
-    """The (subject, predicate, object) of each fact in a linearized graph."""
-    names = {SUBJECT: "", OBJECT: ""}
+    """Read the facts back from a linearized graph.
+
+    Args:
+        line: What `Graph.linearize` wrote, or a line of a `.graph` file. A blank line is an empty graph.
+
+    Returns:
+        The (subject, predicate, object) of each fact, in the line's order.
+
+    Raises:
+        GraphError: The line has text, but does not start with `<sub>`.
+    """
+    subject = object_ = ""
     facts = []
     for marker, phrase in split_linear(line):
-        if marker in names:
-            names[marker] = phrase
+        if marker == SUBJECT:
+            subject = phrase
+        elif marker == OBJECT:
+            object_ = phrase
         else:
-            facts.append((names[SUBJECT], phrase, names[OBJECT]))
+            facts.append((subject, phrase, object_))
     return facts

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from graph_construction.lexicon import (
     CLAUSE_WORDS,
@@ -24,6 +24,7 @@ _STATEMENT_OVERLAP = 0.75
 _ROWS_AT_ONCE = 1024
 _CANDIDATES_TRIED = 20
 _UNWEIGHTED = DETERMINERS | POSSESSIVES | PREPOSITIONS | {"and"}
+_DISTINGUISHING = NUMBER_WORDS | NEGATIONS | CONTRASTS | NAME_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -45,34 +46,58 @@ def merge(counts: Counter[str], threshold: float) -> dict[str, str]:
     Frequent phrases go first. Each joins its closest group, and only if it fits every phrase there, so "Obama"
     cannot become a bridge from "Barack Obama" to "Michelle Obama".
     """
-    phrases = [_analyse(text) for text, _ in sorted(counts.items(), key=lambda item: (-item[1], len(item[0].split())))]
+    frequent_first = sorted(counts, key=lambda text: (-counts[text], len(text.split())))
+    phrases = [_analyse(text) for text in frequent_first]
     group_of: list[list[_Phrase]] = []
     for phrase, candidates in zip(phrases, _earlier_candidates(phrases, threshold), strict=True):
-        groups = (group_of[at] for at in candidates)
-        group = next((group for group in groups if all(_fits(phrase, member) for member in group)), [])
+        group = _first_group_that_fits(phrase, [group_of[index] for index in candidates])
         group.append(phrase)
         group_of.append(group)
     names = {id(group): _name(group) for group in group_of if len(group) > 1}
     return {phrase.text: names.get(id(group), phrase.text) for phrase, group in zip(phrases, group_of, strict=True)}
 
 
+def _first_group_that_fits(phrase: _Phrase, groups: list[list[_Phrase]]) -> list[_Phrase]:
+    """The first group all of whose members fit the phrase, or else a new and empty one."""
+    for group in groups:
+        if all(_fits(phrase, member) for member in group):
+            return group
+    return []
+
+
 def _analyse(text: str) -> _Phrase:
-    spoken, named = words_of(text), is_name(text)
-    words = bare_name(spoken) if named else tuple(word for word in spoken if word not in DETERMINERS)
+    all_words = words_of(text)
+    named = is_name(text)
+    words = bare_name(all_words) if named else tuple(word for word in all_words if word not in DETERMINERS)
     words = words or (text.lower(),)
-    before_preposition = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
-    marks = frozenset(
-        "not" if word.endswith("n't") else word
-        for word in words
-        if word.endswith("n't")
-        or any(map(str.isdigit, word))
-        or any(word in kind for kind in (NUMBER_WORDS, NEGATIONS, CONTRASTS, NAME_SUFFIXES))
-    )
-    content = frozenset(words) - _UNWEIGHTED or frozenset(words)
-    gender = gender_of(spoken) if named and len(spoken) > 1 else None
     return _Phrase(
-        text, words, content, words[before_preposition - 1], named, not named and _is_statement(spoken), gender, marks
+        text=text,
+        words=words,
+        content=(frozenset(words) - _UNWEIGHTED) or frozenset(words),
+        head=_head(words),
+        is_name=named,
+        is_statement=not named and _is_statement(all_words),
+        gender=gender_of(all_words) if named and len(all_words) > 1 else None,
+        marks=_marks(words),
     )
+
+
+def _head(words: Name) -> str:
+    """The word before the first preposition, or else the last word."""
+    for word, following in pairwise(words):
+        if following in PREPOSITIONS:
+            return word
+    return words[-1]
+
+
+def _marks(words: Name) -> frozenset[str]:
+    marks = set()
+    for word in words:
+        if word.endswith("n't"):
+            marks.add("not")
+        elif word in _DISTINGUISHING or any(map(str.isdigit, word)):
+            marks.add(word)
+    return frozenset(marks)
 
 
 def _is_statement(words: Name) -> bool:
@@ -88,28 +113,36 @@ def _is_statement(words: Name) -> bool:
 
 
 def _earlier_candidates(phrases: Sequence[_Phrase], threshold: float) -> Iterator[list[int]]:
-    """For each phrase, the earlier ones that resemble it, closest first."""
+    """For each phrase, the indices of the earlier ones that resemble it, closest first."""
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    for index, similarities in enumerate(_similarities(phrases, threshold)):
+        phrase = phrases[index]
+        # A surname or an acronym shares too few words with its full name for TF-IDF to find it.
+        if phrase.is_name:
+            for key in (phrase.words[-1], *sorted(acronyms(phrase.words))):
+                for other in namesakes[key][:_CANDIDATES_TRIED]:
+                    if _is_short_form(phrase, phrases[other]):
+                        similarities[other] = 1.0
+                namesakes[key].append(index)
+        earlier = sorted((-similarity, other) for other, similarity in similarities.items() if other < index)
+        yield [other for _, other in earlier[:_CANDIDATES_TRIED]]
+
+
+def _similarities(phrases: Sequence[_Phrase], threshold: float) -> Iterator[dict[int, float]]:
+    """For each phrase, its TF-IDF cosines that reach the threshold, by index. Later phrases may be left out."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     if not phrases:
         return
     # scikit-learn's idf is never below 1, so a word that is everywhere still counts.
     vectors = TfidfVectorizer(analyzer=lambda phrase: sorted(phrase.content)).fit_transform(phrases)
-    namesakes: dict[str, list[int]] = defaultdict(list)
     for first in range(0, len(phrases), _ROWS_AT_ONCE):
         block = (vectors[first : first + _ROWS_AT_ONCE] @ vectors[: first + _ROWS_AT_ONCE].T).tocsr()
         block.data = block.data.round(9)
         block.data[block.data < threshold] = 0
         block.eliminate_zeros()
-        for at, (start, end) in enumerate(zip(block.indptr, block.indptr[1:], strict=False), first):
-            similar = dict(zip(block.indices[start:end].tolist(), block.data[start:end].tolist(), strict=True))
-            phrase = phrases[at]
-            for key in (phrase.words[-1], *sorted(acronyms(phrase.words))) if phrase.is_name else ():
-                tried = namesakes[key][:_CANDIDATES_TRIED]
-                similar |= {other: 1.0 for other in tried if _is_short_form(phrase, phrases[other])}
-                namesakes[key].append(at)
-            earlier = sorted((-likeness, other) for other, likeness in similar.items() if other < at)
-            yield [other for _, other in earlier[:_CANDIDATES_TRIED]]
+        for start, end in pairwise(block.indptr):
+            yield dict(zip(block.indices[start:end].tolist(), block.data[start:end].tolist(), strict=True))
 
 
 def _is_short_form(one: _Phrase, other: _Phrase) -> bool:
@@ -122,6 +155,7 @@ def _is_short_form(one: _Phrase, other: _Phrase) -> bool:
 
 
 def _fits(one: _Phrase, other: _Phrase) -> bool:
+    """Whether two similar phrases may name the same thing."""
     if one.marks != other.marks or (one.gender and other.gender and one.gender != other.gender):
         return False
     if _is_short_form(one, other):
@@ -135,7 +169,9 @@ def _fits(one: _Phrase, other: _Phrase) -> bool:
 
 
 def _capitalized(phrase: _Phrase) -> frozenset[str]:
-    return phrase.content.intersection(words_of(" ".join(word for word in phrase.text.split() if word[0].isupper())))
+    """The phrase's content words that it writes with a capital, in lower case."""
+    capitalized = " ".join(word for word in phrase.text.split() if word[0].isupper())
+    return phrase.content.intersection(words_of(capitalized))
 
 
 def _name(group: list[_Phrase]) -> str:

@@ -18,7 +18,8 @@ def resolve(document: AnnotatedDocument) -> Iterator[tuple[str, str, Triple]]:
     for triple in document.triples:
         subject_chain, object_chain = resolver.chain_of(triple.subject), resolver.chain_of(triple.object)
         # "Lee is the mayor" must not turn into "Lee is Lee".
-        object_chain = None if object_chain == subject_chain else object_chain
+        if object_chain == subject_chain:
+            object_chain = None
         subject = resolver.phrase(triple.subject, subject_chain, None)
         object_ = resolver.phrase(triple.object, object_chain, subject_chain)
         if not _is_vague(subject) and not _is_vague(object_):
@@ -28,10 +29,15 @@ def resolve(document: AnnotatedDocument) -> Iterator[tuple[str, str, Triple]]:
 class _Resolver:
     def __init__(self, document: AnnotatedDocument) -> None:
         self._text = document.text
-        self._mentions = sorted((*span, chain) for chain, spans in enumerate(document.chains) for span in spans)
-        self._names = [_best_name([self._text[start:end] for start, end in spans]) for spans in document.chains]
+        self._mentions: list[tuple[int, int, int]] = []
+        self._names: list[str | None] = []
+        for chain, spans in enumerate(document.chains):
+            self._mentions += [(start, end, chain) for start, end in spans]
+            self._names.append(_best_name([self._text[start:end] for start, end in spans]))
+        self._mentions.sort()
 
     def chain_of(self, span: Span) -> int | None:
+        """The number of the chain that the whole span refers to, if any."""
         for start, end, chain in self._within(span):
             before, after = self._text[span.start : start], self._text[end : span.end]
             if before.strip().lower() in ("", "the") and (not after.strip() or _ASIDE.match(after)):
@@ -39,19 +45,30 @@ class _Resolver:
         return None
 
     def phrase(self, span: Span, chain: int | None, subject_chain: int | None) -> str:
-        if chain is not None and (name := self._names[chain]):
-            return name
-        for start, end, owner in self._within(span)[:1]:
-            word, name = self._text[start:end].lower(), self._names[owner]
-            if start == span.start and end < span.end and name and word in PRONOUNS:
-                is_possessive = word in POSSESSIVES or word == "her"
-                # "Lee said he left" reads better than "Lee said Lee left", but "his wife" has to say whose.
-                if is_possessive or (owner != subject_chain and PRONOUNS[word] != "speaker"):
-                    ending = "" if not is_possessive else "'" if name.endswith("s") else "'s"
-                    return name + ending + self._text[end : span.end]
-        return span.text
+        """The best name of the span's chain, or else its own text with a name for an opening pronoun."""
+        name = None if chain is None else self._names[chain]
+        return name or self._with_opening_pronoun_named(span, subject_chain)
+
+    def _with_opening_pronoun_named(self, span: Span, subject_chain: int | None) -> str:
+        mentions = self._within(span)
+        if not mentions:
+            return span.text
+        start, end, chain = mentions[0]
+        word, name = self._text[start:end].lower(), self._names[chain]
+        opens_longer_phrase = start == span.start and end < span.end
+        if not (opens_longer_phrase and name and word in PRONOUNS):
+            return span.text
+        rest = self._text[end : span.end]
+        if word in POSSESSIVES or word == "her":
+            ending = "'" if name.endswith("s") else "'s"
+            return name + ending + rest
+        # "Lee said he left" reads better than "Lee said Lee left".
+        if chain == subject_chain or PRONOUNS[word] == "speaker":
+            return span.text
+        return name + rest
 
     def _within(self, span: Span) -> list[tuple[int, int, int]]:
+        """The start, end and chain of each mention inside the span."""
         first, last = bisect_left(self._mentions, (span.start,)), bisect_left(self._mentions, (span.end,))
         return [mention for mention in self._mentions[first:last] if mention[1] <= span.end]
 

@@ -10,14 +10,19 @@ ORDERS = ("paper", "coverage")
 
 @dataclass(frozen=True)
 class GraphSettings:
-    """The defaults are the paper's, apart from the backend.
+    """Everything that decides which graph a cluster gets. The defaults are the paper's, apart from the backend.
 
-    backend: what finds triples and coreference.
-    pipeline: the name or path of an English spaCy pipeline with a parser.
-    max_words: how many words of a cluster the graph reads, shared fairly among its documents.
-    threshold: the TF-IDF cosine similarity from which two phrases may become one node.
-    order: `paper` writes components breadth first; `coverage` puts first what the opening text lacks.
-    coreference_archive, openie_archive: paths or URLs for the allennlp backend, in place of the published models.
+    Attributes:
+        backend: What finds triples and coreference: `spacy` or `allennlp`.
+        pipeline: The name or path of an English spaCy pipeline with a parser.
+        max_words: How many words of a cluster the graph reads, shared fairly among its documents.
+        threshold: The TF-IDF cosine similarity from which two phrases may become one node; above 0, and at most 1.
+        order: `paper` writes components breadth first; `coverage` puts first what the opening text lacks.
+        coreference_archive: A path or URL for the allennlp backend, in place of the published coreference model.
+        openie_archive: The same, in place of the published OpenIE model.
+
+    Raises:
+        GraphError: A value is unknown or out of range, or an archive is given without the allennlp backend.
     """
 
     backend: str = "spacy"

@@ -52,12 +52,14 @@ class Worker:
         with suppress(BrokenPipeError):
             self.process.stdin.write(json.dumps(text).encode() + b"\n")
             self.process.stdin.flush()
-        if (line := self.process.stdout.readline()).endswith(b"\n"):
+        line = self.process.stdout.readline()
+        if line.endswith(b"\n"):
             return dict(json.loads(line))
         code = self.process.wait()
         self._log.seek(0)
-        last_words = "".join(self._log.read().decode(errors="replace").strip().splitlines()[-1:])
-        raise GraphError(f"The AllenNLP worker died with status {code}: {last_words[:400] or 'it said nothing'}")
+        logged = self._log.read().decode(errors="replace").strip().splitlines()
+        last_words = logged[-1][:400] if logged else "it said nothing"
+        raise GraphError(f"The AllenNLP worker died with status {code}: {last_words}")
 
 
 @cache

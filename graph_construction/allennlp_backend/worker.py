@@ -85,26 +85,32 @@ def annotate(text: str, coreference: Any, openie: Any) -> dict[str, Any]:
     words = [token for token in parsed if not token.is_space]
     # The predictor crashes on fewer than two words.
     clusters = coreference.predict_tokenized([word.text for word in words])["clusters"] if len(words) > 1 else []
-    chains = [[[words[first].idx, words[last].idx + len(words[last])] for first, last in each] for each in clusters]
+    chains = []
+    for cluster in clusters:
+        chains.append([[words[first].idx, words[last].idx + len(words[last])] for first, last in cluster])
     # By their JSON, since the verbs of one phrase, such as "decided to run", can give one triple twice.
     triples: dict[str, dict[str, Any]] = {}
     for sentence in parsed.sents:
         if len(sentence.text.split()) > 1:
             tokens, frames = tag_sentence(" ".join(sentence.text.split()), openie)
             offsets = list(_offsets(text, sentence.start_char, tokens))
-            triples |= {json.dumps(triple): triple for tags in frames for triple in triples_of(text, offsets, tags)}
+            for tags in frames:
+                for triple in triples_of(text, offsets, tags):
+                    triples[json.dumps(triple)] = triple
     return {"triples": list(triples.values()), "chains": chains}
 
 
 def usable_cards(cuda: Any) -> list[int]:
-    """This torch has binaries up to sm_70, and each serves only later cards of its own major version."""
+    """The cards that this torch has binaries for. Those go up to sm_70, and serve later cards of one major version."""
     built = [divmod(int(name[3:]), 10) for name in cuda.get_arch_list() if name.startswith("sm_")]
-    capabilities = map(cuda.get_device_capability, range(cuda.device_count() if cuda.is_available() else 0))
-    return [
-        index
-        for index, (major, minor) in enumerate(capabilities)
-        if any(major == built_major and minor >= built_minor for built_major, built_minor in built)
-    ]
+    if not cuda.is_available():
+        return []
+    usable = []
+    for index in range(cuda.device_count()):
+        major, minor = cuda.get_device_capability(index)
+        if any(major == built_major and minor >= built_minor for built_major, built_minor in built):
+            usable.append(index)
+    return usable
 
 
 def _offsets(text: str, end: int, words: Sequence[str]) -> Iterator[tuple[int, int]]:

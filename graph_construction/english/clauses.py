@@ -27,7 +27,7 @@ def clause_triples(parse: Parse, verb: Word) -> Iterator[Triple]:
 
 
 def _is_not_asserted(verb: Word) -> bool:
-    """ "If he lied" and "she denied that he lied" do not say that he lied."""
+    """Whether a clause is only supposed or denied, as in "if he lied" and "she denied that he lied"."""
     while verb.dep == "conj" and verb.head and not verb.dependent(*SUBJECTS):
         verb = verb.head
     if any(mark.lower in _CONDITIONS for mark in verb.dependents("mark")):
@@ -64,10 +64,12 @@ def subject_word(verb: Word) -> Word | None:
                 return head.dependent("dobj")
         elif verb.dep != "conj" and not is_participle:
             return None
-        verb, is_borrowing = head, True
+        verb = head
+        is_borrowing = True
 
 
 def _resolve_relative(word: Word, verb: Word) -> Word | None:
+    """For "who" or "which", the noun that its clause describes. Any other word stands for itself."""
     if word.lower not in _RELATIVE_PRONOUNS or word.tag == "DT":
         return word
     while verb.dep in ("conj", "ccomp") and verb.head:
@@ -85,39 +87,40 @@ def _antecedent(parse: Parse, noun: Word, clause: Word) -> Span:
 
 
 def _predications(parse: Parse, verb: Word) -> Iterator[tuple[Span, Span]]:
+    """Each predicate and object that the verb gives its subject."""
     words, last_verb = _verb_group(verb)
-    is_existential = verb.dependent("expl") is not None
-    after = [
-        child
-        for child in last_verb.children
-        if child.index > last_verb.index
-        and child.dep in (*_OBJECTS, *_PREPOSITIONS, *_ADJUNCTS)
-        and child not in words
-        and not (is_existential and child.dep == "attr")
-    ]
-    attached: list[Word] = []
-    for child in after:
-        if follows_pause(parse, child) and (attached or child.dep not in _OBJECTS):
-            break
-        attached.append(child)
-        if phrase_end(parse, child) < child.last:
-            break
-
     quotation = next((child for child in verb.dependents("ccomp") if child.index < verb.index), None)
     if quotation and verb.lemma in REPORTING_VERBS:
         yield joined(words), span(parse, phrase_start(parse, quotation), quotation.last)
     elif verb.dep == "relcl" and verb.head and _lacks_object(verb, last_verb):
         yield joined(words), _antecedent(parse, verb.head, verb)
-    elif attached:
-        yield from _with_complements(parse, words, attached)
+    elif complements := _complements(parse, verb, words, last_verb):
+        yield from _with_complements(parse, words, complements)
     else:
         # "In 1990, he resigned" has no other object.
         for preposition in verb.dependents(*_PREPOSITIONS):
             yield from _with_complements(parse, words, [preposition])
 
 
+def _complements(parse: Parse, verb: Word, verb_group: list[Word], last_verb: Word) -> list[Word]:
+    """The heads of the phrases that follow the verb group, up to the first pause or aside."""
+    is_existential = verb.dependent("expl") is not None
+    complements: list[Word] = []
+    for child in last_verb.dependents(*_OBJECTS, *_PREPOSITIONS, *_ADJUNCTS):
+        # In "there is a problem", the problem is the subject.
+        is_subject = is_existential and child.dep == "attr"
+        if child.index < last_verb.index or child in verb_group or is_subject:
+            continue
+        if follows_pause(parse, child) and (complements or child.dep not in _OBJECTS):
+            break
+        complements.append(child)
+        if phrase_end(parse, child) < child.last:
+            break
+    return complements
+
+
 def _lacks_object(verb: Word, last_verb: Word) -> bool:
-    """As in "the book that she wrote", where the noun is the clause's object."""
+    """Whether a relative clause's object is the noun that it describes, as in "the book that she wrote"."""
     subject, obj = verb.dependent(*SUBJECTS), last_verb.dependent("dobj")
     if subject is None or subject.lower in _RELATIVE_PRONOUNS:
         return False
@@ -147,7 +150,7 @@ def _verb_group(verb: Word) -> tuple[list[Word], Word]:
 
 
 def _inherited_auxiliaries(verb: Word) -> list[Word]:
-    """In "did not eat or drink", drinking is denied too."""
+    """The auxiliaries that a verb shares with an earlier one: in "did not eat or drink", drinking is denied too."""
     first = verb
     while first.dep == "conj" and first.head and not first.dependent(*SUBJECTS, "aux", "auxpass"):
         first = first.head
@@ -164,7 +167,8 @@ def _with_complements(parse: Parse, words: list[Word], complements: list[Word]) 
         inner = opening.dependent("pobj", "pcomp", "prep")
         if inner is None or inner.index < opening.index:
             break
-        words, opening = [*words, *parse.words[opening.first : inner.first]], inner
+        words = [*words, *parse.words[opening.first : inner.first]]
+        opening = inner
     if len(complements) == 1 and opening.pos in ("NOUN", "PROPN", "ADJ"):
         for each in opening.conjuncts():
             yield joined(words), phrase(parse, each, alone=True)

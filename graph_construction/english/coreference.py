@@ -21,7 +21,10 @@ _NAMESAKES_TRIED = 30
 def find_chains(
     parse: Parse, weights: Mapping[str, float] | None = None, observe: Observer | None = None
 ) -> tuple[Chain, ...]:
-    """`weights` and `observe`, which sees each pronoun's candidates, serve the ranker's training."""
+    """The offsets of the mentions of each thing that is mentioned more than once.
+
+    `weights` and `observe`, which sees each pronoun's candidates, serve the ranker's training.
+    """
     mentions = find_mentions(parse)
     _link_names(parse, mentions)
     for at, mention in enumerate(mentions):
@@ -59,17 +62,23 @@ def _link_names(parse: Parse, mentions: Sequence[Mention]) -> None:
 
 
 def _remoteness(mention: Mention, other: Mention) -> tuple[bool, bool, int]:
-    # A bare surname goes on meaning whoever it meant before a relative was named.
+    """A sort key for namesakes: the same name before a fuller one, and an earlier mention before a later one."""
     gap = mention.head.index - other.head.index
-    return other.name != mention.name, gap < 0, abs(gap) if other.name == mention.name else other.head.index
+    is_fuller = other.name != mention.name
+    is_later = gap < 0
+    # Of fuller names the first wins: a bare surname goes on meaning whoever it meant before a relative was named.
+    distance = other.head.index if is_fuller else abs(gap)
+    return is_fuller, is_later, distance
 
 
 def _is_same_name(parse: Parse, short: Mention, full: Mention) -> bool:
-    if short.entity.kind and full.entity.kind and short.entity.kind != full.entity.kind and short.name != full.name:
-        return False
+    kinds_differ = bool(short.entity.kind and full.entity.kind) and short.entity.kind != full.entity.kind
     if short.name == full.name:
+        # "Mr. Lee" is not "Mrs. Lee".
         is_titled = short.last > short.first and len(short.name) == 1
-        return not (is_titled and short.entity.kind and full.entity.kind and short.entity.kind != full.entity.kind)
+        return not (is_titled and kinds_differ)
+    if kinds_differ:
+        return False
     if full.entity.is_person:
         return is_personal_short_form(short.name, full.name)
     if len(short.name) == 1 and parse.words[short.last].text.isupper():
@@ -78,32 +87,39 @@ def _is_same_name(parse: Parse, short: Mention, full: Mention) -> bool:
 
 
 def _link_description(parse: Parse, mention: Mention, earlier: Sequence[Mention]) -> None:
-    """ "The senator" is the last person who was called a senator."""
-    word = mention.head
-    if (
-        parse.lower_at(mention.first) != "the"
-        or word.dep in ("appos", "attr")
-        or word.dependent("appos", "relcl", "acl")
-    ):
+    """Join "the senator" to the last person who was called a senator."""
+    if not _may_refer_back(parse, mention):
         return
-    if word.lower not in PERSON_NOUNS | ORGANIZATION_NOUNS or any(p.lower == "of" for p in word.dependents("prep")):
-        return
-    modifiers = {each.lower for each in parse.words[mention.first + 1 : mention.last] if each.pos != "PUNCT"}
-    described = [other for other in reversed(earlier) if word.lower in other.entity.descriptions]
+    noun = mention.head
+    modifiers = {word.lower for word in parse.words[mention.first + 1 : mention.last] if word.pos != "PUNCT"}
+    described = [other for other in reversed(earlier) if noun.lower in other.entity.descriptions]
     # A name beats the noun that stands in apposition to it.
     for other in sorted(described, key=lambda other: not other.entity.mentions[0].name):
-        if modifiers <= {each.lower for each in parse.words[other.head.first : other.head.last + 1]}:
+        if modifiers <= {word.lower for word in parse.words[other.head.first : other.head.last + 1]}:
             mention.join(other.entity)
             return
-    if word.lower in ("company", "firm", "agency", "organization") and not modifiers:
+    if noun.lower in ("company", "firm", "agency", "organization") and not modifiers:
         for other in reversed(earlier):
             is_topic = other.head.entity == "ORG" and other.head.dep in SUBJECTS and not other.entity.is_person
-            if is_topic and 0 < word.sentence - other.head.sentence <= 2:
+            if is_topic and 0 < noun.sentence - other.head.sentence <= 2:
                 mention.join(other.entity)
                 return
 
 
+def _may_refer_back(parse: Parse, mention: Mention) -> bool:
+    """Whether this is "the" and a noun for a person or an organization, which its own sentence does not identify."""
+    noun = mention.head
+    if parse.lower_at(mention.first) != "the":
+        return False
+    if noun.lower not in PERSON_NOUNS and noun.lower not in ORGANIZATION_NOUNS:
+        return False
+    if noun.dep in ("appos", "attr") or noun.dependent("appos", "relcl", "acl"):
+        return False
+    return not any(preposition.lower == "of" for preposition in noun.dependents("prep"))
+
+
 def _link_speakers(parse: Parse, mentions: Sequence[Mention]) -> None:
+    """Join each "I" in a quotation to whoever says it."""
     speakers = find_speakers(parse)
     by_head = {mention.head: mention for mention in mentions}
     for mention in mentions:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from graph_construction.english.parsing import Parse, Word
 from graph_construction.english.phrases import phrase_start
-from graph_construction.lexicon import FEMALE_NOUNS, MALE_NOUNS, PERSON_NOUNS, PRONOUNS, TITLES
+from graph_construction.lexicon import FEMALE_NOUNS, GENDERS, MALE_NOUNS, PERSON_NOUNS, PRONOUNS, TITLES
 from graph_construction.names import Name, bare_name, gender_of, words_of
 
 _NOT_THINGS = ("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL")
@@ -24,7 +24,7 @@ class Entity:
 
 @dataclass(eq=False)
 class Mention:
-    """`form` is name, noun or pronoun."""
+    """Words `first` to `last`, which refer to something. `form` is name, noun or pronoun."""
 
     head: Word
     first: int
@@ -34,16 +34,19 @@ class Mention:
     entity: Entity = field(default_factory=Entity, repr=False)
 
     def join(self, entity: Entity) -> None:
-        own, self.entity = self.entity, entity
+        """Become a mention of `entity`, which learns what was known of this one."""
+        own = self.entity
+        self.entity = entity
         entity.mentions.append(self)
         entity.kind = entity.kind or own.kind
-        entity.is_person |= own.is_person
-        entity.descriptions |= own.descriptions
-        entity.pronoun_count += self.form == "pronoun"
+        entity.is_person = entity.is_person or own.is_person
+        entity.descriptions.update(own.descriptions)
+        if self.form == "pronoun":
+            entity.pronoun_count += 1
 
 
 def find_mentions(parse: Parse) -> list[Mention]:
-    """In order, each in an entity of its own."""
+    """The document's mentions in order, each in an entity of its own."""
     mentions: list[Mention] = []
     for word in parse.words:
         if mentions and mentions[-1].form == "name" and word.index <= mentions[-1].last:
@@ -57,10 +60,10 @@ def find_mentions(parse: Parse) -> list[Mention]:
 def _mention(parse: Parse, word: Word) -> Mention | None:
     if word.lower in PRONOUNS and word.pos != "PROPN" and word.text not in ("US", "IT"):
         kind = PRONOUNS[word.lower]
-        return Mention(word, word.index, word.index, "pronoun", entity=Entity(kind=kind, is_person="male" in kind))
-    is_name = word.pos == "PROPN" or (word.entity == "PERSON" and word.text[0].isupper())
+        return Mention(word, word.index, word.index, "pronoun", entity=Entity(kind=kind, is_person=kind in GENDERS))
     # The tagger takes "the WHO" for a pronoun.
-    is_name |= word.pos == "PRON" and word.text.isupper() and parse.lower_at(word.index - 1) == "the"
+    is_acronym = word.pos == "PRON" and word.text.isupper() and parse.lower_at(word.index - 1) == "the"
+    is_name = word.pos == "PROPN" or (word.entity == "PERSON" and word.text[0].isupper()) or is_acronym
     if word.entity in _NOT_THINGS or not (is_name or word.pos == "NOUN"):
         return None
     if word.dep in _NAME_PARTS and word.head and word.head.index > word.index:
@@ -70,35 +73,49 @@ def _mention(parse: Parse, word: Word) -> Mention | None:
 
 def _name(parse: Parse, word: Word) -> Mention:
     words = parse.words
-    first = last = word.index
-    if word.entity:
-        while first and not words[first].starts_entity:
-            first -= 1
-        while last + 1 < len(words) and words[last + 1].entity == word.entity and not words[last + 1].starts_entity:
-            last += 1
-        last -= last > word.index and words[last].tag == "POS"
-    else:
-        while first > word.first and words[first - 1].pos == "PROPN" and words[first - 1].dep in _NAME_PARTS:
-            first -= 1
-    descriptions = _descriptions(word) | {each.lower for each in words[word.first : first] if each.head is word}
+    first, last = _name_extent(words, word)
+    modifiers = {before.lower for before in words[word.first : first] if before.head is word}
+    descriptions = _descriptions(word) | modifiers
     while first > word.first and words[first - 1].lower.rstrip(".") in TITLES:
         first -= 1
     titled = words_of(parse.slice(first, last))
     name = bare_name(titled)
     is_person = word.entity == "PERSON" or (word.entity != "ORG" and len(titled) > 1 and titled[0] in TITLES)
-    kind = _gender(descriptions) or (gender_of(titled) if is_person or len(name) <= 2 else None)
-    if not is_person and word.entity in ("GPE", "LOC", "FAC"):
-        kind = None
-    return Mention(
-        word, first, last, "name", name, Entity([], kind, is_person, descriptions | set(titled[:-1]) & TITLES)
-    )
+
+    kind = None
+    is_place = not is_person and word.entity in ("GPE", "LOC", "FAC")
+    if not is_place:
+        kind = _gender(descriptions)
+        if kind is None and (is_person or len(name) <= 2):
+            kind = gender_of(titled)
+    titles = set(titled[:-1]) & TITLES
+    entity = Entity(kind=kind, is_person=is_person, descriptions=descriptions | titles)
+    return Mention(word, first, last, "name", name, entity)
+
+
+def _name_extent(words: list[Word], word: Word) -> tuple[int, int]:
+    """The first and last index of the named entity around a word, or else of the proper nouns that it ends."""
+    first = last = word.index
+    if not word.entity:
+        while first > word.first and words[first - 1].pos == "PROPN" and words[first - 1].dep in _NAME_PARTS:
+            first -= 1
+        return first, last
+    while first > 0 and not words[first].starts_entity:
+        first -= 1
+    while last + 1 < len(words) and words[last + 1].entity == word.entity and not words[last + 1].starts_entity:
+        last += 1
+    # A possessive ending is no part of the name.
+    if last > word.index and words[last].tag == "POS":
+        last -= 1
+    return first, last
 
 
 def _noun(parse: Parse, word: Word) -> Mention:
     is_plural = word.tag == "NNS"
     is_person = not is_plural and (word.lower in PERSON_NOUNS or word.lower.endswith(("man", "ist", "old")))
     kind = "plural" if is_plural else _gender({word.lower})
-    return Mention(word, phrase_start(parse, word), word.index, "noun", (), Entity([], kind, is_person, {word.lower}))
+    entity = Entity(kind=kind, is_person=is_person, descriptions={word.lower})
+    return Mention(word, phrase_start(parse, word), word.index, "noun", entity=entity)
 
 
 def _descriptions(word: Word) -> set[str]:
@@ -113,4 +130,6 @@ def _descriptions(word: Word) -> set[str]:
 
 def _gender(nouns: set[str]) -> str | None:
     is_male, is_female = bool(nouns & MALE_NOUNS), bool(nouns & FEMALE_NOUNS)
-    return None if is_male == is_female else "male" if is_male else "female"
+    if is_male == is_female:
+        return None
+    return "male" if is_male else "female"

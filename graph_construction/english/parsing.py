@@ -13,7 +13,7 @@ from graph_construction.lines import line_spans
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 # Bounds the parser's memory on text without line breaks.
 _MAX_PIECE_CHARACTERS = 20_000
@@ -23,7 +23,11 @@ _PIECE_END = re.compile(r".*[.!?] |.* ", re.DOTALL)
 
 @dataclass(eq=False, slots=True)
 class Word:
-    """`first` and `last` are the indices of the outermost words that depend on this one, punctuation aside."""
+    """A token with spaCy's labels.
+
+    `start` and `end` are offsets into the document, and `sentence` and `line` count from its start. `first` and
+    `last` are the indices of the outermost words that depend on this one, punctuation aside.
+    """
 
     index: int
     text: str
@@ -95,7 +99,7 @@ def load_pipeline(name: str) -> "Language":
 
 
 def parse(texts: Sequence[str], pipeline: str) -> list[Parse]:
-    """Each line is parsed alone, so that a headline does not run into the story."""
+    """Parse each text. Each line is parsed alone, so that a headline does not run into the story."""
     pieces = [(number, *piece) for number, text in enumerate(texts) for piece in _pieces(text)]
     docs = load_pipeline(pipeline).pipe(_SPACE.sub(" ", texts[number][start:end]) for number, start, end in pieces)
     parses = [Parse(text, []) for text in texts]
@@ -108,29 +112,61 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
     for start, end in line_spans(text):
         while end - start > _MAX_PIECE_CHARACTERS:
             limit = start + _MAX_PIECE_CHARACTERS
-            cut = match.end() if (match := _PIECE_END.match(text, start, limit)) else limit
+            piece = _PIECE_END.match(text, start, limit)
+            cut = piece.end() if piece else limit
             yield start, cut
             start = cut
         yield start, end
 
 
 def _append(words: list[Word], doc: "Doc", offset: int) -> None:
-    sentence, line = (words[-1].sentence, words[-1].line + 1) if words else (-1, 0)
+    """Add the words of one parsed line, which starts at `offset` in the document."""
+    sentence = words[-1].sentence if words else -1
+    line = words[-1].line + 1 if words else 0
     by_token: dict[int, Word] = {}
     heads = []
     for token in doc:
-        sentence += bool(token.is_sent_start)
+        if token.is_sent_start:
+            sentence += 1
         heads.append(token.head.i)
         if not token.is_space:
-            index, start, text = len(words), offset + token.idx, token.text
-            labels = (token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.ent_type_, token.ent_iob_ == "B")
-            places = (start, start + len(text), sentence, line, index, index)
-            by_token[token.i] = Word(index, text, text.lower().replace("’", "'"), *labels, *places)
-            words.append(by_token[token.i])
+            word = _word(token, len(words), offset, sentence, line)
+            by_token[token.i] = word
+            words.append(word)
+    _link(by_token, heads)
+
+
+def _word(token: "Token", index: int, offset: int, sentence: int, line: int) -> Word:
+    text = token.text
+    start = offset + token.idx
+    return Word(
+        index=index,
+        text=text,
+        lower=text.lower().replace("’", "'"),
+        lemma=token.lemma_.lower(),
+        pos=token.pos_,
+        tag=token.tag_,
+        dep=token.dep_,
+        entity=token.ent_type_,
+        starts_entity=token.ent_iob_ == "B",
+        start=start,
+        end=start + len(text),
+        sentence=sentence,
+        line=line,
+        first=index,
+        last=index,
+    )
+
+
+def _link(by_token: dict[int, Word], heads: list[int]) -> None:
+    """Give each word its head and children, and then the extent of its phrase. Both arguments go by token position."""
     for position, word in by_token.items():
-        if heads[position] != position and (head := by_token.get(heads[position])):
+        head = by_token.get(heads[position])
+        if head is not None and head is not word:
             word.head = head
             head.children.append(word)
     for word in by_token.values():
-        for ancestor in word.ancestors() if word.dep != "punct" else ():
-            ancestor.first, ancestor.last = min(ancestor.first, word.index), max(ancestor.last, word.index)
+        if word.dep != "punct":
+            for ancestor in word.ancestors():
+                ancestor.first = min(ancestor.first, word.index)
+                ancestor.last = max(ancestor.last, word.index)

@@ -21,6 +21,7 @@ def follows_pause(parse: Parse, word: Word) -> bool:
 
 
 def phrase_start(parse: Parse, word: Word) -> int:
+    """The index of the first word of this word's phrase, past any punctuation or conjunction that opens it."""
     first = word.first
     while first < word.index and (parse.words[first].dep == "punct" or _is_glue(parse.words[first], word)):
         first += 1
@@ -32,7 +33,7 @@ def _is_glue(candidate: Word, head: Word) -> bool:
 
 
 def phrase_end(parse: Parse, word: Word, alone: bool = False) -> int:
-    """The phrase runs up to its first aside. `alone` also leaves out the phrases coordinated with it."""
+    """The index of the phrase's last word before any aside. `alone` also leaves out phrases coordinated with it."""
     while True:
         last = None
         for child in word.children:
@@ -62,8 +63,10 @@ def span(parse: Parse, first: int, last: int) -> Span:
     inside = [word.text for word in parse.words[first : last + 1]]
     for opening, closing in _PAIRS:
         surplus = inside.count(opening) - inside.count(closing)
-        last += surplus > 0 and _text_at(parse, last + 1) == closing
-        first -= surplus < 0 and _text_at(parse, first - 1) == opening
+        if surplus > 0 and _text_at(parse, last + 1) == closing:
+            last += 1
+        elif surplus < 0 and _text_at(parse, first - 1) == opening:
+            first -= 1
     if inside.count('"') % 2:
         if _text_at(parse, last + 1) == '"':
             last += 1

@@ -9,12 +9,13 @@ from importlib.resources import files
 from graph_construction.english.clauses import SUBJECTS, subject_word
 from graph_construction.english.mentions import Mention
 from graph_construction.english.parsing import Parse, Word
-from graph_construction.lexicon import PRONOUNS
+from graph_construction.lexicon import GENDERS, PRONOUNS
 
 Features = dict[str, float]
 
 _SENTENCES_BACK = {"male": 4, "female": 4, "thing": 1, "plural": 1}
-_MAX_CANDIDATES = 60
+_MENTIONS_BACK = 60
+_MENTIONS_AHEAD = 11
 _ROLES = {
     **dict.fromkeys(SUBJECTS, "subject"),
     **dict.fromkeys(("dobj", "dative"), "object"),
@@ -37,34 +38,38 @@ def choose(candidates: Sequence[tuple[Mention, Features]], weights: Mapping[str,
 
 
 def candidates_for(parse: Parse, mentions: Sequence[Mention], at: int) -> list[tuple[Mention, Features]]:
+    """The mentions that the pronoun `mentions[at]` may refer to, each with its features."""
     pronoun = mentions[at].head
     kind = PRONOUNS[pronoun.lower]
     if kind not in _SENTENCES_BACK or (kind == "thing" and _refers_to_nothing(pronoun)):
         return []
     earlier = [
         mention
-        for mention in reversed(mentions[max(0, at - _MAX_CANDIDATES) : at])
+        for mention in reversed(mentions[max(0, at - _MENTIONS_BACK) : at])
         if pronoun.sentence - mention.head.sentence <= _SENTENCES_BACK[kind] and _agrees(mention, kind)
     ]
-    later = [
-        mention
-        for mention in mentions[at + 1 : at + 12]
-        if mention.head.sentence == pronoun.sentence and mention.form == "name" and _agrees(mention, kind)
-    ]
-    ranked = [*enumerate(earlier), *enumerate(later if "male" in kind else ())]
+    ranked = list(enumerate(earlier))
+    # A person may be named only afterwards: "In her speech, Lee said".
+    if kind in GENDERS:
+        later = [
+            mention
+            for mention in mentions[at + 1 : at + 1 + _MENTIONS_AHEAD]
+            if mention.head.sentence == pronoun.sentence and mention.form == "name" and _agrees(mention, kind)
+        ]
+        ranked += enumerate(later)
     return [(mention, _features(parse, mention, pronoun, rank)) for rank, mention in ranked]
 
 
 def _refers_to_nothing(pronoun: Word) -> bool:
-    """As in "it is clear that" and "it seems"."""
+    """Whether "it" only fills the subject's place, as in "it is clear that" and "it seems"."""
     verb = pronoun.head
     if verb is None or pronoun.dep not in SUBJECTS:
         return False
     if verb.lemma in ("seem", "appear", "rain", "snow", "happen", "turn", "take"):
         return True
-    return (verb.lemma == "be" and not verb.dependent("prep")) or (
-        pronoun.dep == "nsubjpass" and verb.dependent("ccomp") is not None
-    )
+    if verb.lemma == "be" and not verb.dependent("prep"):
+        return True
+    return pronoun.dep == "nsubjpass" and verb.dependent("ccomp") is not None
 
 
 def _agrees(mention: Mention, kind: str) -> bool:
@@ -82,7 +87,7 @@ def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Featu
     word, entity = mention.head, mention.entity
     distance = min(pronoun.sentence - word.sentence, 3)
     role, own_role = _role(word), _role(pronoun)
-    place = "after" if word.index > pronoun.index else "before" if distance else "within"
+    place = _place(word, pronoun)
     flags = [
         f"sentences back: {distance}",
         f"{place}: {role}",
@@ -90,10 +95,8 @@ def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Featu
         f"{place}: {mention.form}",
         *_syntax_flags(word, pronoun, place),
     ]
-    if "male" in PRONOUNS[pronoun.lower]:
-        flags.append(
-            "known gender" if entity.kind else "person" if entity.is_person else f"tagged {word.entity or 'nothing'}"
-        )
+    if PRONOUNS[pronoun.lower] in GENDERS:
+        flags.append(_personhood(mention))
     if mention.form == "name":
         flags.append("one-word name" if len(mention.name) == 1 else "full name")
     if word.head and word.dep == "pobj" and word.head.lower in ("by", "of", "with", "to", "in", "for"):
@@ -115,6 +118,22 @@ def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Featu
     }
 
 
+def _place(word: Word, pronoun: Word) -> str:
+    """Where a word stands: `after` the pronoun, earlier `within` its sentence, or `before` that sentence."""
+    if word.index > pronoun.index:
+        return "after"
+    return "within" if word.sentence == pronoun.sentence else "before"
+
+
+def _personhood(mention: Mention) -> str:
+    """How sure it is that a mention can be a "he" or a "she"."""
+    if mention.entity.kind:
+        return "known gender"
+    if mention.entity.is_person:
+        return "person"
+    return f"tagged {mention.head.entity or 'nothing'}"
+
+
 def _role(word: Word) -> str:
     # A name in apposition plays the part of the noun that it follows: "her father, John, said".
     if word.dep == "appos" and word.head and word.head.pos == "NOUN":
@@ -132,7 +151,8 @@ def _syntax_flags(word: Word, pronoun: Word, place: str) -> list[str]:
         return flags
     ancestors = list(pronoun.ancestors())
     verbs = [ancestor for ancestor in ancestors if ancestor.pos in ("VERB", "AUX")]
-    subjects = [subject for verb in verbs if (subject := subject_word(verb) or verb.dependent(*SUBJECTS))]
+    subjects_or_none = [subject_word(verb) or verb.dependent(*SUBJECTS) for verb in verbs]
+    subjects = [subject for subject in subjects_or_none if subject]
     role = "reflexive" if pronoun.lower.endswith(("self", "selves")) else _role(pronoun)
     if anchor in subjects:
         flags.append(f"{'nearest' if anchor is subjects[0] else 'higher'} subject of {role}")

@@ -12,21 +12,31 @@ def find_speakers(parse: Parse) -> dict[int, Word]:
     speakers = {}
     for _, line in groupby(parse.words, key=lambda word: word.line):
         quoted, verbs = _split_line(list(line))
-        at = 0
-        for word in quoted if verbs else ():
-            while at + 1 < len(verbs) and _distance(verbs[at + 1], word) <= _distance(verbs[at], word):
-                at += 1
-            if speaker := subject_word(verbs[at]) or verbs[at].dependent("dobj", "npadvmod"):
+        if not verbs:
+            continue
+        nearest = 0
+        for word in quoted:
+            while nearest + 1 < len(verbs) and _distance(verbs[nearest + 1], word) <= _distance(verbs[nearest], word):
+                nearest += 1
+            verb = verbs[nearest]
+            # The parser often takes the speaker in "said Lee" for an object.
+            speaker = subject_word(verb) or verb.dependent("dobj", "npadvmod")
+            if speaker:
                 speakers[word.index] = speaker
     return speakers
 
 
 def _split_line(words: list[Word]) -> tuple[list[Word], list[Word]]:
+    """A line's quoted words, and the reporting verbs outside its quotations."""
     quoted, verbs = [], []
     is_inside = False
     for word in words:
-        if word.text in ('"', "“", "”", "``", "''"):
-            is_inside = not is_inside if word.text == '"' else word.text in ("“", "``")
+        if word.text == '"':
+            is_inside = not is_inside
+        elif word.text in ("“", "``"):
+            is_inside = True
+        elif word.text in ("”", "''"):
+            is_inside = False
         elif is_inside:
             quoted.append(word)
         elif word.pos == "VERB" and word.lemma in REPORTING_VERBS:

@@ -12,10 +12,13 @@ _NOUNS = ("NOUN", "PROPN")
 
 
 def find_triples(parse: Parse) -> tuple[Triple, ...]:
-    found = (
-        triple for word in parse.words for rule in (clause_triples, _apposition, _title) for triple in rule(parse, word)
-    )
-    return tuple(dict.fromkeys(triple for triple in found if _has_words(triple.subject) and _has_words(triple.object)))
+    """Each triple once, in the order of the words that give rise to them."""
+    found: list[Triple] = []
+    for word in parse.words:
+        for rule in (clause_triples, _apposition, _title):
+            found += rule(parse, word)
+    with_words = [triple for triple in found if _has_words(triple.subject) and _has_words(triple.object)]
+    return tuple(dict.fromkeys(with_words))
 
 
 def _has_words(argument: Span) -> bool:
@@ -23,7 +26,7 @@ def _has_words(argument: Span) -> bool:
 
 
 def _apposition(parse: Parse, word: Word) -> Iterator[Triple]:
-    """ "Ann Lee, the mayor" says that Ann Lee is the mayor."""
+    """The triple in "Ann Lee, the mayor": Ann Lee is the mayor."""
     head = word.head
     if word.dep != "appos" or head is None or head.index > word.index:
         return
@@ -34,16 +37,18 @@ def _apposition(parse: Parse, word: Word) -> Iterator[Triple]:
     last = word.first - 1
     while last > head.index and parse.words[last].dep == "punct":
         last -= 1
-    first = span(parse, phrase_start(parse, head), max(last, head.index))
-    first = min(first, phrase(parse, head, alone=True), key=lambda argument: argument.end)
-    second = phrase(parse, word)
+    before_apposition = span(parse, phrase_start(parse, head), max(last, head.index))
+    subject = min(before_apposition, phrase(parse, head, alone=True), key=lambda argument: argument.end)
+    description = phrase(parse, word)
+    # In "the mayor, Ann Lee" the name is the subject too.
     if word.pos == "PROPN" and head.pos == "NOUN":
-        first, second = second, first
-    yield Triple(first, _implied("are" if head.tag in ("NNS", "NNPS") else "is", second), second)
+        subject, description = description, subject
+    verb = "are" if head.tag in ("NNS", "NNPS") else "is"
+    yield Triple(subject, _implied(verb, description), description)
 
 
 def _title(parse: Parse, word: Word) -> Iterator[Triple]:
-    """ "Police spokesman Al Gray" says that Al Gray is a police spokesman."""
+    """The triple in "police spokesman Al Gray": Al Gray is a police spokesman."""
     if word.entity != "PERSON" or word.dep == "compound":
         return
     first = word.index

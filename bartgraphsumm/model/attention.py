@@ -24,35 +24,67 @@ class Attention(nn.Module):
         self.v_proj = Linear(config.dim, config.dim)
         self.out_proj = Linear(config.dim, config.dim)
 
+    @property
+    def dropout_rate(self) -> float:
+        return self.dropout if self.training else 0.0
+
     def split_heads(self, states: Tensor) -> Tensor:
-        """[batch, length, dim] -> [batch, heads, length, dim / heads]"""
+        """[batch, length, dim] -> [batch, heads, length, width]"""
         return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
 
     def attend(
         self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None, causal: bool = False
     ) -> Tensor:
-        """Takes tensors split into heads, and returns [batch, length, dim]."""
-        return attention(queries, keys, values, mask, self.dropout * self.training, causal).transpose(1, 2).flatten(2)
+        """Mix the values for each query, and join the heads.
+
+        Args:
+            queries: [batch, heads, queries, width]
+            keys, values: [batch, heads, keys, width]
+            mask: Added to the scores, and broadcast to [batch, heads, queries, keys].
+            causal: Whether to hide later keys from each query.
+
+        Returns:
+            [batch, queries, dim]
+        """
+        mixed = attention(queries, keys, values, mask, self.dropout_rate, causal)
+        return mixed.transpose(1, 2).flatten(2)
 
     def attend_within(
         self, queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], key_counts: Sequence[int]
     ) -> Tensor:
-        """Each run of queries attends to all of its own run of keys, which takes no mask and no padding."""
+        """Let each run of queries attend to all of its own run of keys, which takes no mask and no padding.
+
+        Args:
+            queries: [sum(query_counts), dim]
+            keys, values: [sum(key_counts), dim]
+            query_counts, key_counts: The length of each run.
+
+        Returns:
+            [sum(query_counts), dim]
+        """
+        mixed = []
         runs = zip(queries.split(query_counts), keys.split(key_counts), values.split(key_counts), strict=True)
-        split = ([self.split_heads(tensor[None]) for tensor in run] for run in runs if len(run[0]))
-        return torch.cat([self.attend(q, k, v)[0] for q, k, v in split])
+        for run in runs:
+            run_queries, run_keys, run_values = (self.split_heads(tensor[None]) for tensor in run)
+            if run_queries.numel():
+                mixed.append(self.attend(run_queries, run_keys, run_values)[0])
+        return torch.cat(mixed)
 
 
 class FullAttention(Attention):
-    """Every token attends to its whole segment: an example, or under the document scope a document."""
+    """BART's attention (§3.1). Each token attends to its whole example, or under the document scope its document."""
 
     def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """[tokens, dim] -> [tokens, dim], where `lengths` cuts the tokens into examples or documents."""
         mixed = self.attend_within(self.q_proj(states), self.k_proj(states), self.v_proj(states), lengths, lengths)
         return self.out_proj(mixed)
 
 
 class WindowAttention(Attention):
-    """Longformer's attention: a sliding window, and global tokens with projections of their own."""
+    """Longformer's attention: a sliding window, and global tokens with projections of their own.
+
+    This makes BART-Long (§3.2 and Figure 2). The screenplay paper's §2.2 describes the same for LED, with dilation.
+    """
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__(config)
@@ -61,6 +93,7 @@ class WindowAttention(Attention):
         self.v_proj_global = Linear(config.dim, config.dim)
 
     def forward(self, states: Tensor, plan: WindowPlan) -> Tensor:
+        """[tokens, dim] -> [tokens, dim]"""
         mixed = self._attend_locally(self.q_proj(states), self.k_proj(states), self.v_proj(states), plan)
         mixed = mixed.flatten(0, 1).index_select(0, plan.output_rows)
         if len(plan.global_rows):
@@ -68,13 +101,15 @@ class WindowAttention(Attention):
         return self.out_proj(mixed)
 
     def _attend_locally(self, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
-        """[blocks, block, dim]"""
-        split = [projected.unflatten(1, (self.heads, -1)) for projected in (queries, keys, values)]
-        if queries.is_cpu and queries.itemsize > 2 and not self.dropout * self.training and has_flash_attention():
-            return BlockwiseAttention.apply(*split, plan).flatten(2)
-        return self.attend(*plan.gather(split[0], split[1], split[2]))
+        """Attend to each token's window and to the global tokens: three of [tokens, dim] -> [blocks, block, dim]."""
+        queries, keys, values = (tensor.unflatten(1, (self.heads, -1)) for tensor in (queries, keys, values))
+        is_full_precision = queries.itemsize > 2
+        if queries.is_cpu and is_full_precision and not self.dropout_rate and has_flash_attention():
+            return BlockwiseAttention.apply(queries, keys, values, plan).flatten(2)
+        return self.attend(*plan.gather(queries, keys, values))
 
     def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
+        """Let each global token attend to its whole example: [tokens, dim] -> [global tokens, dim]."""
         queries = self.q_proj_global(states.index_select(0, plan.global_rows))
         if max(plan.global_counts) * self.heads < states.shape[1] // 2:
             runs = zip(queries.split(plan.global_counts), states.split(plan.lengths), strict=True)
@@ -83,15 +118,24 @@ class WindowAttention(Attention):
         return self.attend_within(queries, keys, values, plan.global_counts, plan.lengths)
 
     def _attend_with_few(self, queries: Tensor, states: Tensor) -> Tensor:
-        """The same result without projecting every token: the key and value weights move to the queries' side."""
-        key_weight, value_weight, key_bias, value_bias = (
-            getattr(projection, name).unflatten(0, (self.heads, -1))
-            for name in ("weight", "bias")
-            for projection in (self.k_proj_global, self.v_proj_global)
-        )
-        queries = self.split_heads(queries[None])[0] * key_bias.shape[-1] ** -0.5
+        """One example's global attention without projecting every token: the weights move to the queries' side.
+
+        Args:
+            queries: [global tokens, dim], already projected.
+            states: [length, dim]
+
+        Returns:
+            [global tokens, dim]
+        """
+        by_head = (self.heads, -1)
+        key_weight = self.k_proj_global.weight.unflatten(0, by_head)  # [heads, width, dim]
+        value_weight = self.v_proj_global.weight.unflatten(0, by_head)
+        key_bias = self.k_proj_global.bias.unflatten(0, by_head)  # [heads, width]
+        value_bias = self.v_proj_global.bias.unflatten(0, by_head)
+        width = key_bias.shape[-1]
+        queries = self.split_heads(queries[None])[0] * width**-0.5  # [heads, global tokens, width]
         # The softmax cancels the key's bias, but distributed training wants a gradient for every parameter.
         scores = (queries @ key_weight) @ states.T + queries @ key_bias[..., None]
-        weights = dropout(scores.softmax(dim=-1), self.dropout * self.training)
+        weights = dropout(scores.softmax(dim=-1), self.dropout_rate)  # [heads, global tokens, length]
         mixed = (weights @ states) @ value_weight.mT + weights.sum(dim=-1, keepdim=True) * value_bias[:, None]
         return mixed.transpose(0, 1).flatten(1).to(queries.dtype)

@@ -16,7 +16,7 @@ TIED_WEIGHTS = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "d
 
 
 class Bart(nn.Module):
-    """BART, BART-Long or BART-Long-Graph, as the config says."""
+    """BART (§3.1), BART-Long (§3.2) or BART-Long-Graph (§3.3), as the config says."""
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
@@ -28,10 +28,12 @@ class Bart(nn.Module):
             initialize(self)
 
     def forward(self, sources: Sequence[Source], previous_ids: Tensor) -> Tensor:
+        """Logits [batch, length, vocabulary] for the token after each of `previous_ids` [batch, length]."""
         return self.decoder(previous_ids, self.encoder(sources))
 
     @classmethod
     def without_weights(cls, config: ModelConfig) -> "Bart":
+        """A model whose parameters have names and shapes, but take no memory."""
         with torch.device("meta"):
             return cls(config)
 
@@ -46,6 +48,7 @@ class Bart(nn.Module):
 
 
 def check_weights(model: nn.Module, weights: Mapping[str, Tensor], origin: str) -> None:
+    """Raise an InputError unless the weights have exactly the model's names and shapes."""
     expected = model.state_dict()
     faults = {
         "missing": [name for name in expected if name not in weights],

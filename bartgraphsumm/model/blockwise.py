@@ -20,7 +20,8 @@ class BlockwiseAttention(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
-        mixed, log_totals = queries.new_empty(*plan.query_rows.shape, *queries.shape[1:]), []
+        mixed = queries.new_empty(*plan.query_rows.shape, *queries.shape[1:])
+        log_totals = []
         for blocks in _runs_of_blocks(plan):
             output, log_total = flash_attention(*plan.gather(queries, keys, values, blocks))
             mixed[blocks] = output.transpose(1, 2)
@@ -33,13 +34,21 @@ class BlockwiseAttention(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         queries, keys, values, mixed, *log_totals = context.saved_tensors
         plan: WindowPlan = context.plan
-        sums = [torch.zeros_like(queries) for _ in range(3)]
+        query_gradient, key_gradient, value_gradient = (torch.zeros_like(queries) for _ in range(3))
         for blocks, log_total in zip(_runs_of_blocks(plan), log_totals, strict=True):
-            outputs = gradient[blocks].transpose(1, 2), mixed[blocks].transpose(1, 2)
-            parts = flash_attention_backward(*plan.gather(queries, keys, values, blocks), *outputs, log_total)
-            for total, rows, part in zip(sums, (plan.query_rows, plan.key_rows, plan.key_rows), parts, strict=True):
-                total.flatten(1).index_add_(0, rows[blocks].flatten(), part.transpose(1, 2).flatten(0, 1).flatten(1))
-        return *sums, None
+            inputs = plan.gather(queries, keys, values, blocks)
+            of_queries, of_keys, of_values = flash_attention_backward(
+                *inputs, gradient[blocks].transpose(1, 2), mixed[blocks].transpose(1, 2), log_total
+            )
+            _add_to_tokens(query_gradient, plan.query_rows[blocks], of_queries)
+            _add_to_tokens(key_gradient, plan.key_rows[blocks], of_keys)
+            _add_to_tokens(value_gradient, plan.key_rows[blocks], of_values)
+        return query_gradient, key_gradient, value_gradient, None
+
+
+def _add_to_tokens(total: Tensor, rows: Tensor, part: Tensor) -> None:
+    """Add `part` [blocks, heads, slots, width] to `total` [tokens, heads, width], at `rows` [blocks, slots]."""
+    total.flatten(1).index_add_(0, rows.flatten(), part.transpose(1, 2).flatten(0, 1).flatten(1))
 
 
 def _runs_of_blocks(plan: WindowPlan) -> list[slice]:

@@ -14,6 +14,12 @@ _COMPACT_EVERY = 16
 
 
 class LayerCache:
+    """One decoder layer's keys and values.
+
+    `source` holds the source's, each [inputs, heads, source length, width]. The pool holds those of the written
+    tokens, as [keys or values, inputs, heads, capacity, width].
+    """
+
     def __init__(self, source_keys: Tensor, source_values: Tensor, beam: int, source_dtype: torch.dtype | None) -> None:
         self.dtype = source_keys.dtype
         self.source = (source_keys.to(source_dtype).contiguous(), source_values.to(source_dtype).contiguous())
@@ -22,8 +28,9 @@ class LayerCache:
         self._used = 0
 
     def extend(self, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """Add one step's [inputs, heads, beam, width], and return the whole pool."""
-        start, self._used = self._used, self._used + keys.shape[2]
+        """Add one step's [inputs, heads, beam, width], and return the whole pool as [inputs, heads, pooled, width]."""
+        start = self._used
+        self._used += keys.shape[2]
         if self._used > self._pool.shape[3]:
             self._pool = torch.cat([self._pool, torch.empty_like(self._pool)], dim=3)
         self._pool[0, :, :, start : self._used] = keys
@@ -31,6 +38,7 @@ class LayerCache:
         return self._pool[0, :, :, : self._used], self._pool[1, :, :, : self._used]
 
     def keep(self, inputs: Tensor) -> None:
+        """Drop every input but those that `inputs` [kept] names."""
         self.source = (self.source[0][inputs], self.source[1][inputs])
         self._pool = self._pool[:, inputs]
 
@@ -42,7 +50,11 @@ class LayerCache:
 
 
 class DecoderCache:
-    """`past` is [inputs, 1, beam, pooled keys]: zero where a pooled key is the beam's own, else minus infinity."""
+    """Each layer's cache, and what the beams may see of it.
+
+    `past` is [inputs, 1, beam, pooled]: zero where a pooled key is the beam's own, else minus infinity.
+    `source_mask` is [inputs, 1, 1, source length], or None if no source is padded.
+    """
 
     def __init__(self, layers: list[LayerCache], source_mask: Tensor | None, beam: int) -> None:
         keys = layers[0].source[0]
@@ -54,14 +66,18 @@ class DecoderCache:
         self._itself = self.past.new_full((beam, beam), -torch.inf).fill_diagonal_(0)
 
     def advance(self) -> None:
+        """Begin a step, in which each beam adds one key that only it can see."""
         self.steps += 1
-        if self.beam > 1 and not self.steps % _COMPACT_EVERY:
+        if self.beam > 1 and self.steps % _COMPACT_EVERY == 0:
             self._compact()
         self.past = torch.cat([self.past, self._itself.expand(len(self.past), 1, -1, -1)], dim=-1)
 
     def _compact(self) -> None:
-        is_live = self.past[:, 0].amax(dim=1) == 0
-        places = (~is_live).to(torch.uint8).argsort(dim=1, stable=True)[:, : int(is_live.sum(dim=1).max())]
+        """Throw out the pooled keys that no beam descends from, as far as the input with most live keys allows."""
+        is_live = self.past[:, 0].amax(dim=1) == 0  # [inputs, pooled]
+        live_first = (~is_live).to(torch.uint8).argsort(dim=1, stable=True)
+        most_live = int(is_live.sum(dim=1).max())
+        places = live_first[:, :most_live]
         self.past = self.past.take_along_dim(places[:, None, None], dim=-1)
         for layer in self.layers:
             layer.compact(places)
@@ -71,7 +87,7 @@ class DecoderCache:
         self.past = self.past.gather(2, parents[:, None, :, None].expand_as(self.past))
 
     def keep(self, inputs: Tensor) -> None:
-        """Drop every input but these."""
+        """Drop every input but those that `inputs` [kept] names."""
         self.past = self.past[inputs]
         if self.source_mask is not None:
             self.source_mask = self.source_mask[inputs]

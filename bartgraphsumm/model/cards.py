@@ -23,7 +23,7 @@ _SECONDS_FOR_DRIVER = 5
 
 @dataclass(frozen=True)
 class Cards:
-    """`usable` has their indices. `faults` says why a card is not among them; the key None stands for all cards."""
+    """`usable` has the indices of the cards that work. `faults` says why each other does not; None stands for all."""
 
     usable: list[int] = field(default_factory=list)
     faults: dict[int | None, str] = field(default_factory=dict)
@@ -51,9 +51,9 @@ def find_cards() -> Cards:
 def has_kernels(capability: tuple[int, int], built_for: Sequence[str]) -> bool:
     """A binary (`sm_80`) serves later cards of its major version, and PTX (`compute_80`) all later cards."""
     for name in built_for:
-        if code := re.fullmatch(r"(sm|compute)_([0-9]+)([0-9])[a-z]?", name):
-            built = int(code[2]), int(code[3])
-            if built <= capability and (code[1] == "compute" or built[0] == capability[0]):
+        if match := re.fullmatch(r"(sm|compute)_([0-9]+)([0-9])[a-z]?", name):
+            form, major, minor = match[1], int(match[2]), int(match[3])
+            if (major, minor) <= capability and (form == "compute" or major == capability[0]):
                 return True
     return False
 
@@ -79,19 +79,28 @@ def _kernel_fault(index: int) -> str | None:
     return f"torch {torch.__version__} has no kernels for GPU {index}, a {card}; {remedy}"
 
 
+def _ask_driver() -> str:
+    """A line for each card, with its name and the driver's version. It is empty if nvidia-smi does not answer."""
+    program = shutil.which("nvidia-smi")
+    if program is None:
+        return ""
+    query = [program, "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    try:
+        return subprocess.run(query, capture_output=True, text=True, timeout=_SECONDS_FOR_DRIVER, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+
+
 def _hidden_card_fault() -> str | None:
     """Why torch sees no card on a machine that has one."""
     is_hidden_on_purpose = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
-    if is_hidden_on_purpose or not (program := shutil.which("nvidia-smi")):
+    if is_hidden_on_purpose:
         return None
-    query = [program, "--query-gpu=name,driver_version", "--format=csv,noheader"]
-    try:
-        answer = subprocess.run(query, capture_output=True, text=True, timeout=_SECONDS_FOR_DRIVER, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return None
+    answer = _ask_driver()
     if "version mismatch" in answer:
         return "the NVIDIA driver was updated but not reloaded, which hides the GPUs; restart the machine"
-    if not (first := re.match(r"(.+), *([0-9]+)\.[0-9.]+", answer)):
+    first = re.match(r"(.+), *([0-9]+)\.[0-9.]+", answer)
+    if first is None:
         return None
     card, driver = first[1], int(first[2])
     if torch.version.cuda is None:

@@ -13,9 +13,15 @@ MAX_POSITIONS = 16384
 
 @dataclass(frozen=True)
 class ModelConfig:
-    """`window` is the whole span, half of it on each side. The graph joins after text layer `graph_join_layer`.
+    """A model's shape.
 
-    LED has `layer_windows`, one for each text layer, and they take the place of `window`.
+    Attributes:
+        scope: What a source token attends to: a `window` (§3.2), the `full` input (§3.1), or its own `document`.
+        window: The whole span, half of it on each side.
+        layer_windows: LED's window for each text layer, which takes the place of `window`.
+        dilation: A window holds every d-th token, and reaches d times as far (the screenplay paper's §2.2).
+        graph_layers: The depth of the graph encoder, M in §3.3. With 0 there is none.
+        graph_join_layer: The graph joins after this many text layers, K in §3.3.
     """
 
     dim: int
@@ -81,20 +87,23 @@ _KINDS = {
     "long_graph": {**_LONG, "graph_layers": 1},
     "long_graph_linear": {**_LONG, "graph_layers": 1},
 }
-ARCHITECTURES = {
+_BARTS = {
     f"bart_{size}_{kind}": ModelConfig(**shape, **attention)
     for size, shape in _SIZES.items()
     for kind, attention in _KINDS.items()
-} | {
+}
+_LED_WINDOW = 1024
+_LEDS = {
     f"led_{size}": ModelConfig(
         **shape,
         scope="window",
-        window=1024,
-        layer_windows=[1024] * shape["encoder_layers"],
+        window=_LED_WINDOW,
+        layer_windows=[_LED_WINDOW] * shape["encoder_layers"],
         max_source_positions=MAX_POSITIONS,
     )
     for size, shape in _SIZES.items()
 }
+ARCHITECTURES = _BARTS | _LEDS
 
 
 def is_large(config: ModelConfig) -> bool:
@@ -104,7 +113,8 @@ def is_large(config: ModelConfig) -> bool:
 def architecture_name(name: object) -> str:
     """The registered name for what a user typed: `bart-base` is `bart_base_baseline`."""
     name = str(name).lower().replace("-", "_")
-    name = f"{name}_baseline" if name.removeprefix("bart_") in _SIZES else name
+    if name.removeprefix("bart_") in _SIZES:
+        name = f"{name}_baseline"
     require_choice("the architecture", name, ARCHITECTURES)
     return name
 

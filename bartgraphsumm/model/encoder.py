@@ -33,43 +33,53 @@ class EncoderLayer(Layer):
         self.self_attn_layer_norm = nn.LayerNorm(config.dim)
 
     def forward(self, states: Tensor, plan: WindowPlan | list[int]) -> Tensor:
-        return self.feed_forward(self.self_attn_layer_norm(states + self.dropout(self.self_attn(states, plan))))
+        """[tokens, dim] -> [tokens, dim]. Full attention's `plan` is the length of each example or document."""
+        states = self.self_attn_layer_norm(states + self.dropout(self.self_attn(states, plan)))
+        return self.feed_forward(states)
 
 
 class Encoder(Stack):
+    """The text layers (§3.1 and §3.2), and the graph layers whose output joins them part-way up (§3.3 and Figure 4)."""
+
     def __init__(self, config: ModelConfig, embed_tokens: nn.Embedding) -> None:
         super().__init__(config, embed_tokens, config.max_source_positions)
         self.layers = nn.ModuleList(EncoderLayer(config, window) for window in config.windows)
         self.graph_layer = nn.ModuleList(EncoderLayer(config) for _ in range(config.graph_layers))
 
     def forward(self, sources: Sequence[Source]) -> Memory:
+        """Encode a batch. A source's row of the memory has its text's states, and then its graph's."""
         # One source already keeps a CPU busy, and its states fit the processor's cache.
         is_one_by_one = self.device.type == "cpu" and not torch.is_grad_enabled()
         groups = [[source] for source in sources] if is_one_by_one else [sources]
         return _pad([states for group in groups for states in self._encode_sources(group)])
 
     def _encode_sources(self, sources: Sequence[Source]) -> Sequence[Tensor]:
-        batch = [source.text for source in sources]
-        states = self._embed(batch)
+        """The final states [length, dim] of each source."""
+        texts = [source.text for source in sources]
+        states = self._embed(texts)
+        if not self.config.graph_layers:
+            return _per_example(self._encode(self.layers, states, texts), texts)
+
+        graphs = [source.graph for source in sources if source.graph]
+        if len(graphs) < len(texts):
+            raise InputError("This model reads a graph, but its input was prepared without one")
         layers = list(self.layers)
-        if self.config.graph_layers:
-            graphs = [source.graph for source in sources if source.graph]
-            if len(graphs) < len(batch):
-                raise InputError("This model reads a graph, but its input was prepared without one")
-            join = self.config.graph_join_layer
-            texts = self._encode(layers[:join], states, batch).split([len(text) for text in batch])
-            encoded = self._encode(self.graph_layer, self._embed(graphs), graphs).split([len(g) for g in graphs])
-            states = torch.cat([part for pair in zip(texts, encoded, strict=True) for part in pair])
-            batch = [text + graph for text, graph in zip(batch, graphs, strict=True)]
-            layers = layers[join:]
-        return self._encode(layers, states, batch).split([len(tokens) for tokens in batch])
+        join = self.config.graph_join_layer
+        text_states = _per_example(self._encode(layers[:join], states, texts), texts)
+        graph_states = _per_example(self._encode(self.graph_layer, self._embed(graphs), graphs), graphs)
+        # Equation 2: the remaining layers read each text followed by its graph.
+        joined = [text + graph for text, graph in zip(texts, graphs, strict=True)]
+        states = torch.cat([part for pair in zip(text_states, graph_states, strict=True) for part in pair])
+        return _per_example(self._encode(layers[join:], states, joined), joined)
 
     def _segment_lengths(self, batch: Sequence[Tokens]) -> list[int]:
+        """The lengths of the runs whose positions count from 0: examples, or under the document scope documents."""
         if self.config.scope == "document":
             return [length for tokens in batch for length in tokens.document_lengths]
         return [len(tokens) for tokens in batch]
 
     def _embed(self, batch: Sequence[Tokens]) -> Tensor:
+        """[tokens, dim], from the same tables for text and graph (Equation 1)."""
         lengths = self._segment_lengths(batch)
         if max(lengths) > self.config.max_source_positions:
             raise InputError(
@@ -79,6 +89,8 @@ class Encoder(Stack):
         return self.embed(ids, torch.cat([torch.arange(length) for length in lengths]).to(self.device))
 
     def _encode(self, layers: Iterable[Any], states: Tensor, batch: Sequence[Tokens]) -> Tensor:
+        """Run these layers: [tokens, dim] -> [tokens, dim]. Layers with the same window share a plan."""
+
         @cache
         def plan(window: int) -> WindowPlan | list[int]:
             if self.config.scope != "window":
@@ -90,8 +102,15 @@ class Encoder(Stack):
         return states
 
 
+def _per_example(states: Tensor, batch: Sequence[Tokens]) -> Sequence[Tensor]:
+    """[tokens, dim] -> [length, dim] for each example"""
+    return states.split([len(tokens) for tokens in batch])
+
+
 def _pad(encoded: list[Tensor]) -> Memory:
     lengths = torch.tensor([len(states) for states in encoded])
-    is_real = torch.arange(int(lengths.max())) < lengths[:, None]
-    mask = None if is_real.all() else is_real[:, None, None].float().log().to(encoded[0])
+    is_padding = torch.arange(int(lengths.max())) >= lengths[:, None]
+    mask = None
+    if is_padding.any():
+        mask = torch.where(is_padding[:, None, None], -torch.inf, 0.0).to(encoded[0])
     return Memory(pad_sequence(encoded, batch_first=True), mask)

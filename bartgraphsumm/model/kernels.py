@@ -33,7 +33,7 @@ def has_int8_kernels() -> bool:
 
 
 def onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`F.linear` without gradients."""
+    """`F.linear` without gradients: [..., in] -> [..., out], by `weight` [out, in] and `bias` [out]."""
     return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
 
 
@@ -47,20 +47,24 @@ def has_flash_attention() -> bool:
 
 
 def flash_attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    """`scaled_dot_product_attention`, and the logarithm of each softmax's total, which the backward pass needs."""
+    """`scaled_dot_product_attention` on [batch, heads, length, width].
+
+    It also returns the logarithm of each softmax's total, [batch, heads, queries], which the backward pass needs.
+    """
     return torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(queries, keys, values, attn_mask=mask)
 
 
 def flash_attention_backward(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, gradient: Tensor, output: Tensor, log_totals: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
+    """The gradients of the queries, keys and values, in their shapes, from the `gradient` of the `output`."""
     return torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward(
         gradient, queries, keys, values, output, log_totals, 0.0, False, attn_mask=mask
     )
 
 
 def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:
-    """A scale for each output."""
+    """Quantize `weight` [out, in] for `int8_linear`, with a scale for each output."""
     scales = weight.abs().amax(dim=1).clamp(min=1e-12) / 127
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*deprecated")
@@ -69,12 +73,14 @@ def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:
 
 
 def int8_linear(states: Tensor, packed: Any) -> Tensor:
+    """[..., in] -> [..., out] in float32, multiplied in int8."""
     # Without VNNI, the sum of two full-range products can overflow.
-    return torch.ops.quantized.linear_dynamic(states, packed, not has_vnni())
+    reduces_range = not has_vnni()
+    return torch.ops.quantized.linear_dynamic(states, packed, reduces_range)
 
 
 def int8_product(left: Tensor, right: Tensor) -> Tensor:
-    """In int32. It is fast only with VNNI."""
+    """[rows, in] @ [in, out] -> [rows, out] in int32. It is fast only with VNNI."""
     return torch._int_mm(left, right)
 
 

@@ -28,6 +28,7 @@ class Layer(nn.Module):
         self.activation_dropout = Dropout(config.activation_dropout)
 
     def feed_forward(self, states: Tensor) -> Tensor:
+        """[..., dim] -> [..., dim]"""
         update = self.fc2(self.activation_dropout(gelu(self.fc1(states))))
         return self.final_layer_norm(states + self.dropout(update))
 
@@ -49,10 +50,12 @@ class Stack(nn.Module):
         return self.embed_positions.weight.device
 
     def embed(self, ids: Tensor, positions: Tensor) -> Tensor:
+        """`ids` [...] -> [..., dim]. `positions` count from 0, and broadcast to the ids' shape."""
         states = self.embed_tokens(ids) + self.embed_positions(positions + POSITION_OFFSET)
         return self.dropout(self.layernorm_embedding(states))
 
     def run_layer(self, layer: Callable[..., Tensor], *inputs: Any) -> Tensor:
+        """Call a layer. Under `checkpoint_activations`, the backward pass recomputes what it would have kept."""
         if self.checkpoint_activations and torch.is_grad_enabled():
             return checkpoint(layer, *inputs, use_reentrant=False)
         return layer(*inputs)

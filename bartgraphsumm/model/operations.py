@@ -1,5 +1,7 @@
 """Linear layers, dropout and attention, by the fastest route on a CPU. On a GPU each is PyTorch's own."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -12,10 +14,12 @@ from bartgraphsumm.model.kernels import has_amx, has_onednn, has_slow_mkl, onedn
 _ONEDNN_FROM = 2**21
 _SCORES_IN_CACHE = 2**21
 _RANDOM_LEVELS = 2**16
+_VALUES_PER_DRAW = 4
 
 
 class Linear(nn.Linear):
     def forward(self, states: Tensor) -> Tensor:
+        """[..., in] -> [..., out]"""
         is_plain = states.is_cpu and states.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
         if is_plain and states.numel() * self.out_features >= _ONEDNN_FROM and has_slow_mkl() and has_onednn():
             return _OneDnnLinear.apply(states, self.weight, self.bias)
@@ -42,7 +46,7 @@ class _OneDnnLinear(torch.autograd.Function):
 
 
 def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
-    """`left.T @ right`. oneDNN copies its first operand, so that should be the narrower."""
+    """`left.T @ right`: [rows, m] and [rows, n] -> [m, n]. oneDNN copies its first operand, so that is the narrower."""
     if left.shape[1] <= right.shape[1]:
         return onednn_linear(left.T, right.T)
     return onednn_linear(right.T, left.T).T
@@ -54,38 +58,64 @@ class Dropout(nn.Dropout):
 
 
 def dropout(states: Tensor, rate: float) -> Tensor:
+    """Zero a share of the values and scale up the rest, for any shape."""
     if not states.is_cpu or not 0 < rate < 0.99:
         return functional.dropout(states, rate)
     # A CPU draws random numbers one at a time, so each draw of 64 bits serves four values.
-    draws = torch.empty(-(-states.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
-    dropped = round(rate * _RANDOM_LEVELS)
-    keeps = draws.view(torch.int16)[: states.numel()].view(states.shape) >= dropped - _RANDOM_LEVELS // 2
-    return (states * keeps).mul_(_RANDOM_LEVELS / (_RANDOM_LEVELS - dropped))
+    draws = torch.empty(math.ceil(states.numel() / _VALUES_PER_DRAW), dtype=torch.int64).random_(-(2**63), None)
+    levels = draws.view(torch.int16)[: states.numel()].view(states.shape)
+    dropped_levels = round(rate * _RANDOM_LEVELS)
+    lowest_level = -_RANDOM_LEVELS // 2
+    keeps = levels >= lowest_level + dropped_levels
+    return (states * keeps).mul_(_RANDOM_LEVELS / (_RANDOM_LEVELS - dropped_levels))
 
 
 def attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float, causal: bool) -> Tensor:
-    """Tensors are [batch, heads, length, width]. `mask` is added to the scores, and `rate` is their dropout."""
-    mask = None if mask is None else mask.to(queries.dtype)
+    """Scaled dot-product attention (the screenplay paper's §2.2, Equation 1).
+
+    Args:
+        queries: [batch, heads, queries, width]
+        keys, values: [batch, heads, keys, width]
+        mask: Added to the scores, and broadcast to [batch, heads, queries, keys].
+        rate: The dropout on the attention weights.
+        causal: Whether to hide later keys from each query, in place of a mask.
+
+    Returns:
+        [batch, heads, queries, width]
+    """
+    if mask is not None:
+        mask = mask.to(queries.dtype)
     # A CPU's fused kernel has no dropout, and without AMX it does not use bfloat16 instructions well.
-    is_slow_fused = rate or (queries.dtype == torch.bfloat16 and not has_amx())
-    if not (queries.is_cpu and is_slow_fused):
+    is_fused_slow = rate > 0 or (queries.dtype == torch.bfloat16 and not has_amx())
+    if not (queries.is_cpu and is_fused_slow):
         return fused_attention(queries, keys, values, mask, rate, causal)
     if causal:
         mask = queries.new_full((1, 1, queries.shape[2], keys.shape[2]), -torch.inf).triu(1)
-    # The scores of a few examples, or of a few heads, stay in the processor's cache.
-    scores_per_head = queries.shape[2] * keys.shape[2]
-    axis, per_item = (1, scores_per_head) if len(queries) == 1 else (0, scores_per_head * queries.shape[1])
-    size = max(1, _SCORES_IN_CACHE // per_item)
-    pieces = [tensor.split(size, axis) for tensor in (queries * queries.shape[-1] ** -0.5, keys, values)]
-    masks = [mask] * len(pieces[0]) if mask is None or mask.shape[axis] == 1 else mask.split(size)
-    mixed = [_by_products(q, k, v, part, rate) for q, k, v, part in zip(*pieces, masks, strict=True)]
+    return _attention_in_pieces(queries, keys, values, mask, rate)
+
+
+def _attention_in_pieces(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float) -> Tensor:
+    """Take a few examples at a time, or a few heads of a lone example, so that the scores stay in the CPU's cache."""
+    batch, heads, query_count, width = queries.shape
+    scores_per_head = query_count * keys.shape[2]
+    if batch == 1:
+        axis, scores_per_item = 1, scores_per_head
+    else:
+        axis, scores_per_item = 0, scores_per_head * heads
+    size = max(1, _SCORES_IN_CACHE // scores_per_item)
+    query_pieces = (queries * width**-0.5).split(size, axis)
+    masks: Sequence[Tensor | None] = [mask] * len(query_pieces)
+    if mask is not None and mask.shape[axis] > 1:
+        masks = mask.split(size)
+    pieces = zip(query_pieces, keys.split(size, axis), values.split(size, axis), masks, strict=True)
+    mixed = [_by_products(*piece, rate) for piece in pieces]
     return mixed[0] if len(mixed) == 1 else torch.cat(mixed, axis)
 
 
 def fused_attention(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float = 0.0, causal: bool = False
 ) -> Tensor:
-    """PyTorch's flash or memory-efficient kernel, and never cuDNN's.
+    """`attention` by PyTorch's flash or memory-efficient kernel, and never cuDNN's.
 
     torch prefers cuDNN on an H100, but cuDNN builds a plan for each new shape, and here nearly every call has one.
     The setting is the process's, so it is put back. `sdpa_kernel` does the same at several times the cost.
@@ -99,5 +129,8 @@ def fused_attention(
 
 
 def _by_products(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float) -> Tensor:
+    """`attention` as two matrix products, for queries that are already scaled."""
     scores = queries @ keys.mT
-    return dropout((scores if mask is None else scores.add_(mask)).softmax(dim=-1), rate) @ values
+    if mask is not None:
+        scores.add_(mask)
+    return dropout(scores.softmax(dim=-1), rate) @ values

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 
 def total_updates(batches: int, update_freq: Sequence[int], max_epoch: int, max_update: int) -> int | None:
-    """`batches` is what one process has in an epoch. None if training has no set end.
+    """The updates of a training, or None if it has no set end. `batches` is what one process has in an epoch.
 
-    As in fairseq, the last `update_freq` holds for all later epochs.
+    As in fairseq, the last `update_freq` holds for all later epochs, and a limit of 0 is no limit.
     """
-    frequencies = (update_freq[min(epoch, len(update_freq) - 1)] for epoch in range(max_epoch))
+    frequencies = [update_freq[min(epoch, len(update_freq) - 1)] for epoch in range(max_epoch)]
     by_epochs = sum(math.ceil(batches / frequency) for frequency in frequencies)
-    return min(filter(None, (by_epochs, max_update)), default=None)
+    limits = [limit for limit in (by_epochs, max_update) if limit != 0]
+    return min(limits, default=None)
 
 
 def update_freq_for(batches_per_update: int, processes: int) -> int:
@@ -26,7 +27,7 @@ def batch_warning(batches_per_update: int, processes: int) -> str | None:
 
 
 def rate_warning(length: int, warmup_updates: int, total_num_update: float) -> str | None:
-    """For fairseq's polynomial_decay, whose rate is 0 once `total_num_update` and the warm-up are both past."""
+    """What is amiss with polynomial_decay, whose rate is 0 once `total_num_update` and the warm-up are both past."""
     idle = length - max(int(total_num_update), warmup_updates + 1)
     if idle > 0:
         return (

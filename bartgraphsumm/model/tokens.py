@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-BOS, PAD, EOS, UNK = range(4)
+# fairseq's ids for <s>, <pad>, </s> and <unk>.
+BOS = 0
+PAD = 1
+EOS = 2
+UNK = 3
 BART_VOCABULARY_SIZE = 50264
 # <sub>, <obj>, <pred> and <cat> borrow the ids of four bytes that no assigned character uses in UTF-8.
 MARKER_IDS = (50093, 50094, 50095, 50096)

@@ -1,4 +1,4 @@
-"""The second paper's two ways to fine-tune: BitFit and NoisyTune."""
+"""The screenplay paper's two ways to fine-tune (§2.3): BitFit and NoisyTune."""
 
 import zlib
 from collections.abc import Mapping
@@ -10,15 +10,18 @@ from bartgraphsumm.model.bart import TIED_WEIGHTS
 
 
 def train_only_biases(model: nn.Module) -> float:
-    """Freeze all else, and return the share of the parameters that still trains."""
+    """BitFit: freeze all but the biases, and return the share of the parameters that still trains."""
     for name, parameter in model.named_parameters():
         parameter.requires_grad = name.endswith(".bias")
-    sizes = [(parameter.numel(), parameter.requires_grad) for parameter in model.parameters()]
-    return sum(size for size, trains in sizes if trains) / sum(size for size, _ in sizes)
+    trained = sum(parameter.numel() for parameter in model.parameters() if parameter.requires_grad)
+    return trained / sum(parameter.numel() for parameter in model.parameters())
 
 
 def with_noise(weights: Mapping[str, Tensor], scale: float, seed: int) -> dict[str, Tensor]:
-    """Each matrix plus `(U(0, 1) - 0.5) * scale * std(matrix)`. The noise depends on the seed and its name alone."""
+    """NoisyTune: each matrix plus `(U(0, 1) - 0.5) * scale * std(matrix)`.
+
+    A matrix's noise depends on the seed and its name alone, and the tied embeddings stay tied.
+    """
     noisy = dict(weights)
     for name, matrix in weights.items():
         if matrix.ndim > 1 and name not in TIED_WEIGHTS[1:]:

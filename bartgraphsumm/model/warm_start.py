@@ -1,4 +1,4 @@
-"""BART's weights, grown into BART-Long or BART-Long-Graph."""
+"""BART's weights, grown into BART-Long (§3.2) or BART-Long-Graph (§3.3)."""
 
 from collections.abc import Mapping
 
@@ -35,6 +35,7 @@ def _origin(name: str, weights: Mapping[str, Tensor]) -> str:
 
 
 def _tile(table: Tensor, rows: int) -> Tensor:
+    """A position table [rows, dim] that repeats the learned positions of a shorter one, or cuts a longer one."""
     learned = table[POSITION_OFFSET:]
     return torch.cat([table[:POSITION_OFFSET], learned[torch.arange(rows - POSITION_OFFSET) % len(learned)]])
 

@@ -1,4 +1,4 @@
-"""What a model reads of a screenplay: the paper's heuristic, and a token budget that covers the whole story."""
+"""What a model reads of a screenplay: the paper's heuristic (§2.1), and a token budget that covers the whole story."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from bartgraphsumm.runtime.settings import require_choice, require_integer
-from bartgraphsumm.screenplay.script import Screenplay, scenes_of
+from bartgraphsumm.screenplay.script import Element, Screenplay, scenes_of
 from graph_construction.budget import fair_shares
 from graph_construction.greedy import best_first
 from graph_construction.ordering import content_words
@@ -26,10 +26,13 @@ _LENGTH_OFFSET = 6
 
 @dataclass(frozen=True)
 class Extraction:
-    """
-    keep: `heuristic` keeps scene titles, actions and each character's first `speeches`; `dialogue` keeps the
-        speeches that it omits; `all` keeps both.
-    fit: past the token budget, `story` keeps the most telling sentences of every part, and `cut` keeps the start.
+    """Which parts of a screenplay are read.
+
+    Attributes:
+        keep: `heuristic` keeps scene titles, actions and each character's first speeches; `dialogue` keeps the
+            speeches that it omits; `all` keeps both.
+        speeches: How many of each character's speeches the heuristic keeps.
+        fit: Past the token budget, `story` keeps the most telling sentences of every part, and `cut` keeps the start.
     """
 
     keep: str = "heuristic"
@@ -53,48 +56,78 @@ class Passage:
 
 
 def extract(screenplay: Screenplay, settings: Extraction) -> list[Passage]:
+    """The headings, sentences of action and speeches that `settings.keep` asks for, in order."""
     names = {word for name in _main_characters(screenplay, None) for word in name.split()}
-    spoken: Counter[str] = Counter()
+    speeches_so_far: Counter[str] = Counter()
     passages = []
     for number, (element, scene) in enumerate(zip(screenplay, scenes_of(screenplay), strict=True)):
-        spoken[element.speaker] += element.kind == "speech"
-        is_heuristic = element.kind != "speech" or spoken[element.speaker] <= settings.speeches
-        if settings.keep != "all" and is_heuristic != (settings.keep == "heuristic"):
+        is_late_speech = False
+        if element.kind == "speech":
+            speeches_so_far[element.speaker] += 1
+            is_late_speech = speeches_so_far[element.speaker] > settings.speeches
+        if settings.keep == "heuristic" and is_late_speech:
             continue
-        if element.kind == "scene":
-            passages.append(Passage(element.text, number, scene, True))
+        if settings.keep == "dialogue" and not is_late_speech:
             continue
-        # A model knows "Ann" better than "ANN", and needs fewer tokens for it.
-        text = _SHOUTED_WORD.sub(lambda word: word[0].capitalize() if word[0] in names else word[0], element.text)
-        sentences = [f"{element.speaker.title()}: {text}"] if element.speaker else split_sentences(text)
-        passages += [Passage(sentence, number, scene, False) for sentence in sentences]
+        passages += [Passage(text, number, scene, element.kind == "scene") for text in _passage_texts(element, names)]
     return passages
+
+
+def _passage_texts(element: Element, names: set[str]) -> list[str]:
+    """A heading or a speech stays whole, and action is split into sentences."""
+    if element.kind == "scene":
+        return [element.text]
+    # A model knows "Ann" better than "ANN", and needs fewer tokens for it.
+    text = _SHOUTED_WORD.sub(lambda word: word[0].capitalize() if word[0] in names else word[0], element.text)
+    if element.speaker:
+        return [f"{element.speaker.title()}: {text}"]
+    return split_sentences(text)
 
 
 def fit(
     passages: Sequence[Passage], screenplay: Screenplay, how: str, budget: int, cost: Callable[[str], int]
 ) -> list[Passage]:
-    """As many as fit the budget, in order."""
+    """The passages that fit the budget, in order, or the first one if none does. `how` is an `Extraction.fit`."""
     costs = [cost(passage.text) for passage in passages]
-    ends = list(accumulate(costs))
-    if not ends or ends[-1] <= budget or how == "cut":
-        return [passage for passage, end in zip(passages, ends, strict=True) if end <= budget] or list(passages[:1])
-    stretches = [
-        list(each) for _, each in groupby(range(len(ends)), lambda at: (ends[at] - 1) * _STRETCHES // ends[-1])
-    ]
-    shares = fair_shares([sum(costs[at] for at in stretch) for stretch in stretches], budget)
-    chooser = _Chooser(passages, screenplay, costs)
-    chosen, left = [], 0
+    if how == "cut" or sum(costs) <= budget or not passages:
+        chosen = [index for index, total in enumerate(accumulate(costs)) if total <= budget]
+    else:
+        chosen = _choose_from_every_stretch(_Chooser(passages, screenplay, costs), costs, budget)
+    if not chosen:
+        return list(passages[:1])
+    return [passages[index] for index in chosen]
+
+
+def _choose_from_every_stretch(chooser: "_Chooser", costs: Sequence[int], budget: int) -> list[int]:
+    """Share the budget among the stretches. What one leaves unused goes to the next."""
+    stretches = _stretches(costs)
+    shares = fair_shares([sum(costs[index] for index in stretch) for stretch in stretches], budget)
+    chosen = []
+    available = 0
     for stretch, share in zip(stretches, shares, strict=True):
-        taken = chooser.choose(stretch, left + share)
-        left += share - sum(costs[at] for at in taken)
+        available += share
+        taken = chooser.choose(stretch, available)
+        available -= sum(costs[index] for index in taken)
         chosen += taken
-    return [passages[at] for at in chosen] or list(passages[:1])
+    return chosen
+
+
+def _stretches(costs: Sequence[int]) -> list[list[int]]:
+    """The passages' indices, in runs of about equal cost. A passage belongs to the run in which it ends."""
+    ends = list(accumulate(costs))
+
+    def stretch_of(index: int) -> int:
+        return (ends[index] - 1) * _STRETCHES // ends[-1]
+
+    return [list(indices) for _, indices in groupby(range(len(costs)), stretch_of)]
 
 
 def text_of(passages: Sequence[Passage]) -> str:
-    """A line for each heading, paragraph and speech."""
-    return "\n".join(" ".join(each.text for each in group) for _, group in groupby(passages, lambda each: each.element))
+    """The passages as text, with a line for each heading, paragraph and speech."""
+    lines = []
+    for _, of_one_element in groupby(passages, lambda passage: passage.element):
+        lines.append(" ".join(passage.text for passage in of_one_element))
+    return "\n".join(lines)
 
 
 class _Chooser:
@@ -126,4 +159,6 @@ class _Chooser:
 
 
 def _main_characters(screenplay: Screenplay, count: int | None) -> list[str]:
-    return [name for name, _ in Counter(each.speaker for each in screenplay if each.speaker).most_common(count)]
+    """The `count` speakers with most speeches, or all speakers."""
+    speeches = Counter(element.speaker for element in screenplay if element.speaker)
+    return [name for name, _ in speeches.most_common(count)]

@@ -23,6 +23,7 @@ _FINAL_DRAFT_KINDS = {
 }
 _BONEYARD = re.compile(r"/\*.*?\*/", re.DOTALL)
 _LINES_SEARCHED = 200
+_LETTERS_COMPARED = 20
 
 
 def final_draft_lines(raw: bytes, path: Path) -> list[Line]:
@@ -37,34 +38,50 @@ def final_draft_lines(raw: bytes, path: Path) -> list[Line]:
     lines = []
     for paragraph in root.xpath("Content/Paragraph | Content/Paragraph/DualDialogue/Paragraph"):
         kind = _FINAL_DRAFT_KINDS.get(paragraph.get("Type", "general").lower(), "other")
-        parts = filter(str.strip, "".join(paragraph.xpath("Text/text()")).splitlines())
-        lines += [_line(paragraph.sourceline, kind, " ".join(part.split())) for part in parts]
+        parts = "".join(paragraph.xpath("Text/text()")).splitlines()
+        lines += [_line(paragraph.sourceline, kind, " ".join(part.split())) for part in parts if part.strip()]
     return lines
 
 
 def fountain_lines(text: str) -> list[Line]:
     from screenplain.parsers import fountain
 
-    # The parser keeps no line numbers, so each line is found again in the file, which keeps its length here.
-    source = [_letters(line) for line in _BONEYARD.sub(lambda match: "\n" * match[0].count("\n"), text).split("\n")]
-    script = fountain.parse(io.StringIO(text.lstrip("\n")))
-    at = text.lstrip("\n").partition("\n\n")[0].count("\n") + 1 if script.title_page else 0
+    body = text.lstrip("\n")
+    script = fountain.parse(io.StringIO(body))
+    # The parser keeps no line numbers, so each line is found again in the file. Comments leave their line breaks.
+    uncommented = _BONEYARD.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    source = [_letters(line) for line in uncommented.split("\n")]
+    number = 0
+    if script.title_page:
+        title_page = body.partition("\n\n")[0]
+        number = title_page.count("\n") + 1
     lines = []
-    for kind, rich_text in (pair for paragraph in script for pair in _labelled(paragraph)):
-        if words := " ".join(str(rich_text).split()):
-            wanted = _letters(words)[:20]
-            nearby = range(at, min(at + _LINES_SEARCHED, len(source)))
-            at = next((each for each in nearby if wanted in source[each]), at - 1) + 1
-            lines.append(_line(max(at, 1), kind, words))
+    for paragraph in script:
+        for kind, rich_text in _labelled(paragraph):
+            if words := " ".join(str(rich_text).split()):
+                number = _line_number(words, source, after=number)
+                lines.append(_line(max(number, 1), kind, words))
     return lines
+
+
+def _line_number(words: str, source: list[str], after: int) -> int:
+    """The number, from 1, of the next line that has these words, or `after` if none nearby does."""
+    wanted = _letters(words)[:_LETTERS_COMPARED]
+    for index in range(after, min(after + _LINES_SEARCHED, len(source))):
+        if wanted in source[index]:
+            return index + 1
+    return after
 
 
 def _line(number: int, kind: str, text: str) -> Line:
     # Both formats leave "FADE IN:" to the writer, who usually types it as action.
-    return Line(number, "transition" if kind == "action" and fixed_kind(text) == "transition" else kind, text)
+    if kind == "action" and fixed_kind(text) == "transition":
+        kind = "transition"
+    return Line(number, kind, text)
 
 
 def _labelled(paragraph: Any) -> Iterator[tuple[str, Any]]:
+    """The kind and the text of each line of one of screenplain's paragraphs."""
     match type(paragraph).__name__:
         case "Slug":
             yield "scene", paragraph.line

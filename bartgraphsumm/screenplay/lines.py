@@ -4,22 +4,31 @@ Headings, cues and parentheticals show by their form. Where a speech ends and ac
 learnt from each script's own layout and words, in `speeches`.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
 from bartgraphsumm.screenplay import patterns
-from bartgraphsumm.screenplay.speeches import Row, end_speeches
+from bartgraphsumm.screenplay.speeches import Row, end_speeches, step_direction
 
 _MAX_PARENTHETICAL_LINES = 10
+# How often a name has to stand like a cue to be a usual speaker, and to be beyond doubt.
 _USUAL_SPEAKER = 3
+_MAIN_SPEAKER = 12
+# The share of a script's cues that have to be set like a candidate, for a usual speaker and for any other.
+_LEAST_SHARE_IF_USUAL = 0.02
+_LEAST_SHARE_IF_RARE = 0.1
+# In columns: a cue is indented more than this past its neighbours, and a speech's lines differ by at most that.
+_CUE_INDENT = 3
+_SAME_BLOCK_COLUMNS = 16
+_LEAST_PAGES_WITH_HEADER = 10
 _MOST_SINGLE_IN_DOUBLE_SPACED = 0.02
 _MOST_LINES_PER_SCENE = 200
 
 
 @dataclass(frozen=True)
 class Line:
-    """`kind` is scene, action, character, dialogue, parenthetical, transition or other.
+    """A labelled line, whose `kind` is scene, action, character, dialogue, parenthetical, transition or other.
 
     `column` is where the text starts, which tells two speeches side by side apart. A line that `runs_on` has
     no blank line above it.
@@ -33,13 +42,14 @@ class Line:
 
 
 def label_lines(text: str) -> list[Line]:
-    """Every line that is not blank."""
+    """Label every line that is not blank."""
     rows = _rows(text)
     _mark_running_headers(rows)
     body = [row for row in rows if row.kind != "other"]
     if not _mark_inline_speeches(body):
         _mark_parentheticals(body)
         _mark_cues(body)
+        _mark_numbered_headings(body)
     end_speeches(body)
     if sum(row.kind == "scene" for row in body) * _MOST_LINES_PER_SCENE < len(body):
         _mark_bare_headings(body)
@@ -47,46 +57,56 @@ def label_lines(text: str) -> list[Line]:
 
 
 def _rows(text: str) -> list[Row]:
+    """The lines that are not blank, with a kind where their words alone show one."""
     rows: list[Row] = []
-    blanks, last_text = 1, 0
+    blanks = 1
     for number, raw in enumerate(text.split("\n"), 1):
         line = patterns.visible(raw)
-        if not (words := line.strip()):
+        words = line.strip()
+        if not words:
             blanks += 1
             continue
         row = Row(number, words, len(line) - len(line.lstrip()), blanks, patterns.fixed_kind(words))
-        # "..." or "Forty." straight under a line is speech, not a page number.
-        if (
-            row.kind == "other"
-            and not blanks
-            and last_text
-            and words[-1] in ".!?"
-            and abs(row.indent - last_text) <= 16
-        ):
+        if row.kind == "other" and rows and _continues_prose(rows[-1], row):
             row.kind = None
         rows.append(row)
-        blanks, last_text = 0, row.indent + 1 if row.kind is None else 0
-    spacing = int(sum(not row.gap for row in rows) < len(rows) * _MOST_SINGLE_IN_DOUBLE_SPACED)
-    for row in rows:
-        row.gap = min(max(row.gap - spacing, 0), 2)
+        blanks = 0
+    _normalize_gaps(rows)
     return rows
 
 
+def _continues_prose(before: Row, row: Row) -> bool:
+    """Whether a line such as "..." or "40." stands straight under prose, and so is speech and no page number."""
+    is_in_same_block = abs(row.indent - (before.indent + 1)) <= _SAME_BLOCK_COLUMNS
+    return before.kind is None and row.gap == 0 and is_in_same_block and row.text[-1] in ".!?"
+
+
+def _normalize_gaps(rows: list[Row]) -> None:
+    """Undo double spacing, and count no more than two blank lines."""
+    is_double_spaced = sum(row.gap == 0 for row in rows) < len(rows) * _MOST_SINGLE_IN_DOUBLE_SPACED
+    usual_gap = 1 if is_double_spaced else 0
+    for row in rows:
+        row.gap = min(max(row.gap - usual_gap, 0), 2)
+
+
 def _mark_running_headers(rows: list[Row]) -> None:
-    """A long line with a page number that comes back, but for its digits, on page after page."""
-    shapes = [
-        "".join(each for each in row.text if each.isalpha()) if row.text.rstrip(".")[-1:].isdigit() else ""
-        for row in rows
-    ]
-    pages = Counter(shape for shape, _ in {(shape, row.text) for shape, row in zip(shapes, rows, strict=True)})
-    for row, shape in zip(rows, shapes, strict=True):
-        if row.kind is None and shape and pages[shape] >= 10:
+    """Mark the lines that end with a page number and come back, but for their digits, on page after page."""
+    numbered = [(row, "".join(filter(str.isalpha, row.text))) for row in rows if row.text.rstrip(".")[-1:].isdigit()]
+    variants: dict[str, set[str]] = defaultdict(set)
+    for row, letters in numbered:
+        variants[letters].add(row.text)
+    for row, letters in numbered:
+        if row.kind is None and letters and len(variants[letters]) >= _LEAST_PAGES_WITH_HEADER:
             row.kind = "other"
 
 
 def _mark_inline_speeches(rows: list[Row]) -> bool:
-    """Transcripts write "NAME: words" and no cues."""
-    found = [(row, speech[0]) for row in rows if row.kind is None and (speech := patterns.inline_speech(row.text))]
+    """Mark the speeches of a transcript, which writes "NAME: words" and no cues. Return whether this is one."""
+    found = []
+    for row in rows:
+        if row.kind is None and (speech := patterns.inline_speech(row.text)):
+            name, _ = speech
+            found.append((row, name))
     speakers = Counter(name for _, name in found)
     usual = sum(count for count in speakers.values() if count >= 2)
     if usual <= sum(row.kind is None and patterns.may_be_cue(row.text) for row in rows):
@@ -101,43 +121,91 @@ def _mark_inline_speeches(rows: list[Row]) -> bool:
 
 
 def _mark_parentheticals(rows: list[Row]) -> None:
-    for at, row in enumerate(rows):
+    for index, row in enumerate(rows):
         if row.kind is None and row.text.startswith("("):
-            following = rows[at : at + _MAX_PARENTHETICAL_LINES]
-            last = next((step for step, each in enumerate(following) if ")" in each.text or each.kind), None)
-            if last is not None and following[last].kind is None and following[last].text.rstrip(".;, ").endswith(")"):
-                for each in following[: last + 1]:
-                    each.kind = "parenthetical"
+            for inside in _opening_parenthetical(rows[index : index + _MAX_PARENTHETICAL_LINES]):
+                inside.kind = "parenthetical"
+
+
+def _opening_parenthetical(rows: list[Row]) -> list[Row]:
+    """The rows up to the first closing bracket, or none unless that bracket ends a line of prose."""
+    for index, row in enumerate(rows):
+        if row.kind is not None:
+            break
+        if ")" in row.text:
+            ends_line = row.text.rstrip(".;, ").endswith(")")
+            return rows[: index + 1] if ends_line else []
+    return []
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    """A row that has the form of a cue, with its neighbours and the speaker that it would name."""
+
+    before: Row | None
+    row: Row
+    after: Row
+    name: str
+
+    @property
+    def setting(self) -> tuple[bool, int, bool]:
+        """How it is set against the next line: a gap between them, a step in or out, and a parenthetical."""
+        step = step_direction(self.row.indent - self.after.indent, tolerance=1)
+        return self.after.gap > 0, step, self.after.kind == "parenthetical"
+
+
+class _CueStyle:
+    """How one script sets its cues, as those of its usual speakers show."""
+
+    def __init__(self, candidates: list[_Candidate]) -> None:
+        self._name_counts = Counter(candidate.name for candidate in candidates)
+        usual = [candidate for candidate in candidates if self._is_usual_speaker(candidate)]
+        self._settings = Counter(candidate.setting for candidate in usual)
+        self._has_gaps = 2 * sum(candidate.row.gap > 0 for candidate in usual) > len(usual)
+
+    def is_cue(self, candidate: _Candidate) -> bool:
+        before, row, after = candidate.before, candidate.row, candidate.after
+        if before is not None and before.kind == "character":
+            return False
+        if patterns.is_shot(candidate.name) and (row.indent <= after.indent or row.text.endswith(":")):
+            return False
+        if patterns.has_cue_extension(row.text):
+            return True
+        if self._name_counts[candidate.name] >= _MAIN_SPEAKER and row.indent >= after.indent:
+            return True
+        return self._is_set_like_a_cue(candidate) and self._stands_apart(candidate)
+
+    def _is_usual_speaker(self, candidate: _Candidate) -> bool:
+        return self._name_counts[candidate.name] >= _USUAL_SPEAKER
+
+    def _is_set_like_a_cue(self, candidate: _Candidate) -> bool:
+        row, after = candidate.row, candidate.after
+        if row.indent > after.indent + _CUE_INDENT and after.gap < 2:
+            return True
+        if not self._settings:
+            return after.gap == 0 or row.indent > after.indent
+        least_share = _LEAST_SHARE_IF_USUAL if self._is_usual_speaker(candidate) else _LEAST_SHARE_IF_RARE
+        return self._settings[candidate.setting] / self._settings.total() >= least_share
+
+    def _stands_apart(self, candidate: _Candidate) -> bool:
+        before, row = candidate.before, candidate.row
+        if row.gap > 0 or not self._has_gaps or self._is_usual_speaker(candidate):
+            return True
+        return before is not None and row.indent > before.indent + _CUE_INDENT
 
 
 def _mark_cues(rows: list[Row]) -> None:
-    candidates = [
-        (before, row, after)
-        for (before, row), after in zip(pairwise([None, *rows]), rows[1:], strict=False)
-        if row and row.kind is None and after.kind in (None, "parenthetical") and _has_cue_form(row, after)
-    ]
-    names = Counter(patterns.speaker_name(row.text) for _, row, _ in candidates)
-    usual = [(row, after) for _, row, after in candidates if names[patterns.speaker_name(row.text)] >= _USUAL_SPEAKER]
-    # How this script sets a cue: against its speech, and after a blank line or not.
-    settings = Counter(_setting(row, after) for row, after in usual)
-    has_gaps = 2 * sum(bool(row.gap) for row, _ in usual) > len(usual)
-    for before, row, after in candidates:
-        name = patterns.speaker_name(row.text)
-        share = (
-            settings[_setting(row, after)] / len(usual) if usual else float(not after.gap or row.indent > after.indent)
-        )
-        is_known = names[name] >= _USUAL_SPEAKER
-        is_certain = patterns.has_cue_extension(row.text) or (
-            names[name] >= 4 * _USUAL_SPEAKER and row.indent >= after.indent
-        )
-        is_set_like_a_cue = share >= (0.02 if is_known else 0.1) or (row.indent > after.indent + 3 and after.gap < 2)
-        follows_cue = before is not None and before.kind == "character"
-        stands_apart = (
-            bool(row.gap) or not has_gaps or is_known or (before is not None and row.indent > before.indent + 3)
-        )
-        is_shot = patterns.is_shot(name) and (row.indent <= after.indent or row.text.endswith(":"))
-        if (is_certain or (is_set_like_a_cue and stands_apart)) and not follows_cue and not is_shot:
-            row.kind = "character"
+    candidates = []
+    for before, row, after in zip([None, *rows], rows, rows[1:], strict=False):
+        if row.kind is None and after.kind in (None, "parenthetical") and _has_cue_form(row, after):
+            candidates.append(_Candidate(before, row, after, patterns.speaker_name(row.text)))
+    style = _CueStyle(candidates)
+    for candidate in candidates:
+        if style.is_cue(candidate):
+            candidate.row.kind = "character"
+
+
+def _mark_numbered_headings(rows: list[Row]) -> None:
     for row in rows:
         if row.kind is None and row.gap and patterns.is_numbered_heading(row.text):
             row.kind = "scene"
@@ -154,10 +222,5 @@ def _mark_bare_headings(rows: list[Row]) -> None:
 def _has_cue_form(row: Row, after: Row) -> bool:
     if patterns.is_numbered_heading(row.text) and row.indent <= after.indent:
         return False
-    is_centred = row.indent > after.indent + 3 and bool(row.gap) and not after.gap
+    is_centred = row.indent > after.indent + _CUE_INDENT and row.gap > 0 and after.gap == 0
     return patterns.may_be_cue(row.text, any_case=is_centred)
-
-
-def _setting(cue: Row, after: Row) -> tuple[bool, int, bool]:
-    step = cue.indent - after.indent
-    return bool(after.gap), (step > 1) - (step < -1), after.kind == "parenthetical"

@@ -29,23 +29,29 @@ _SHOT = re.compile(
     r"|FLASHBACK|CAMERA|VIEW|BACK TO)\b|^(?:THE END|LATER|BLACK|ON (?!TV)|IN |AT |INSIDE|OUTSIDE)"
 )
 _INLINE_SPEECH = re.compile(r"([A-Z][\w.'’#-]*(?: [A-Z0-9#][\w.'’-]*){0,2}) ?(\([^()]*\))? ?: +(\S.*)")
-_MAX_NAME_WORDS, _MAX_NAME_CHARACTERS, _MAX_HEADING_CHARACTERS = 5, 40, 160
+# The small letters of "McCOY", "TOM and ANN" and "2nd COP".
+_SMALL_IN_CAPITALS = re.compile(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b")
+# A final full stop counts, unless it closes an initial, JR or SR.
+_SENTENCE_PUNCTUATION = re.compile(r"[!?,;\"“”]|--|\.\.|(?<![.\s]\w)(?<!JR|SR)\.$|-$")
+_MAX_NAME_WORDS = 5
+_MAX_NAME_CHARACTERS = 40
+_MAX_HEADING_CHARACTERS = 160
 
 
 def visible(line: str) -> str:
-    """Without tags and revision marks, and with its indentation as spaces."""
-    line = html.unescape(_TAG.sub("", line)) if "<" in line or "&" in line else line
+    """The line without tags and revision marks, and with its indentation as spaces."""
+    if "<" in line or "&" in line:
+        line = html.unescape(_TAG.sub("", line))
     return line.replace("\f", "").replace("\xa0", " ").expandtabs().rstrip().rstrip("* ")
 
 
 def is_upper(text: str) -> bool:
-    return (
-        text.isupper() or re.sub(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b", "", text).isupper()
-    )
+    """Whether the text is in capitals, as a screenplay writes them."""
+    return text.isupper() or _SMALL_IN_CAPITALS.sub("", text).isupper()
 
 
 def fixed_kind(text: str) -> str | None:
-    """scene, transition or other, if the line can be nothing else."""
+    """The kind scene, transition or other if the line can be nothing else, and otherwise None."""
     if len(text) > _MAX_HEADING_CHARACTERS:
         return None
     if has_place(text):
@@ -68,13 +74,17 @@ def is_numbered_heading(text: str) -> bool:
 
 
 def scene_title(text: str) -> str:
+    """A heading without its scene number, which may stand in both margins."""
     number = _LEADING_NUMBER.match(text)
-    title = _TRAILING_NUMBER.sub("", text[number.end() :] if number else text)
-    return " ".join((title.removesuffix(" " + number[0].strip()) if number else title).split())
+    if number:
+        title = _TRAILING_NUMBER.sub("", text[number.end() :]).removesuffix(" " + number[0].strip())
+    else:
+        title = _TRAILING_NUMBER.sub("", text)
+    return " ".join(title.split())
 
 
 def speaker_name(cue: str) -> str:
-    """ "JOHN (V.O.)" and "John (cont'd)" are both JOHN."""
+    """The name in a cue, in capitals: "JOHN (V.O.)" and "John (cont'd)" are both JOHN."""
     return " ".join(_EXTENSION.sub("", cue).replace("’", "'").strip(" :^@").upper().split())
 
 
@@ -83,7 +93,7 @@ def may_be_cue(text: str, any_case: bool = False) -> bool:
         return False
     name = _EXTENSION.sub("", text).rstrip(": ")
     is_short = len(name.split()) <= _MAX_NAME_WORDS and len(" ".join(name.split())) <= _MAX_NAME_CHARACTERS
-    is_sentence = re.search(r"[!?,;\"“”]|--|\.\.|(?<![.\s]\w)(?<!JR|SR)\.$|-$", name)
+    is_sentence = _SENTENCE_PUNCTUATION.search(name)
     return is_short and not is_sentence and (is_upper(name) or (any_case and name.istitle()))
 
 
@@ -98,4 +108,7 @@ def is_shot(text: str) -> bool:
 def inline_speech(text: str) -> tuple[str, str] | None:
     """The speaker and the words of "NAME: words"."""
     match = _INLINE_SPEECH.fullmatch(text)
-    return (speaker_name(match[1]), match[3]) if match and not is_shot(match[1].upper()) else None
+    if match is None:
+        return None
+    name, _, words = match.groups()
+    return None if is_shot(name.upper()) else (speaker_name(name), words)

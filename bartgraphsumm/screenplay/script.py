@@ -1,20 +1,25 @@
 """A screenplay as the story's parts in order: headings, paragraphs of action, and speeches."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from bartgraphsumm.screenplay import patterns
 from bartgraphsumm.screenplay.lines import Line, label_lines
 
 _COLUMN_GAP = re.compile(r"\s{4,}")
+_MOST_ELEMENTS_PER_HEADING = 30
+_LEAST_SPEECHES_IF_EXPECTED = 4
+_LEAST_SPEECHES_WITHOUT_HEADINGS = 300
 
 
 @dataclass(frozen=True)
 class Element:
-    """`kind` is scene, action or speech. Only a speech has a `speaker`."""
+    """One part of the story, whose `kind` is scene, action or speech. Only a speech has a `speaker`."""
 
     kind: str
     text: str
@@ -25,61 +30,111 @@ Screenplay = tuple[Element, ...]
 
 
 def screenplay_of(lines: Sequence[Line]) -> Screenplay:
-    """Without transitions, parentheticals and page matter."""
-    pieces = (piece for piece in _pieces(lines) if piece[1].text)
-    return tuple(
-        Element(group[0].kind, " ".join(" ".join(each.text for each in group).split()), group[0].speaker)
-        for group in ([element for _, element in grouped] for _, grouped in groupby(pieces, lambda piece: piece[0]))
-    )
+    """Join labelled lines into elements, without transitions, parentheticals and page matter."""
+    builder = _Builder()
+    for line in lines:
+        if line.kind != "other":
+            builder.add(line)
+    return builder.finish()
 
 
-def _pieces(lines: Sequence[Line]) -> Iterator[tuple[int, Element]]:
-    """Each line's share of an element, with a number that the lines of one element have in common."""
-    number, speakers, second_column, previous = 0, [""], 0, ""
-    beside: list[tuple[int, Element]] = []
-    for line in (line for line in lines if line.kind != "other"):
-        if line.kind not in ("dialogue", "parenthetical"):
-            yield from beside
-            beside = []
-            number += 2 * (not (line.runs_on and line.kind == previous == "action"))
-        previous = line.kind
+class _Builder:
+    """Gathers each line's share of an element. The shares of one element have the same number."""
+
+    def __init__(self) -> None:
+        self._pieces: list[tuple[int, Element]] = []
+        # The right one of two speeches side by side, which waits until the left one has ended.
+        self._right_speech: list[tuple[int, Element]] = []
+        self._number = 0
+        self._previous_kind = ""
+        self._speakers = [""]
+        self._has_cue = False
+        self._second_column = 0
+
+    def add(self, line: Line) -> None:
+        continues_action = line.runs_on and line.kind == self._previous_kind == "action"
+        if line.kind not in ("dialogue", "parenthetical") and not continues_action:
+            self._end_element()
+        self._previous_kind = line.kind
         if line.kind == "character":
-            cues = [cue for cue in _COLUMN_GAP.split(line.text) if not cue.startswith("(")] or [line.text]
-            speakers, second_column = list(map(patterns.speaker_name, cues)), line.column + line.text.rfind(cues[-1])
-            second_column -= (second_column - line.column) // 2
+            self._add_cue(line)
         elif line.kind in ("scene", "action"):
-            speakers = [""]
-            yield number, Element(line.kind, patterns.scene_title(line.text) if line.kind == "scene" else line.text)
-        elif line.kind == "dialogue" and len(speakers) == 2:
-            columns = _COLUMN_GAP.split(line.text, maxsplit=1)
-            left, right = (
-                columns if len(columns) == 2 else ("", line.text) if line.column >= second_column else (line.text, "")
-            )
-            yield number, Element("speech", left, speakers[0])
-            beside.append((number + 1, Element("speech", right, speakers[1])))
+            self._add_narration(line)
+        elif line.kind == "dialogue" and len(self._speakers) == 2:
+            self._add_side_by_side(line)
         elif line.kind == "dialogue":
-            speech = None if speakers[0] and second_column >= 0 else patterns.inline_speech(line.text)
-            if speech:
-                number, speakers, second_column = number + 2, [speech[0]], -1
-            yield number, Element("speech", speech[1] if speech else line.text, speakers[0])
-    yield from beside
+            self._add_dialogue(line)
+
+    def finish(self) -> Screenplay:
+        self._end_element()
+        with_text = [(number, piece) for number, piece in self._pieces if piece.text]
+        elements = []
+        for _, numbered in groupby(with_text, itemgetter(0)):
+            pieces = [piece for _, piece in numbered]
+            words = " ".join(piece.text for piece in pieces).split()
+            elements.append(Element(pieces[0].kind, " ".join(words), pieces[0].speaker))
+        return tuple(elements)
+
+    def _end_element(self) -> None:
+        self._pieces += self._right_speech
+        self._right_speech = []
+        # The number in between is the right speech's.
+        self._number += 2
+
+    def _add_cue(self, line: Line) -> None:
+        cues = [cue for cue in _COLUMN_GAP.split(line.text) if not cue.startswith("(")] or [line.text]
+        self._speakers = [patterns.speaker_name(cue) for cue in cues]
+        self._has_cue = bool(self._speakers[0])
+        # A speech starts left of its cue, so the columns part half-way between the two cues.
+        self._second_column = line.column + math.ceil(line.text.rfind(cues[-1]) / 2)
+
+    def _add_narration(self, line: Line) -> None:
+        self._speakers = [""]
+        self._has_cue = False
+        text = patterns.scene_title(line.text) if line.kind == "scene" else line.text
+        self._pieces.append((self._number, Element(line.kind, text)))
+
+    def _add_side_by_side(self, line: Line) -> None:
+        columns = _COLUMN_GAP.split(line.text, maxsplit=1)
+        if len(columns) == 2:
+            left, right = columns
+        elif line.column >= self._second_column:
+            left, right = "", line.text
+        else:
+            left, right = line.text, ""
+        self._pieces.append((self._number, Element("speech", left, self._speakers[0])))
+        self._right_speech.append((self._number + 1, Element("speech", right, self._speakers[1])))
+
+    def _add_dialogue(self, line: Line) -> None:
+        """Without a cue above it, a line may start a new speech as "NAME: words"."""
+        text = line.text
+        if not self._has_cue and (speech := patterns.inline_speech(text)):
+            self._end_element()
+            speaker, text = speech
+            self._speakers = [speaker]
+        self._pieces.append((self._number, Element("speech", text, self._speakers[0])))
 
 
 def is_screenplay(lines: Sequence[Line], is_expected: bool = False) -> bool:
-    """An interview has speakers too, so without a hint there have to be scenes, or very many speeches."""
+    """Whether these lines are a screenplay's.
+
+    An interview has speakers too, so unless one `is_expected` there have to be scenes, or very many speeches.
+    """
     elements = screenplay_of(lines)
     kinds = Counter(element.kind for element in elements)
     speakers = Counter(element.speaker for element in elements if element.kind == "speech")
     headings = sum(line.kind == "scene" and patterns.has_place(line.text) for line in lines)
     repeated = sum(count for count in speakers.values() if count > 1)
+    # Those who speak more than once have a tenth of all elements, and half of the speeches.
     is_talk = 10 * repeated >= len(elements) and 2 * repeated >= kinds["speech"]
     if is_expected:
-        return bool(headings) or (is_talk and repeated >= 4)
-    return (headings >= 2 and 30 * headings >= len(elements)) or (is_talk and (headings >= 1 or repeated >= 300))
+        return headings >= 1 or (is_talk and repeated >= _LEAST_SPEECHES_IF_EXPECTED)
+    has_scenes = headings >= 2 and len(elements) <= _MOST_ELEMENTS_PER_HEADING * headings
+    return has_scenes or (is_talk and (headings >= 1 or repeated >= _LEAST_SPEECHES_WITHOUT_HEADINGS))
 
 
 def parse_screenplay(text: str, is_wanted: bool | None = None) -> Screenplay | None:
-    """None if the text is no screenplay. `is_wanted` overrides that judgement."""
+    """The text's screenplay, or None if it is none. `is_wanted` overrides that judgement."""
     if is_wanted is False:
         return None
     lines = label_lines(text)
@@ -87,6 +142,11 @@ def parse_screenplay(text: str, is_wanted: bool | None = None) -> Screenplay | N
 
 
 def scenes_of(screenplay: Screenplay) -> list[int]:
-    """The number of each element's scene, from 0."""
-    number = -1
-    return [(number := number + (element.kind == "scene" or number < 0)) for element in screenplay]
+    """The number of each element's scene, from 0. What precedes the first heading is a scene too."""
+    numbers = []
+    scene = 0
+    for index, element in enumerate(screenplay):
+        if element.kind == "scene" and index > 0:
+            scene += 1
+        numbers.append(scene)
+    return numbers

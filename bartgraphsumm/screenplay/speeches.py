@@ -9,7 +9,6 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 _WORD = re.compile(r"[a-z']+|[?!]")
 _ROUNDS = 3
@@ -19,6 +18,13 @@ _WORD_WEIGHT = 0.6
 _SPOKEN = ("i", "you", "me", "my", "your", "i'm", "don't", "?")
 _NARRATED = ("he", "she", "his", "her", "they", "looks", "turns")
 _PRIOR_COUNT = 3
+# The usual chance of a cut counts as much as so many of the script's own boundaries.
+_PRIOR_BOUNDARIES = 10
+# No boundary is so sure that words and layout could not outweigh it.
+_LEAST_CUT_CHANCE = 0.002
+_MOST_CUT_CHANCE = 0.99
+# A speech's opening runs on over boundaries that are no likelier than this to end it.
+_UNLIKELY_CUT = 0.05
 _IN_SPEECH = ("character", "dialogue", "parenthetical")
 # The blank lines above a line, its step in or out, and how the line before it ends.
 Boundary = tuple[int, int, str]
@@ -26,7 +32,7 @@ Boundary = tuple[int, int, str]
 
 @dataclass(slots=True)
 class Row:
-    """`gap` counts the blank lines above, up to two. `kind` is None until it is known."""
+    """A line while it is being labelled. `gap` counts the blank lines above, up to two. `kind` is None until known."""
 
     number: int
     text: str
@@ -37,6 +43,8 @@ class Row:
 
 @dataclass(slots=True)
 class _Prose:
+    """A line of dialogue or action, with its features and the boundary above it."""
+
     row: Row
     layout: list[Hashable]
     words: list[str]
@@ -47,10 +55,10 @@ class _Evidence:
     """The log odds of dialogue against action, for each feature."""
 
     def __init__(self, spoken: Counter[Hashable], narrated: Counter[Hashable]) -> None:
-        sizes = spoken.total() + 1, narrated.total() + 1
-        prior = sizes[0] / sum(sizes)
+        spoken_size, narrated_size = spoken.total() + 1, narrated.total() + 1
+        prior = spoken_size / (spoken_size + narrated_size)
         self._odds = {
-            feature: math.log((spoken[feature] + prior) / sizes[0] * sizes[1] / (narrated[feature] + 1 - prior))
+            feature: math.log((spoken[feature] + prior) / spoken_size * narrated_size / (narrated[feature] + 1 - prior))
             for feature in spoken.keys() | narrated.keys()
         }
 
@@ -60,85 +68,145 @@ class _Evidence:
 
 def end_speeches(rows: list[Row]) -> None:
     """Give every row without a kind `dialogue` or `action`."""
-    runs = list(_runs(rows))
-    speeches = [run for is_speech, run in runs if is_speech]
-    actions = [prose for is_speech, run in runs if not is_speech for prose in run]
-    cuts: list[int] = []
-    for _ in range(_ROUNDS):
-        # The first round trusts only each speech's opening sentence.
-        ends = cuts or map(_end_of_opening, speeches)
-        spoken = [prose for run, end in zip(speeches, ends, strict=True) for prose in run[:end]]
-        narrated = actions + [prose for run, cut in zip(speeches, cuts, strict=False) for prose in run[cut:]]
-        layout = _Evidence(*(Counter(each for prose in side for each in prose.layout) for side in (spoken, narrated)))
-        words = _Evidence(_word_counts(spoken, _SPOKEN), _word_counts(narrated, _NARRATED))
-        boundaries = _cut_odds(speeches, cuts)
-        cuts = [_best_cut(run, layout, words, boundaries) for run in speeches]
-    for run, cut in zip(speeches, cuts, strict=True):
+    speeches: list[list[_Prose]] = []
+    actions: list[_Prose] = []
+    for is_speech, run in _runs(rows):
+        if is_speech:
+            speeches.append(run)
+        else:
+            actions += run
+    for run, cut in zip(speeches, _learn_cuts(speeches, actions), strict=True):
         for prose in run[:cut]:
             prose.row.kind = "dialogue"
-    for before, row in pairwise([None, *rows]):
-        is_stray = row and row.kind == "parenthetical" and (before is None or before.kind not in _IN_SPEECH)
-        if row and (row.kind is None or is_stray):
+    is_in_speech = False
+    for row in rows:
+        if row.kind is None or (row.kind == "parenthetical" and not is_in_speech):
             row.kind = "action"
+        is_in_speech = row.kind in _IN_SPEECH
+
+
+def _learn_cuts(speeches: list[list[_Prose]], actions: list[_Prose]) -> list[int]:
+    """For each run under a cue, how many of its lines are spoken."""
+    # The first round trusts only each speech's opening sentence.
+    spoken = [prose for run in speeches for prose in run[: _end_of_opening(run)]]
+    cuts = _best_cuts(speeches, spoken, actions, _cut_chances(speeches, []))
+    for _ in range(_ROUNDS - 1):
+        spoken = [prose for run, cut in zip(speeches, cuts, strict=True) for prose in run[:cut]]
+        after_cuts = [prose for run, cut in zip(speeches, cuts, strict=True) for prose in run[cut:]]
+        cuts = _best_cuts(speeches, spoken, actions + after_cuts, _cut_chances(speeches, cuts))
+    return cuts
+
+
+def _best_cuts(
+    speeches: list[list[_Prose]], spoken: list[_Prose], narrated: list[_Prose], chances: dict[Boundary, float]
+) -> list[int]:
+    layout = _Evidence(_layout_counts(spoken), _layout_counts(narrated))
+    words = _Evidence(_word_counts(spoken, _SPOKEN), _word_counts(narrated, _NARRATED))
+    return [_best_cut(run, layout, words, chances) for run in speeches]
 
 
 def _runs(rows: list[Row]) -> Iterator[tuple[bool, list[_Prose]]]:
     """The prose between two structural lines, and whether a speech opens it."""
-    speakers = {word for row in rows if row.kind == "character" for word in row.text.lower().split()[:1]}
+    first_names = {row.text.lower().split()[0] for row in rows if row.kind == "character"}
     run: list[_Prose] = []
-    is_speech, cue_indent = False, 0
-    for at, row in enumerate(rows):
+    is_speech = False
+    cue_indent = 0
+    for index, row in enumerate(rows):
         if row.kind not in (None, "parenthetical"):
             if run:
                 yield is_speech, run
-            run, is_speech = [], row.kind in ("character", "dialogue")
-            cue_indent = row.indent if is_speech else cue_indent
+            run = []
+            is_speech = row.kind in ("character", "dialogue")
+            if is_speech:
+                cue_indent = row.indent
         if row.kind in (None, "dialogue"):
             words = _WORD.findall(row.text.lower().replace("’", "'"))
-            opens_with_name = (
-                bool(words) and words[0] in speakers and not row.text.split()[0].endswith((",", ".", "!", "?"))
-            )
-            layout = [("indent", row.indent), ("step", (cue_indent - row.indent) // 3), ("length", len(row.text) // 4)]
-            boundary = _boundary(rows[at - 1], row, run[0].row if run else row)
-            run.append(_Prose(row, [*layout, ("name", opens_with_name)], words, boundary))
+            boundary = _boundary(rows[index - 1], row, run[0].row if run else row)
+            run.append(_Prose(row, _layout_features(row, words, cue_indent, first_names), words, boundary))
     if run:
         yield is_speech, run
 
 
+def _layout_features(row: Row, words: list[str], cue_indent: int, first_names: set[str]) -> list[Hashable]:
+    # "Ann turns" is action, but "Ann, wait" is speech.
+    opens_with_name = bool(words) and words[0] in first_names and not row.text.split()[0].endswith((",", ".", "!", "?"))
+    return [
+        ("indent", row.indent),
+        ("step", (cue_indent - row.indent) // 3),
+        ("length", len(row.text) // 4),
+        ("name", opens_with_name),
+    ]
+
+
+def step_direction(columns: int, tolerance: int) -> int:
+    """1 for a step to the right, -1 for one to the left, and 0 for one within the tolerance."""
+    if columns > tolerance:
+        return 1
+    if columns < -tolerance:
+        return -1
+    return 0
+
+
 def _boundary(before: Row, row: Row, first: Row) -> Boundary:
-    step = row.indent - first.indent
-    is_open = row.text[0].islower() or before.text[-1] not in ".!?-…\"”)':"
-    ending = "aside" if before.kind == "parenthetical" else "open" if is_open else "closed"
-    return row.gap, (step > 2) - (step < -2), ending
+    if before.kind == "parenthetical":
+        ending = "aside"
+    elif row.text[0].islower() or before.text[-1] not in ".!?-…\"”)':":
+        ending = "open"
+    else:
+        ending = "closed"
+    return row.gap, step_direction(row.indent - first.indent, tolerance=2), ending
 
 
 def _usual_cut_chance(boundary: Boundary) -> float:
+    """The chance that a speech ends at such a boundary, before anything is known of the script."""
     gap, step, ending = boundary
-    chance = 0.9 if step < 0 else 0.8 if gap else 0.2
-    return chance if ending == "closed" or (step < 0 and gap) else chance / 8
+    steps_out = step < 0
+    if steps_out:
+        chance = 0.9
+    elif gap:
+        chance = 0.8
+    else:
+        chance = 0.2
+    if ending == "closed" or (steps_out and gap):
+        return chance
+    return chance / 8
 
 
 def _end_of_opening(run: list[_Prose]) -> int:
-    return next((at for at, prose in enumerate(run) if at and _usual_cut_chance(prose.boundary) > 0.05), len(run))
+    for index in range(1, len(run)):
+        if _usual_cut_chance(run[index].boundary) > _UNLIKELY_CUT:
+            return index
+    return len(run)
+
+
+def _layout_counts(side: list[_Prose]) -> Counter[Hashable]:
+    return Counter(feature for prose in side for feature in prose.layout)
 
 
 def _word_counts(side: list[_Prose], known: tuple[str, ...]) -> Counter[Hashable]:
     return Counter([*known * _PRIOR_COUNT, *(word for prose in side for word in prose.words)])
 
 
-def _cut_odds(speeches: list[list[_Prose]], cuts: list[int]) -> dict[Boundary, float]:
-    """How often a speech ends at each sort of boundary."""
-    ends = Counter(run[cut].boundary for run, cut in zip(speeches, cuts, strict=False) if cut < len(run))
+def _cut_chances(speeches: list[list[_Prose]], cuts: list[int]) -> dict[Boundary, float]:
+    """How often a speech ends at each sort of boundary. With no `cuts` yet, these are the usual chances."""
+    ended = Counter(run[cut].boundary for run, cut in zip(speeches, cuts, strict=False) if cut < len(run))
     met = Counter(prose.boundary for run, cut in zip(speeches, cuts, strict=False) for prose in run[1 : cut + 1])
-    every = {prose.boundary for run in speeches for prose in run[1:]}
-    smoothed = {each: (ends[each] + 10 * _usual_cut_chance(each)) / (met[each] + 10) for each in every}
-    return {each: min(max(chance, 0.002), 0.99) for each, chance in smoothed.items()}
+    chances = {}
+    for boundary in {prose.boundary for run in speeches for prose in run[1:]}:
+        prior_ends = _PRIOR_BOUNDARIES * _usual_cut_chance(boundary)
+        chance = (ended[boundary] + prior_ends) / (met[boundary] + _PRIOR_BOUNDARIES)
+        chances[boundary] = min(max(chance, _LEAST_CUT_CHANCE), _MOST_CUT_CHANCE)
+    return chances
 
 
 def _best_cut(run: list[_Prose], layout: _Evidence, words: _Evidence, chances: dict[Boundary, float]) -> int:
-    best, total = (-math.inf, 0), 0.0
-    for at, prose in enumerate(run[1:], 1):
+    """The likeliest number of spoken lines. Of equal ones, the longer speech wins."""
+    scored_cuts = []
+    score_so_far = 0.0
+    for cut, prose in enumerate(run[1:], 1):
         chance = chances[prose.boundary]
-        best = max(best, (total + math.log(chance), at))
-        total += math.log(1 - chance) + layout.of(prose.layout) + _WORD_WEIGHT * words.of(prose.words)
-    return max(best, (total, len(run)))[1]
+        scored_cuts.append((score_so_far + math.log(chance), cut))
+        score_so_far += math.log(1 - chance) + layout.of(prose.layout) + _WORD_WEIGHT * words.of(prose.words)
+    scored_cuts.append((score_so_far, len(run)))
+    _, best = max(scored_cuts)
+    return best

@@ -1,6 +1,5 @@
 """For each sentence of a summary: the source sentences behind it, what it copies, and what to doubt."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -25,6 +24,8 @@ _LIKELY = 0.5
 
 @dataclass(frozen=True)
 class Copy:
+    """Characters `start` to `end` of a summary's sentence, which stand word for word at `source`."""
+
     start: int
     end: int
     source: Place
@@ -32,7 +33,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class Claim:
-    """`verdict` is supported, unsupported or contradicted once an NLI model has checked the sentence."""
+    """A summary's sentence with its evidence. `verdict` is supported, unsupported or contradicted once checked."""
 
     text: str
     supports: list[Place]
@@ -42,23 +43,29 @@ class Claim:
 
 
 class Sources:
+    """A cluster's documents, indexed so that any number of summaries can be traced to them."""
+
     def __init__(self, documents: Sequence[str]) -> None:
         self.documents = documents
-        self.sentences = [
-            Place(number, *span) for number, text in enumerate(documents) for span in sentence_spans(text)
-        ]
+        self.sentences: list[Place] = []
         self._facts = SourceFacts(documents)
-        # An empty token between documents keeps a copied run from spanning two.
-        self._tokens = [token for text in documents for token in (*tokens_of(text), "")]
-        self._token_places = [
-            (number, *span) for number, text in enumerate(documents) for span in (*_token_spans(text), (0, 0))
-        ]
+        self._tokens: list[str] = []
+        self._token_places: list[tuple[int, int, int]] = []
+        for number, text in enumerate(documents):
+            self.sentences += [Place(number, start, end) for start, end in sentence_spans(text)]
+            self._tokens += tokens_of(text)
+            self._token_places += [(number, start, end) for start, end in _token_spans(text)]
+            # An empty token between documents keeps a copied run from spanning two.
+            self._tokens.append("")
+            self._token_places.append((number, 0, 0))
 
     def text_at(self, place: Place) -> str:
         return self.documents[place.document][place.start : place.end]
 
     def claims(self, summary: str) -> list[Claim]:
-        if not (sentences := split_sentences(summary)):
+        """The evidence for each sentence of a summary. This needs no model."""
+        sentences = split_sentences(summary)
+        if not sentences:
             return []
         vectors = term_vectors([*sentences, *map(self.text_at, self.sentences)])
         sources = vectors[len(sentences) :].tocsc()
@@ -70,16 +77,17 @@ class Sources:
         return claims
 
     def checked(self, claims: Sequence[Claim], model: "Entailment") -> list[Claim]:
-        """The closest sentence is tried first, and only a claim that it fails is read against wider context."""
+        """The claims with verdicts. Only a claim that its closest sentence fails is read against wider context."""
         verdicts = ["unsupported"] * len(claims)
-        for premise in (lambda claim: self.text_at(claim.supports[0]), self._context):
-            waiting = [at for at, claim in enumerate(claims) if claim.supports and verdicts[at] != "supported"]
-            judged = model.judge([(premise(claims[at]), claims[at].text) for at in waiting])
-            for at, (entailed, contradicted) in zip(waiting, judged, strict=True):
-                verdicts[at] = (
-                    "supported" if entailed > _LIKELY else "contradicted" if contradicted > _LIKELY else "unsupported"
-                )
+        for premise_of in (self._closest_sentence, self._context):
+            waiting = [index for index, claim in enumerate(claims) if claim.supports and verdicts[index] != "supported"]
+            judged = model.judge([(premise_of(claims[index]), claims[index].text) for index in waiting])
+            for index, (entailed, contradicted) in zip(waiting, judged, strict=True):
+                verdicts[index] = _verdict(entailed, contradicted)
         return [replace(claim, verdict=verdict) for claim, verdict in zip(claims, verdicts, strict=True)]
+
+    def _closest_sentence(self, claim: Claim) -> str:
+        return self.text_at(claim.supports[0])
 
     def _context(self, claim: Claim) -> str:
         """The supports, and the sentence before the first, which often says who "she" is."""
@@ -88,23 +96,41 @@ class Sources:
         return " ".join(self.text_at(self.sentences[at]) for at in sorted(wanted | {before}))
 
     def _supports(self, weights: np.ndarray, sources: np.ndarray) -> Iterator[Place]:
-        """Greedily, the sentence that holds most of the claim's words that are not yet explained."""
-        unexplained, holds, cosines = weights**2, sources > 0, sources @ weights
-        for _ in range(_MOST_SUPPORTS if len(sources) else 0):
+        """Again and again, the sentence that holds most of the claim's words that are not yet explained.
+
+        Args:
+            weights: [words], the TF-IDF weight of each of the claim's words.
+            sources: [sentences, words], their weights in each source sentence.
+        """
+        if len(sources) == 0:
+            return
+        unexplained = weights**2
+        holds = sources > 0
+        cosines = sources @ weights
+        for _ in range(_MOST_SUPPORTS):
             gains = holds @ unexplained
             best = int((gains * (1 + cosines)).argmax())
             if gains[best] < _LEAST_SUPPORT:
                 return
             yield self.sentences[best]
-            unexplained = unexplained * ~holds[best]
+            unexplained[holds[best]] = 0
 
     def _copies(self, sentence: str) -> Iterator[Copy]:
         tokens, spans = tokens_of(sentence), _token_spans(sentence)
         for at, origin, length in fragments(tokens, self._tokens):
             if sum(token.isalnum() for token in tokens[at : at + length]) >= _SHORTEST_COPY:
-                (document, start, _), (*_, end) = self._token_places[origin], self._token_places[origin + length - 1]
+                document, start, _ = self._token_places[origin]
+                _, _, end = self._token_places[origin + length - 1]
                 yield Copy(spans[at][0], spans[at + length - 1][1], Place(document, start, end))
 
 
+def _verdict(entailed: float, contradicted: float) -> str:
+    if entailed > _LIKELY:
+        return "supported"
+    if contradicted > _LIKELY:
+        return "contradicted"
+    return "unsupported"
+
+
 def _token_spans(text: str) -> list[tuple[int, int]]:
-    return list(map(re.Match.span, TOKEN.finditer(text)))
+    return [token.span() for token in TOKEN.finditer(text)]

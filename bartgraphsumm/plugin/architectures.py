@@ -42,4 +42,6 @@ def starting_checkpoint(args: Namespace) -> tuple[Path | None, bool]:
         return last, resumes
     if args.continue_once:
         return Path(args.continue_once), resumes
-    return Path(args.finetune_from_model) if args.finetune_from_model else None, False
+    if args.finetune_from_model:
+        return Path(args.finetune_from_model), False
+    return None, False

@@ -28,25 +28,30 @@ def adapt_stored_run(state: dict[str, Any], trainer: Any) -> None:
 
 
 def _adapt_position(state: dict[str, Any], stored_processes: int, processes: int) -> None:
-    """Batches are dealt to the processes in turn, and each counts only its own."""
+    """Rescale the place in the epoch. Batches are dealt to the processes in turn, and each counts only its own."""
     position = state["extra_state"]["train_iterator"]
     position["iterations_in_epoch"] = position["iterations_in_epoch"] * stored_processes // processes
 
 
 def _adapt_optimizer(state: dict[str, Any], trainer: Any) -> None:
+    """Lay the stored Adam state out as this trainer's optimizer expects it."""
     name, is_flat = _optimizer_of(trainer.cfg)
-    history, stored = state["optimizer_history"][-1], state["last_optimizer_state"]
-    parameters = [each for each in trainer.get_model().parameters() if each.requires_grad]
+    history = state["optimizer_history"][-1]
+    stored = state["last_optimizer_state"]
+    parameters = [parameter for parameter in trainer.get_model().parameters() if parameter.requires_grad]
     (group,) = stored["param_groups"]
     was_flat = len(group["params"]) == 1
     if was_flat == is_flat and history["optimizer_name"] == name:
         return
     logger.info("The stored run used another number type; its optimizer's state carries over")
-    if was_flat != is_flat:
-        stored["state"] = flattened(stored["state"], parameters) if is_flat else split(stored["state"], parameters)
-        group["params"] = list(range(1 if is_flat else len(parameters)))
-    for each in stored["state"].values():
-        each["step"] = int(each["step"])
+    if is_flat and not was_flat:
+        stored["state"] = flattened(stored["state"], parameters)
+        group["params"] = [0]
+    elif was_flat and not is_flat:
+        stored["state"] = split(stored["state"], parameters)
+        group["params"] = list(range(len(parameters)))
+    for parameter_state in stored["state"].values():
+        parameter_state["step"] = int(parameter_state["step"])
     history["optimizer_name"] = name
 
 
@@ -63,6 +68,7 @@ def _optimizer_of(cfg: Any) -> tuple[str, bool]:
 
 
 def split(state: AdamState, parameters: Sequence[Tensor]) -> AdamState:
+    """The state of one flat parameter, cut into a state for each of these."""
     separate: AdamState = {number: {"step": state[0]["step"]} for number in range(len(parameters))}
     for moment in _MOMENTS:
         parts = state[0][moment].split([parameter.numel() for parameter in parameters])
@@ -72,7 +78,7 @@ def split(state: AdamState, parameters: Sequence[Tensor]) -> AdamState:
 
 
 def flattened(state: AdamState, parameters: Sequence[Tensor]) -> AdamState:
-    """A parameter that never had a gradient has no state."""
+    """The states of these parameters, end to end as that of one. A parameter that never had a gradient gets zeros."""
     flat: dict[str, Any] = {"step": max(int(each["step"]) for each in state.values())}
     for moment in _MOMENTS:
         parts = (

@@ -11,7 +11,7 @@ _SECONDS_BETWEEN_LINES = 60
 
 
 class Countdown:
-    """The pace includes validating and saving, and leaves out starting up."""
+    """Logs the time left, now and then. The pace includes validating and saving, and leaves out starting up."""
 
     def __init__(self) -> None:
         self.total: int | None = None
@@ -19,9 +19,14 @@ class Countdown:
         self._last_line = -math.inf
 
     def tick(self, update: int) -> None:
+        """Note that this update is done."""
         now = time.monotonic()
-        first_update, started = self._first = self._first or (update, now)
-        if self.total and first_update < update <= self.total and now - self._last_line >= _SECONDS_BETWEEN_LINES:
-            seconds = (now - started) / (update - first_update) * (self.total - update)
-            logger.info("Update %d of %d, about %s left", update, self.total, timedelta(seconds=round(seconds)))
+        if self._first is None:
+            self._first = (update, now)
+        first_update, started = self._first
+        is_due = now - self._last_line >= _SECONDS_BETWEEN_LINES
+        if is_due and self.total and first_update < update <= self.total:
+            seconds_per_update = (now - started) / (update - first_update)
+            left = timedelta(seconds=round(seconds_per_update * (self.total - update)))
+            logger.info("Update %d of %d, about %s left", update, self.total, left)
             self._last_line = now

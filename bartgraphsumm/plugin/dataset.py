@@ -20,7 +20,9 @@ class ClusterDataset(FairseqDataset):
     """No example is skipped for its length. Only training leaves any out: those with nothing to learn from."""
 
     def __init__(self, prepared: Prepared, split: str, reads_graph: bool, is_for_training: bool) -> None:
-        self._fields = {name: field for name, field in prepared.fields(split).items() if reads_graph or name != "graph"}
+        self._fields = prepared.fields(split)
+        if not reads_graph:
+            self._fields.pop("graph", None)
         sizes = {name: field.sizes for name, field in self._fields.items()}
         self.sizes = np.maximum(sizes["text"] + sizes.get("graph", 0), sizes.get("target", 0))
         self._is_for_training = is_for_training
@@ -50,7 +52,7 @@ class ClusterDataset(FairseqDataset):
         if "target" not in self._fields:
             return batch | {"target": None}
         targets = [sample["target"] for sample in samples]
-        net_input["prev_output_tokens"] = _padded([torch.cat([torch.tensor([EOS]), ids[:-1]]) for ids in targets])
+        net_input["prev_output_tokens"] = _padded([_shifted_right(target) for target in targets])
         target = _padded(targets)
         if self._is_for_training:
             # bart-large and led-large give the same output after </s> and after <s>. Asked for <s> at the one and
@@ -74,6 +76,11 @@ class ClusterDataset(FairseqDataset):
         """An example longer than `max_tokens` makes a batch of its own."""
         sizes = self.sizes[indices].clip(max=max_tokens or np.iinfo(np.int64).max)
         return data_utils.batch_by_size(indices, self.num_tokens, sizes, max_tokens, **limits)
+
+
+def _shifted_right(target: torch.Tensor) -> torch.Tensor:
+    """What the decoder reads before each token of the target. BART starts from `</s>`."""
+    return torch.cat([torch.tensor([EOS]), target[:-1]])
 
 
 def _padded(rows: list[torch.Tensor]) -> torch.Tensor:

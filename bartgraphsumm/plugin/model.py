@@ -37,6 +37,8 @@ CONFIG_FLAGS: dict[str, dict[str, Any]] = {
 
 
 class GeneratingEncoder(Encoder):
+    """The encoder, with the methods that fairseq's sequence generator calls."""
+
     def forward_torchscript(self, net_input: dict[str, Any]) -> Memory:
         return self(net_input["sources"])
 
@@ -46,6 +48,8 @@ class GeneratingEncoder(Encoder):
 
 
 class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
+    """The decoder, with the methods that fairseq's sequence generator calls. That has a row for each input's beam."""
+
     def __init__(self, config: ModelConfig, embed_tokens: torch.nn.Embedding) -> None:
         Decoder.__init__(self, config, embed_tokens)
         self.onnx_trace = False
@@ -54,16 +58,20 @@ class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
     def forward(  # type: ignore[override]
         self, tokens: Tensor, encoder_out: Memory, incremental_state: dict[str, DecoderCache] | None = None
     ) -> tuple[Tensor, None]:
+        """Logits [rows, length, vocabulary] for `tokens` [rows, length]; when generating, only for the last one."""
         if incremental_state is None:
             return Decoder.forward(self, tokens, encoder_out), None
         if not incremental_state:
-            incremental_state["cache"] = self.start(encoder_out, len(tokens) // len(encoder_out.states))
+            beam = len(tokens) // len(encoder_out.states)
+            incremental_state["cache"] = self.start(encoder_out, beam)
         cache = incremental_state["cache"]
-        return self.step(tokens[:, -1].view(-1, cache.beam), cache).flatten(0, 1)[:, None], None
+        logits = self.step(tokens[:, -1].view(-1, cache.beam), cache)
+        return logits.flatten(0, 1)[:, None], None
 
     def reorder_incremental_state_scripting(
         self, incremental_state: dict[str, DecoderCache], new_order: Tensor
     ) -> None:
+        """Make each row continue the one that `new_order` [rows] names. Finished inputs are missing from it."""
         cache = incremental_state["cache"]
         rows = new_order.view(-1, cache.beam)
         if len(rows) < len(cache.past):
@@ -105,7 +113,9 @@ class LongBart(BaseFairseqModel):
 
     def load_state_dict(self, state_dict: dict[str, Tensor], *arguments: Any, **options: Any) -> Any:
         if self.starting_noise:
-            state_dict, self.starting_noise = with_noise(state_dict, *self.starting_noise), None
+            scale, seed = self.starting_noise
+            state_dict = with_noise(state_dict, scale, seed)
+            self.starting_noise = None
         return super().load_state_dict(state_dict, *arguments, **options)
 
     @one_line_errors()

@@ -27,6 +27,7 @@ class FusedAdam(FairseqOptimizer):
 
     def load_state_dict(self, state_dict: dict[str, Any], optimizer_overrides: dict[str, Any] | None = None) -> None:
         # The stored run may have used the other of the two, whose groups lack this one's settings.
-        pairs = zip(self.param_groups, state_dict["param_groups"], strict=True)
-        groups = [own | {key: stored[key] for key in own.keys() & stored.keys()} for own, stored in pairs]
+        groups = []
+        for own, stored in zip(self.param_groups, state_dict["param_groups"], strict=True):
+            groups.append({key: stored.get(key, default) for key, default in own.items()})
         super().load_state_dict(state_dict | {"param_groups": groups}, optimizer_overrides)

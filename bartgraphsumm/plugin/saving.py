@@ -26,7 +26,7 @@ def protect_checkpoints() -> None:
 
 
 def _load(path: str, *arguments: Any, **options: Any) -> Any:
-    """A damaged or foreign file gets one line, not a traceback."""
+    """Load as fairseq does, but refuse a damaged or foreign file with one line, not a traceback."""
     with one_line_errors():
         Checkpoint.load(Path(path))
     return _fairseq_load(path, *arguments, **options)

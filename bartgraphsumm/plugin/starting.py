@@ -22,12 +22,12 @@ _fairseq_load_checkpoint = checkpoint_utils.load_checkpoint
 
 
 def settle_before_training() -> None:
-    """fairseq has no hook between making its trainer and building the optimizer, but it calls this function there."""
+    """Hook into `load_checkpoint`, which fairseq calls between making its trainer and building the optimizer."""
     checkpoint_utils.load_checkpoint = _load_checkpoint
 
 
 def mend_flags(args: Namespace) -> None:
-    """Runs when the command line is parsed."""
+    """Correct the flags that fairseq would misread. This runs when the command line is parsed."""
     # fairseq takes --bf16 to mean a TPU.
     if getattr(args, "bf16", False):
         args.tpu = False
@@ -47,7 +47,9 @@ def mend_flags(args: Namespace) -> None:
 
 
 def _require_usable_cards(args: Namespace) -> None:
-    for index, fault in ({} if args.cpu else find_cards().faults).items():
+    if args.cpu:
+        return
+    for index, fault in find_cards().faults.items():
         if index is None:
             logger.warning("No GPU is used: %s", fault)
         elif index == args.device_id or index < args.distributed_world_size:
@@ -59,14 +61,16 @@ def _load_checkpoint(cfg: Any, trainer: Any, **options: Any) -> Any:
         logger.warning("Training a large model on the CPU, which takes weeks for a corpus of the papers' size")
     with one_line_errors():
         _settle_batch(trainer)
-        trainer.task.countdown.total = length = _length_of(trainer)
+        length = _length_of(trainer)
+        trainer.task.countdown.total = length
         _settle_schedule(trainer, length)
     with _adapting_to(trainer):
         return _fairseq_load_checkpoint(cfg, trainer, **options)
 
 
 def _settle_batch(trainer: Any) -> None:
-    if (batches := getattr(trainer.cfg.model, "batches_per_update", None)) is None:
+    batches = getattr(trainer.cfg.model, "batches_per_update", None)
+    if batches is None:
         return
     require_integer("--batches-per-update", batches, 1)
     if list(trainer.cfg.optimization.update_freq) != [1]:
@@ -92,13 +96,15 @@ def _settle_schedule(trainer: Any, length: int | None) -> None:
             raise InputError("The rate decays to the run's end; give --max-epoch, --max-update or --total-num-update")
         schedule.total_num_update = length
         logger.info("The learning rate decays over the run's %d updates", length)
-    warning = length and rate_warning(length, schedule.warmup_updates, schedule.total_num_update)
-    if warning and not schedule.end_learning_rate:
+    if length is None or schedule.end_learning_rate:
+        return
+    if warning := rate_warning(length, schedule.warmup_updates, schedule.total_num_update):
         logger.warning(warning)
 
 
 @contextmanager
 def _adapting_to(trainer: Any) -> Iterator[None]:
+    """Within the block, each checkpoint that fairseq reads is edited to fit this trainer."""
     read = checkpoint_utils.load_checkpoint_to_cpu
 
     def read_and_adapt(*arguments: Any, **options: Any) -> dict[str, Any]:

@@ -92,7 +92,8 @@ class LongSummarizationTask(FairseqTask):
             stack.checkpoint_activations = getattr(cfg, "checkpoint_activations", False)
         if getattr(cfg, "bitfit", False):
             logger.info("BitFit trains %.3f%% of the parameters", 100 * train_only_biases(model))
-        if (scale := getattr(cfg, "noisy_tune", None)) and not resumes:
+        scale = getattr(cfg, "noisy_tune", None)
+        if scale and not resumes:
             if path is None:
                 raise InputError("--noisy-tune perturbs a pretrained model; name one with --finetune-from-model")
             logger.info("NoisyTune adds noise of scale %g to the starting weights", scale)
@@ -114,7 +115,8 @@ class LongSummarizationTask(FairseqTask):
             check_weights(Bart.without_weights(config), start.weights, str(path))
             require_same_input(self._prepared, start.description, str(path), same_recipe=resumes)
         require_fit(self._prepared.recipe, config)
-        return Description(args.arch, config, vocabulary.to_json(), recipe_for(self._prepared.recipe, config).to_json())
+        recipe = recipe_for(self._prepared.recipe, config)
+        return Description(args.arch, config, vocabulary.to_json(), recipe.to_json())
 
     @one_line_errors()
     def load_dataset(self, split: str, **_: Any) -> None:
@@ -129,7 +131,7 @@ class LongSummarizationTask(FairseqTask):
     def valid_step(self, sample: dict[str, Any], model: LongBart, criterion: Any) -> tuple[Any, Any, dict[str, Any]]:
         loss, size, output = super().valid_step(sample, model, criterion)
         if self._validation_search:
-            output |= rouge_sums(model, sample, self._validation_search, self._prepared.vocabulary)
+            output.update(rouge_sums(model, sample, self._validation_search, self._prepared.vocabulary))
         return loss, size, output
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
@@ -147,6 +149,9 @@ class LongSummarizationTask(FairseqTask):
     def inference_step(self, generator: Any, models: list[LongBart], sample: dict[str, Any], **options: Any) -> Any:
         results = super().inference_step(generator, models, sample, **options)
         for source, hypotheses in zip(sample["net_input"]["sources"], results, strict=True):
-            for hypothesis in hypotheses if source.is_empty else ():
-                hypothesis.update({key: hypothesis[key][-1:] for key in ("tokens", "positional_scores")})
+            if source.is_empty:
+                # An empty cluster gets an empty summary, which is the final </s> alone.
+                for hypothesis in hypotheses:
+                    hypothesis["tokens"] = hypothesis["tokens"][-1:]
+                    hypothesis["positional_scores"] = hypothesis["positional_scores"][-1:]
         return results

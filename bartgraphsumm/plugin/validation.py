@@ -31,7 +31,8 @@ def rouge_sums(model: Any, sample: dict[str, Any], search: Search, vocabulary: V
 
 
 def log_rouge(outputs: Sequence[dict[str, Any]]) -> None:
-    if count := sum(float(output.get("rouge_count", 0)) for output in outputs):
-        metrics.log_scalar(
-            "rouge", sum(float(output.get("rouge_sum", 0)) for output in outputs) / count, count, round=3
-        )
+    """Log the mean over the batches' `rouge_sums`, if they have any."""
+    count = sum(float(output.get("rouge_count", 0)) for output in outputs)
+    total = sum(float(output.get("rouge_sum", 0)) for output in outputs)
+    if count:
+        metrics.log_scalar("rouge", total / count, count, round=3)

@@ -11,13 +11,14 @@ from bartgraphsumm.runtime.errors import InputError
 
 
 def recipe_for(recipe: Recipe, config: ModelConfig) -> Recipe:
-    """A model with no graph encoder passes over the data's graphs, so one preparation serves all three."""
+    """The recipe as this model reads it. Without a graph encoder it skips graphs, so one preparation serves all."""
     if recipe.graph_input == "separate" and not config.graph_layers:
         return replace(recipe, graph_input="none", target_graph_share=0.0)
     return recipe
 
 
 def require_same_input(prepared: Prepared, stored: Description, name: str, same_recipe: bool = True) -> None:
+    """Refuse data whose tokenizer, or if `same_recipe` whose recipe, is not the checkpoint's."""
     if Vocabulary.from_json(stored.tokenizer).symbols() != prepared.vocabulary.symbols():
         raise InputError(f"{prepared.folder} was prepared with another tokenizer than that of {name}")
     if same_recipe and stored.recipe:
@@ -32,6 +33,7 @@ def require_same_shape(config: ModelConfig, origin: str, architecture: str) -> N
 
 
 def require_fit(recipe: Recipe, config: ModelConfig) -> None:
+    """Refuse a recipe that lacks the model's graph, or whose inputs outgrow the model's positions."""
     if config.graph_layers and recipe.graph_input != "separate":
         raise InputError(
             f"The model has a graph encoder, which needs data prepared with graph_input=separate, "

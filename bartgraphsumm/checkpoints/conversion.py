@@ -16,6 +16,7 @@ from bartgraphsumm.runtime.settings import require_choice
 def convert(
     model: str, output: Path, architecture: str, changes: dict[str, Any], graph_start: str = "random", seed: int = 1
 ) -> Description:
+    """Write a checkpoint of `architecture`, under these `changes` to its config, that starts from `model`'s weights."""
     name = architecture_name(architecture)
     require_choice("graph_start", graph_start, GRAPH_STARTS)
     config = adjust(ARCHITECTURES[name], changes)

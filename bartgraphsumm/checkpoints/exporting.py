@@ -28,7 +28,7 @@ _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokeniz
 
 
 def export(model: str, output: Path) -> tuple[str, Recipe]:
-    """Returns the transformers class that loads the folder, and the recipe by which the model expects its input."""
+    """Write the folder. Return the transformers class that loads it, and the recipe of the model's input."""
     pretrained = load_pretrained(model)
     config = pretrained.config
     recipe, vocabulary = input_of(pretrained, model)
@@ -36,25 +36,23 @@ def export(model: str, output: Path) -> tuple[str, Recipe]:
     tokenizer = _tokenizer(vocabulary)
     size = tokenizer.get_vocab_size()
     settings: dict[str, Any] = _settings(config) | {"vocab_size": size, RECIPE_KEY: asdict(recipe)}
+    json_files = {
+        "config.json": settings,
+        "generation_config.json": _generation(config, habits_of(pretrained, vocabulary, model)),
+        "tokenizer_config.json": {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
+    }
     destination = OutputFolder(output, "config.json", _FILES if _holds_an_export(output) else ())
     destination.require_free(_FILES)
     with destination.filling() as folder:
         save_file(_weights(pretrained.weights, config, size), folder / "model.safetensors", {"format": "pt"})
         tokenizer.save(str(folder / "tokenizer.json"))
-        for name, content in (
-            ("config.json", settings),
-            ("generation_config.json", _generation(config, habits_of(pretrained, vocabulary, model))),
-            (
-                "tokenizer_config.json",
-                {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
-            ),
-        ):
+        for name, content in json_files.items():
             (folder / name).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
     return settings["architectures"][0], recipe
 
 
 def _holds_an_export(folder: Path) -> bool:
-    """A model that transformers has saved since keeps our recipe, but gains that library's version."""
+    """Whether `export` wrote this folder. A model that transformers has saved since gains that library's version."""
     try:
         settings = json.loads((folder / "config.json").read_bytes())
     except (OSError, ValueError):
@@ -64,7 +62,7 @@ def _holds_an_export(folder: Path) -> bool:
 
 def _require_counterpart(config: ModelConfig, recipe: Recipe, name: str) -> None:
     for is_used, what in (
-        (config.graph_layers, "a second encoder, for the graph"),
+        (config.graph_layers > 0, "a second encoder, for the graph"),
         (recipe.needs_graph, "a graph in its input"),
         (config.dilation > 1, "dilated windows"),
         (config.scope == "document", "attention within each document"),
@@ -77,16 +75,30 @@ def _require_counterpart(config: ModelConfig, recipe: Recipe, name: str) -> None
 
 
 def _settings(config: ModelConfig) -> dict[str, Any]:
-    settings: dict[str, Any] = {"d_model": config.dim, "activation_function": "gelu", **_TOKEN_IDS}
-    for name in ("encoder_layers", "decoder_layers", "dropout", "attention_dropout", "activation_dropout"):
-        settings[name] = getattr(config, name)
-    for side in ("encoder", "decoder"):
-        settings |= {f"{side}_attention_heads": config.heads, f"{side}_ffn_dim": config.ffn_dim}
+    """The model's shape, as transformers' config.json has it."""
+    common = {
+        "d_model": config.dim,
+        "activation_function": "gelu",
+        **_TOKEN_IDS,
+        "encoder_layers": config.encoder_layers,
+        "decoder_layers": config.decoder_layers,
+        "dropout": config.dropout,
+        "attention_dropout": config.attention_dropout,
+        "activation_dropout": config.activation_dropout,
+        "encoder_attention_heads": config.heads,
+        "encoder_ffn_dim": config.ffn_dim,
+        "decoder_attention_heads": config.heads,
+        "decoder_ffn_dim": config.ffn_dim,
+    }
     if config.scope == "full":
-        positions = max(config.max_source_positions, config.max_target_positions)
-        kind = {"model_type": "bart", "architectures": ["BartForConditionalGeneration"]}
-        return settings | kind | {"max_position_embeddings": positions}
-    return settings | {
+        return {
+            **common,
+            "model_type": "bart",
+            "architectures": ["BartForConditionalGeneration"],
+            "max_position_embeddings": max(config.max_source_positions, config.max_target_positions),
+        }
+    return {
+        **common,
         "model_type": "led",
         "architectures": ["LEDForConditionalGeneration"],
         "attention_window": config.windows,
@@ -103,7 +115,9 @@ def _weights(ours: dict[str, Tensor], config: ModelConfig, vocabulary_size: int)
     else:
         # transformers' BART has one length for both position tables.
         tables = {name: table for name, table in weights.items() if "embed_positions" in name}
-        weights |= {name: _with_rows(table, max(map(len, tables.values()))) for name, table in tables.items()}
+        rows = max(len(table) for table in tables.values())
+        for name, table in tables.items():
+            weights[name] = _with_rows(table, rows)
     prefix = "led." if config.scope == "window" else "model."
     # The tokenizer's <mask> has no embedding here, and must take no probability there.
     bias = torch.zeros(1, vocabulary_size)
@@ -112,21 +126,23 @@ def _weights(ours: dict[str, Tensor], config: ModelConfig, vocabulary_size: int)
 
 
 def _with_rows(table: Tensor, rows: int) -> Tensor:
+    """The table, padded with zeros to so many rows."""
     return torch.cat([table, table.new_zeros(rows - len(table), table.shape[1])])
 
 
 def _generation(config: ModelConfig, habits: Habits | None) -> dict[str, Any]:
-    usual = Search(max_len=min(Search.max_len, config.max_target_positions - 2))
-    return (
-        _TOKEN_IDS
-        | (habits or Habits(usual, TRAINED_OPENING)).to_generation()
-        | {
-            "early_stopping": True,
-            "forced_eos_token_id": EOS,
-            "suppress_tokens": [token for token in (PAD, UNK, *MARKER_IDS) if token < config.vocabulary_size],
-            "bad_words_ids": [[BOS, BOS]],
-        }
-    )
+    """Settings under which transformers' `generate` searches as we do."""
+    if habits is None:
+        usual = Search(max_len=min(Search.max_len, config.max_target_positions - 2))
+        habits = Habits(usual, TRAINED_OPENING)
+    return {
+        **_TOKEN_IDS,
+        **habits.to_generation(),
+        "early_stopping": True,
+        "forced_eos_token_id": EOS,
+        "suppress_tokens": [token for token in (PAD, UNK, *MARKER_IDS) if token < config.vocabulary_size],
+        "bad_words_ids": [[BOS, BOS]],
+    }
 
 
 def _tokenizer(vocabulary: Vocabulary) -> Tokenizer:

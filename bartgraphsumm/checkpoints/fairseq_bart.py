@@ -15,8 +15,7 @@ _DESIGN = {"activation_fn": "gelu", "no_scale_embedding": True, "share_all_embed
 
 
 def from_fairseq(state: Mapping[str, Any], origin: str) -> tuple[ModelConfig, dict[str, Tensor]]:
-    stored = state.get("args") or (state["cfg"].get("model") if isinstance(state.get("cfg"), dict) else None)
-    settings = stored if isinstance(stored, dict) else getattr(stored, "__dict__", {})
+    settings = _model_settings(state)
     if not isinstance(state.get("model"), dict) or not settings:
         raise InputError(f"{origin} is neither a BartGraphSumm checkpoint nor a fairseq BART checkpoint")
     if not str(settings.get("arch")).startswith("bart"):
@@ -25,8 +24,16 @@ def from_fairseq(state: Mapping[str, Any], origin: str) -> tuple[ModelConfig, di
     return adopt(_unfused(state["model"]), settings.get("encoder_attention_heads"), origin)
 
 
+def _model_settings(state: Mapping[str, Any]) -> dict[str, Any]:
+    """The model's flags, which early fairseq keeps in `args` and later fairseq in `cfg`. Empty if there are none."""
+    stored = state.get("args")
+    if not stored and isinstance(state.get("cfg"), dict):
+        stored = state["cfg"].get("model")
+    return stored if isinstance(stored, dict) else getattr(stored, "__dict__", {})
+
+
 def _unfused(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """bart.large stores an attention's query, key and value projections as one tensor, in that order."""
+    """Split the projections that bart.large stores as one tensor: query, key and value, in that order."""
     separate = {}
     for name, tensor in weights.items():
         if fused := _FUSED_PROJECTION.fullmatch(name):

@@ -22,20 +22,28 @@ _PROJECTION = re.compile(r"(encoder\.layers\.\d+\.self_attn\.)(.+)(\.weight|\.bi
 
 def from_led(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     ours = _renamed(weights, {theirs: name for name, theirs in _ENCODER_ATTENTION.items()})
-    return ours | {
-        name: torch.cat([table.new_zeros(POSITION_OFFSET, table.shape[1]), table])
-        for name, table in ours.items()
-        if "embed_positions" in name
-    }
+    for name in _position_tables(ours):
+        spare_rows = ours[name].new_zeros(POSITION_OFFSET, ours[name].shape[1])
+        ours[name] = torch.cat([spare_rows, ours[name]])
+    return ours
 
 
 def to_led(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     theirs = _renamed(weights, _ENCODER_ATTENTION)
-    return theirs | {name: table[POSITION_OFFSET:] for name, table in theirs.items() if "embed_positions" in name}
+    for name in _position_tables(theirs):
+        theirs[name] = theirs[name][POSITION_OFFSET:]
+    return theirs
+
+
+def _position_tables(weights: Mapping[str, Tensor]) -> list[str]:
+    return [name for name in weights if "embed_positions" in name]
 
 
 def _renamed(weights: Mapping[str, Tensor], names: Mapping[str, str]) -> dict[str, Tensor]:
-    return {
-        _PROJECTION.sub(lambda match: match[1] + names.get(match[2], match[2]) + match[3], name): tensor
-        for name, tensor in weights.items()
-    }
+    """The weights, with the encoder's attention projections under their other `names`."""
+
+    def rename(match: re.Match[str]) -> str:
+        layer, projection, parameter = match.groups()
+        return layer + names.get(projection, projection) + parameter
+
+    return {_PROJECTION.sub(rename, name): tensor for name, tensor in weights.items()}

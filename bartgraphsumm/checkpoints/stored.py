@@ -110,11 +110,14 @@ def read_torch_file(path: Path) -> dict[str, Any]:
     except PermissionError:
         raise
     except Exception as error:  # Damaged bytes surface as almost any exception.
-        refused = re.search(r"GLOBAL (\S+)", str(error)) if isinstance(error, pickle.UnpicklingError) else None
-        cause = (
-            f"it holds the Python object {refused[1]}, which is never run" if refused else "it is damaged or foreign"
-        )
-        raise InputError(f"{path} cannot be loaded as a PyTorch checkpoint: {cause}") from None
+        raise InputError(f"{path} cannot be loaded as a PyTorch checkpoint: {_cause_of(error)}") from None
     if not isinstance(state, dict):
         raise InputError(f"{path} is not a checkpoint: it holds a {type(state).__name__}, not named weights")
     return state
+
+
+def _cause_of(error: Exception) -> str:
+    refused = re.search(r"GLOBAL (\S+)", str(error))
+    if refused and isinstance(error, pickle.UnpicklingError):
+        return f"it holds the Python object {refused[1]}, which is never run"
+    return "it is damaged or foreign"

@@ -24,13 +24,15 @@ logger = logging.getLogger(__name__)
 _FAIRSEQ_VERSION = "0.12.2"
 # fairseq pins an omegaconf whose metadata pip rejects, so it is installed without its own list.
 _FAIRSEQ_NEEDS = ("hydra-core>=1.3,<1.4", "bitarray", "regex", "sacrebleu>=2", "cffi", "cython", "tqdm", "tensorboardX")
+_CONDA_FORGE_ONLY = ("--override-channels", "-c", "conda-forge")
 _PIPELINE_VERSION = "3.8.0"
+_ALLENNLP_PIPELINE_VERSION = "3.3.0"
 _ALLENNLP_NEEDS = ("allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<1.24", "datasets==2.10.1", "setuptools<80")
 
 
 @dataclass(frozen=True)
 class Part:
-    """`fault` says what is wrong with it, or nothing if it works."""
+    """Something that `setup` installs. `fault` says what is wrong with it, or nothing if it works."""
 
     name: str
     purpose: str
@@ -50,10 +52,10 @@ def parts(pipeline: str, allennlp: bool) -> list[Part]:
         ),
         Part(f"fairseq {_FAIRSEQ_VERSION}", "trains", "bartgraphsumm setup", _fairseq_fault, _install_fairseq),
     ]
-    backend = Part(
-        "AllenNLP", "is the paper's backend", "bartgraphsumm setup --allennlp", _allennlp_fault, _install_allennlp
-    )
-    return [*wanted, backend] if allennlp else wanted
+    if allennlp:
+        remedy = "bartgraphsumm setup --allennlp"
+        wanted.append(Part("AllenNLP", "is the paper's backend", remedy, _allennlp_fault, _install_allennlp))
+    return wanted
 
 
 def ensure(part: Part) -> None:
@@ -73,8 +75,14 @@ def _fairseq_fault() -> str:
 
 
 def _fault_of(python: Path, check: str) -> str:
+    """The last line that this code prints as it fails, or nothing if it runs."""
     result = subprocess.run([python, "-c", check], capture_output=True, text=True, check=False)
-    return "".join(result.stderr.splitlines()[-1:]) or "it crashes on import" if result.returncode else ""
+    if result.returncode == 0:
+        return ""
+    lines = result.stderr.splitlines()
+    if lines and lines[-1]:
+        return lines[-1]
+    return "it crashes on import"
 
 
 def _install_fairseq() -> None:
@@ -98,26 +106,34 @@ def _install_pipeline(name: str) -> None:
 
 
 def install_pipeline(name: str, version: str, python: Path, site_packages: Path) -> None:
-    """Pipelines are not on PyPI. They come from conda-forge where a conda is at hand, and else from spaCy."""
-    if conda := find_conda():
-        with tempfile.TemporaryDirectory() as scratch:
-            prefix = Path(scratch, "pipeline")
-            run(conda, "create", "-qy", "-p", prefix, _package_url(conda, f"spacy-model-{name}={version}"))
-            # Without a Python in the prefix, conda programs differ in where they put the package.
-            for folder in sorted(min(prefix.rglob(f"{name}/__init__.py")).parent.parent.glob(f"{name}*"), reverse=True):
-                staged = site_packages / f".{folder.name}.part"
-                shutil.copytree(folder, staged, dirs_exist_ok=True)
-                shutil.rmtree(site_packages / folder.name, ignore_errors=True)
-                staged.rename(site_packages / folder.name)
-    else:
+    """Install a spaCy pipeline. They are not on PyPI, so it comes from conda-forge, or without a conda from spaCy."""
+    conda = find_conda()
+    if conda is None:
         run(python, "-m", "spacy", "download", name)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        prefix = Path(scratch, "pipeline")
+        run(conda, "create", "-qy", "-p", prefix, _package_url(conda, f"spacy-model-{name}={version}"))
+        # Without a Python in the prefix, conda programs differ in where they put the package.
+        package = min(prefix.rglob(f"{name}/__init__.py")).parent
+        # The metadata goes first, so that a package that can be imported is complete.
+        for folder in sorted(package.parent.glob(f"{name}*"), reverse=True):
+            _copy_into(site_packages, folder)
+
+
+def _copy_into(site_packages: Path, folder: Path) -> None:
+    staged = site_packages / f".{folder.name}.part"
+    shutil.copytree(folder, staged, dirs_exist_ok=True)
+    shutil.rmtree(site_packages / folder.name, ignore_errors=True)
+    staged.rename(site_packages / folder.name)
 
 
 def _package_url(conda: str, package: str) -> str:
-    """Given a name, conda solves for the package's dependencies even when told to leave them out, and may fail."""
-    search = [conda, "search", "--json", "--override-channels", "-c", "conda-forge", package]
+    """The package's address. Given a name, conda solves for its dependencies even when told not to, and may fail."""
+    search = [conda, "search", "--json", *_CONDA_FORGE_ONLY, package]
     found = subprocess.run(search, capture_output=True, text=True, check=False).stdout
-    if not (urls := re.findall(r'"url": *"([^"]+)"', found)):
+    urls = re.findall(r'"url": *"([^"]+)"', found)
+    if not urls:
         raise InputError(
             f"{Path(conda).name} could not find {package} on conda-forge; check the name and the connection"
         )
@@ -125,38 +141,33 @@ def _package_url(conda: str, package: str) -> str:
 
 
 def _allennlp_fault() -> str:
-    return (
-        _fault_of(interpreter(), "import allennlp.predictors, en_core_web_sm")
-        if interpreter().exists()
-        else "not installed"
-    )
+    if not interpreter().exists():
+        return "not installed"
+    return _fault_of(interpreter(), "import allennlp.predictors, en_core_web_sm")
 
 
 def _install_allennlp() -> None:
     if not interpreter().exists():
-        if conda := find_conda():
-            run(
-                conda,
-                "create",
-                "-qy",
-                "-p",
-                environment(),
-                "--override-channels",
-                "-c",
-                "conda-forge",
-                "python=3.10",
-                "pip",
-            )
-        elif python := shutil.which("python3.10"):
-            run(python, "-m", "venv", environment())
-        else:
-            raise InputError("AllenNLP needs Python 3.10; put python3.10, or micromamba or conda, on the PATH")
+        _create_allennlp_environment()
     run(interpreter(), "-m", "pip", "install", "--quiet", *_ALLENNLP_NEEDS)
-    install_pipeline("en_core_web_sm", "3.3.0", interpreter(), environment() / "lib" / "python3.10" / "site-packages")
+    site_packages = environment() / "lib" / "python3.10" / "site-packages"
+    install_pipeline("en_core_web_sm", _ALLENNLP_PIPELINE_VERSION, interpreter(), site_packages)
+
+
+def _create_allennlp_environment() -> None:
+    if conda := find_conda():
+        run(conda, "create", "-qy", "-p", environment(), *_CONDA_FORGE_ONLY, "python=3.10", "pip")
+    elif python := shutil.which("python3.10"):
+        run(python, "-m", "venv", environment())
+    else:
+        raise InputError("AllenNLP needs Python 3.10; put python3.10, or micromamba or conda, on the PATH")
 
 
 def find_conda() -> str | None:
-    return next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    for name in ("micromamba", "mamba", "conda"):
+        if path := shutil.which(name):
+            return path
+    return None
 
 
 def pip_install(*arguments: str) -> None:

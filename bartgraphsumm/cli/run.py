@@ -21,7 +21,7 @@ def run(
     from bartgraphsumm.experiments.loading import load_experiments
     from bartgraphsumm.experiments.runner import run_experiments
 
-    paths = given(data=data and str(data), out=out and str(out))
+    paths = {name: str(path) for name, path in given(data=data, out=out).items()}
     run_experiments(load_experiments(config, overrides or [], paths, row or []), dry_run)
 
 

@@ -19,13 +19,11 @@ def setup(
     for part in parts(pipeline or GraphSettings.pipeline, allennlp):
         if not check:
             ensure(part)
-        fault = part.fault() if check else ""
-        is_complete &= not fault
-        print(
-            f"missing  {part.name}, which {part.purpose}: {fault}; run `{part.remedy}`"
-            if fault
-            else f"ok       {part.name}"
-        )
+        elif fault := part.fault():
+            print(f"missing  {part.name}, which {part.purpose}: {fault}; run `{part.remedy}`")
+            is_complete = False
+            continue
+        print(f"ok       {part.name}")
     for fault in find_cards().faults.values():
         print(f"unused   GPU: {fault}")
     raise Exit(0 if is_complete else 1)

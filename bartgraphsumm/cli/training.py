@@ -3,13 +3,17 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm.runtime.settings import given
+
+if TYPE_CHECKING:
+    from bartgraphsumm.inputs.recipe import Recipe
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -75,20 +79,18 @@ def prepare(
     from bartgraphsumm.corpus.layouts import find_splits
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.inputs import prepared
-    from bartgraphsumm.inputs.recipe import Recipe
-    from bartgraphsumm.inputs.vocabulary import Vocabulary
 
     splits = find_splits(data, Columns(document_column or [], summary_column, id_column))
-    if checkpoint := like or (tokenizer and Path(tokenizer).is_file() and tokenizer):
-        from bartgraphsumm.checkpoints.pretrained import load_pretrained
-        from bartgraphsumm.checkpoints.usage import input_of
-
-        recipe, vocabulary = input_of(load_pretrained(checkpoint), checkpoint)
-        recipe = recipe if like else Recipe()
-    else:
-        recipe, vocabulary = Recipe(), Vocabulary.load(tokenizer)
-    graph = given(backend=backend, pipeline=pipeline, max_words=max_words, threshold=threshold, order=order)
-    graph |= given(coreference_archive=coreference_archive, openie_archive=openie_archive)
+    recipe, vocabulary = _starting_input(like, tokenizer)
+    graph = given(
+        backend=backend,
+        pipeline=pipeline,
+        max_words=max_words,
+        threshold=threshold,
+        order=order,
+        coreference_archive=coreference_archive,
+        openie_archive=openie_archive,
+    )
     changes = given(
         max_source_tokens=max_source_tokens,
         max_graph_tokens=max_graph_tokens,
@@ -107,6 +109,26 @@ def prepare(
     )
     counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary, workers).counts
     logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
+
+
+def _starting_input(like: str | None, tokenizer: str | None) -> tuple["Recipe", "Vocabulary"]:
+    """The recipe that `prepare`'s flags change, and the vocabulary."""
+    from bartgraphsumm.inputs.recipe import Recipe
+    from bartgraphsumm.inputs.vocabulary import Vocabulary
+
+    if like:
+        return _input_of_checkpoint(like)
+    if tokenizer and Path(tokenizer).is_file():
+        _, vocabulary = _input_of_checkpoint(tokenizer)
+        return Recipe(), vocabulary
+    return Recipe(), Vocabulary.load(tokenizer)
+
+
+def _input_of_checkpoint(checkpoint: str) -> tuple["Recipe", "Vocabulary"]:
+    from bartgraphsumm.checkpoints.pretrained import load_pretrained
+    from bartgraphsumm.checkpoints.usage import input_of
+
+    return input_of(load_pretrained(checkpoint), checkpoint)
 
 
 def convert(
@@ -128,8 +150,14 @@ def convert(
     from bartgraphsumm.checkpoints import conversion
 
     claim(output)
-    changes = given(scope=scope, window=window, dilation=dilation, max_source_positions=max_source_positions)
-    changes |= given(graph_layers=graph_layers, graph_join_layer=graph_join_layer)
+    changes = given(
+        scope=scope,
+        window=window,
+        dilation=dilation,
+        max_source_positions=max_source_positions,
+        graph_layers=graph_layers,
+        graph_join_layer=graph_join_layer,
+    )
     description = conversion.convert(model, output, arch, changes, graph_start, seed)
     logger.info("%s: %s, from %s", output, description.architecture, model)
 

@@ -14,6 +14,8 @@ _INT8_MAX = 127
 
 
 class PackedLinear(nn.Module):
+    """A linear layer whose weight is kept in oneDNN's own layout."""
+
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self._weight = kernels.onednn_pack(linear.weight.detach(), _TYPICAL_ROWS)
@@ -24,7 +26,7 @@ class PackedLinear(nn.Module):
 
 
 class Int8Linear(nn.Module):
-    """For a few rows at a time, which share one scale."""
+    """An int8 linear layer for a few rows at a time, which share one scale."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -36,12 +38,14 @@ class Int8Linear(nn.Module):
 
 
 class RowwiseInt8Linear(nn.Module):
-    """For a whole source. Each token has its own scale, since a few have values far above the others'."""
+    """An int8 linear layer for a whole source. Each token has its own scale, since a few have far larger values."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         weight, scales = _quantize_rows(linear.weight.detach())
-        self._weight, self._scales, self._bias = weight.T, scales.T, linear.bias.detach()
+        self._weight = weight.T  # [in, out]
+        self._scales = scales.T  # [1, out]
+        self._bias = linear.bias.detach()
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2)
@@ -54,6 +58,7 @@ class RowwiseInt8Linear(nn.Module):
 
 
 def _quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """[rows, columns] -> the same in int8, and the scale [rows, 1] that restores each row."""
     scales = matrix.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _INT8_MAX
     return (matrix * scales.reciprocal()).round_().to(torch.int8), scales
 
@@ -66,7 +71,8 @@ def pack(
     names = [name for name, each in model.named_modules() if isinstance(each, nn.Linear) and "_global" not in name]
     for name in names:
         reads_source = name.startswith("encoder.") or name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj"))
-        if kind := for_source if reads_source else for_steps:
+        make_packed = for_source if reads_source else for_steps
+        if make_packed is not None:
             path, _, attribute = name.rpartition(".")
             owner = model.get_submodule(path)
-            setattr(owner, attribute, kind(getattr(owner, attribute)))
+            setattr(owner, attribute, make_packed(getattr(owner, attribute)))

@@ -19,7 +19,7 @@ _FIRST_CARD_WITH_BFLOAT16 = (8, 0)
 
 
 def choose_device(name: str) -> torch.device:
-    """`auto` is the first card that this torch can use, or else the CPU."""
+    """The device of this name, if it works. `auto` is the first card that this torch can use, or else the CPU."""
     if name == "auto":
         return _best_device()
     try:
@@ -35,7 +35,7 @@ def choose_device(name: str) -> torch.device:
 
 @cache
 def _best_device() -> torch.device:
-    """Remembered, so that a fault is reported once."""
+    """The first usable card, or else the CPU. It is remembered, so that a fault is reported once."""
     cards = find_cards()
     for fault in cards.faults.values():
         logger.warning("%s: %s", "A GPU is left out" if cards.usable else "Running on the CPU", fault)
@@ -58,18 +58,28 @@ def _has_int8(device: torch.device) -> bool:
     return device.type == "cpu" and kernels.has_int8_kernels()
 
 
+def _fastest_float(device: torch.device) -> str:
+    if has_fast_bfloat16(device):
+        return "bfloat16"
+    return "float16" if device.type == "cuda" else "float32"
+
+
 def place(model: Bart, device: torch.device, dtype: str) -> Bart:
-    """The model, for decoding only. Under `int8`, the source is read in whichever type is fastest for many rows."""
+    """Move the model to the device and pack its weights, after which it serves for decoding only.
+
+    Under `int8`, the source is read in whichever type is fastest for many rows.
+    """
     require_dtype(dtype, device)
-    fastest = "bfloat16" if has_fast_bfloat16(device) else "float16" if device.type == "cuda" else "float32"
+    fastest = _fastest_float(device)
     if dtype == "auto":
         dtype = "int8" if _has_int8(device) and fastest == "float32" else fastest
-    model = model.requires_grad_(False).to(device, getattr(torch, fastest if dtype == "int8" else dtype))
+    float_type = fastest if dtype == "int8" else dtype
+    model = model.requires_grad_(False).to(device, getattr(torch, float_type))
     if dtype == "int8" and fastest == "float32" and kernels.has_vnni():
-        pack(model, Int8Linear, RowwiseInt8Linear)
+        pack(model, for_steps=Int8Linear, for_source=RowwiseInt8Linear)
         model.decoder.source_cache_dtype = torch.float16
     elif dtype == "int8":
-        pack(model, Int8Linear)
+        pack(model, for_steps=Int8Linear)
     elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
-        pack(model, PackedLinear)
+        pack(model, for_steps=PackedLinear)
     return model

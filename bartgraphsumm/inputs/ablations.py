@@ -13,17 +13,20 @@ def seeded_by(seed: int, texts: Sequence[str]) -> Random:
 
 def remove_sentences(documents: Sequence[str], share: float, random: Random) -> list[str]:
     """The documents without a share of their sentences. At least one sentence stays."""
-    sentences = [split_sentences(document) for document in documents]
-    places = [(number, index) for number, each in enumerate(sentences) for index in range(len(each))]
-    removed = set(random.sample(places, max(0, min(round(share * len(places)), len(places) - 1))))
-    kept = (
-        "\n".join(sentence for index, sentence in enumerate(each) if (number, index) not in removed)
-        for number, each in enumerate(sentences)
-    )
-    return [document for document in kept if document]
+    split_documents = [split_sentences(document) for document in documents]
+    places = [(number, index) for number, sentences in enumerate(split_documents) for index in range(len(sentences))]
+    most_removed = max(len(places) - 1, 0)
+    removed = set(random.sample(places, min(round(share * len(places)), most_removed)))
+    shortened = []
+    for number, sentences in enumerate(split_documents):
+        kept = [sentence for index, sentence in enumerate(sentences) if (number, index) not in removed]
+        if kept:
+            shortened.append("\n".join(kept))
+    return shortened
 
 
 def add_target_edges(line: str, target: Graph, share: float, random: Random) -> str:
     """An oracle: a share of the reference's edges goes first, where truncation cannot reach it."""
     chosen = sorted(random.sample(range(len(target.edges)), round(share * len(target.edges))))
-    return f"{Graph(tuple(target.edges[index] for index in chosen)).linearize()} {line}".strip()
+    oracle = Graph(tuple(target.edges[index] for index in chosen))
+    return f"{oracle.linearize()} {line}".strip()

@@ -12,8 +12,14 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import as_input
 
 _HEADER = b"MMIDIDX\x00\x00" + struct.pack("<Q", 1)
+# After the header come the type's code and the number of sequences, then their sizes, then their offsets in bytes.
+_CODE_AND_COUNT = struct.Struct("<BQ")
 _TYPE_CODES = {"<u1": 1, "<i4": 4, "<u2": 8}
-_GLOBAL, _STARTS_DOCUMENT = 1, 2
+_TYPES_BY_CODE = {code: value_type for value_type, code in _TYPE_CODES.items()}
+# The bits of a token's mark.
+_GLOBAL = 1
+_STARTS_DOCUMENT = 2
+LARGEST_MARK = _GLOBAL | _STARTS_DOCUMENT
 
 
 class IndexedWriter:
@@ -21,7 +27,7 @@ class IndexedWriter:
 
     def __init__(self, prefix: Path, largest_value: int) -> None:
         self._prefix = prefix
-        self._type = "<u1" if largest_value < 2**8 else "<u2" if largest_value < 2**16 else "<i4"
+        self._type = _narrowest_type(largest_value)
         self._sizes = array("q")
         self._file = Path(f"{prefix}.bin").open("wb")  # noqa: SIM115
 
@@ -33,28 +39,37 @@ class IndexedWriter:
         self._file.close()
         sizes = np.asarray(self._sizes)
         pointers = (sizes.cumsum() - sizes) * np.dtype(self._type).itemsize
-        header = _HEADER + struct.pack("<BQ", _TYPE_CODES[self._type], len(sizes))
+        header = _HEADER + _CODE_AND_COUNT.pack(_TYPE_CODES[self._type], len(sizes))
         Path(f"{self._prefix}.idx").write_bytes(
             header + sizes.astype("<i4").tobytes() + pointers.astype("<i8").tobytes()
         )
 
 
 class IndexedReader:
+    """The sequences of PREFIX.bin by number. `sizes` has the length of each."""
+
     def __init__(self, prefix: Path) -> None:
         for suffix in (".idx", ".bin"):
             as_input(Path(f"{prefix}{suffix}"))
         index = Path(f"{prefix}.idx").read_bytes()
         try:
-            code, count = struct.unpack_from("<BQ", index, len(_HEADER))
-            self.sizes = np.frombuffer(index, "<i4", count, len(_HEADER) + struct.calcsize("<BQ")).astype(np.int64)
-            kind = {code: kind for kind, code in _TYPE_CODES.items()}[code]
-            self._values = np.memmap(f"{prefix}.bin", kind, "r", shape=int(self.sizes.sum()))
+            code, count = _CODE_AND_COUNT.unpack_from(index, len(_HEADER))
+            self.sizes = np.frombuffer(index, "<i4", count, len(_HEADER) + _CODE_AND_COUNT.size).astype(np.int64)
+            self._values = np.memmap(f"{prefix}.bin", _TYPES_BY_CODE[code], "r", shape=int(self.sizes.sum()))
         except (struct.error, ValueError, KeyError):
             raise InputError(f"{prefix}.bin or its index is damaged; run `bartgraphsumm prepare` again") from None
         self._ends = self.sizes.cumsum()
 
     def __getitem__(self, index: int) -> list[int]:
         return self._values[self._ends[index] - self.sizes[index] : self._ends[index]].tolist()
+
+
+def _narrowest_type(largest_value: int) -> str:
+    if largest_value < 2**8:
+        return "<u1"
+    if largest_value < 2**16:
+        return "<u2"
+    return "<i4"
 
 
 def marks_of(tokens: Tokens) -> list[int]:

@@ -11,10 +11,10 @@ from pathlib import Path
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
 from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.indexed import IndexedReader, IndexedWriter, marked_tokens, marks_of
+from bartgraphsumm.inputs.indexed import LARGEST_MARK, IndexedReader, IndexedWriter, marked_tokens, marks_of
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
-from bartgraphsumm.model.tokens import Source
+from bartgraphsumm.model.tokens import Source, Tokens
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import OutputFolder, as_input
 from bartgraphsumm.runtime.parallel import ordered_map
@@ -48,12 +48,14 @@ class Prepared:
             manifest = json.loads(path.read_bytes())
             if manifest["format"] != FORMAT_VERSION:
                 raise InputError(f"{folder} has data format {manifest['format']}; upgrade bartgraphsumm to open it")
-            recipe, counts = Recipe.from_json(manifest["recipe"], f"{path}: recipe"), manifest["counts"]
+            recipe = Recipe.from_json(manifest["recipe"], f"{path}: recipe")
+            counts = manifest["counts"]
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{path} is damaged; run `bartgraphsumm prepare` again") from None
         return cls(folder, recipe, Vocabulary.from_json((folder / _TOKENIZER).read_text(encoding="utf-8")), counts)
 
     def split_name(self, spelling: str) -> str:
+        """The name under which a split is stored, for any of its usual spellings."""
         name = next((name for name, spellings in SPLIT_NAMES.items() if spelling in spellings), spelling)
         if name not in self.counts:
             raise InputError(f"{self.folder} has no {spelling} split, only {', '.join(self.counts)}")
@@ -64,7 +66,8 @@ class Prepared:
         return {field: IndexedReader(prefix) for field, prefix in prefixes.items() if Path(f"{prefix}.idx").is_file()}
 
     def files(self, split: str) -> list[Path]:
-        return sorted(path for name in _names_of(split) if (path := self.folder / name).is_file())
+        paths = [self.folder / name for name in _file_names_of(split)]
+        return sorted(path for path in paths if path.is_file())
 
     def sources(self, split: str, indices: Iterable[int]) -> Iterator[Source]:
         fields = self.fields(split)
@@ -72,15 +75,18 @@ class Prepared:
 
 
 def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
-    names = [name for name in ("text", "graph") if name in fields]
-    return Source(*(marked_tokens(fields[name][index], fields[f"{name}-marks"][index]) for name in names))
+    def tokens_of(field: str) -> Tokens:
+        return marked_tokens(fields[field][index], fields[f"{field}-marks"][index])
+
+    return Source(tokens_of("text"), tokens_of("graph") if "graph" in fields else None)
 
 
 def prepare(
     splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1
 ) -> Prepared:
+    """Encode each split by the recipe, and write the folder. It changes only once every split is done."""
     destination = OutputFolder(output, _MANIFEST, _names_written_in(output))
-    destination.require_free([_TOKENIZER, *(name for split in splits for name in _names_of(split))])
+    destination.require_free([_TOKENIZER, *(name for split in splits for name in _file_names_of(split))])
     encoder = InputEncoder(recipe, vocabulary)
     if vocabulary.document_separator is not None and recipe.global_tokens != "documents":
         logger.warning("This model learnt to read <doc-sep> after each document; global_tokens=documents adds it")
@@ -94,7 +100,7 @@ def prepare(
     return Prepared(output, recipe, vocabulary, counts)
 
 
-def _names_of(split: str) -> list[str]:
+def _file_names_of(split: str) -> list[str]:
     return [f"{split}.{field}.{suffix}" for field in _FIELDS for suffix in ("bin", "idx")]
 
 
@@ -106,7 +112,7 @@ def _names_written_in(folder: Path) -> list[str]:
         splits = json.loads((folder / _MANIFEST).read_bytes())["counts"]
     except (ValueError, KeyError, TypeError):
         splits = [split for split in SPLIT_NAMES if (folder / f"{split}.text-marks.idx").is_file()]
-    names = [name for split in splits for name in _names_of(split)]
+    names = [name for split in splits for name in _file_names_of(split)]
     return [_MANIFEST, _TOKENIZER, *names] if names else []
 
 
@@ -121,7 +127,7 @@ def _write_split(name: str, split: Split, count: int, folder: Path, encoder: Inp
                 raise InputError(f"{split.source}: cluster {cluster_id} differs from those before in having a summary")
             for field, values in fields.items():
                 if field not in writers:
-                    largest = 3 if field.endswith("marks") else len(encoder.vocabulary) - 1
+                    largest = LARGEST_MARK if field.endswith("marks") else len(encoder.vocabulary) - 1
                     writers[field] = stack.enter_context(closing(IndexedWriter(folder / f"{name}.{field}", largest)))
                 writers[field].add(values)
 
@@ -131,5 +137,6 @@ def _encode(encoder: InputEncoder, cluster: Cluster) -> tuple[str, dict[str, lis
     fields = {} if example.target is None else {"target": example.target}
     for name, tokens in (("text", example.source.text), ("graph", example.source.graph)):
         if tokens is not None:
-            fields |= {name: list(tokens.ids), f"{name}-marks": marks_of(tokens)}
+            fields[name] = list(tokens.ids)
+            fields[f"{name}-marks"] = marks_of(tokens)
     return cluster.id, fields

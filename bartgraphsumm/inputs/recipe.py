@@ -16,7 +16,7 @@ MAX_TOKENS = 2**17
 
 @dataclass(frozen=True)
 class Recipe:
-    """Each budget includes `<s>` and `</s>`.
+    """How a cluster becomes a model's input. Each budget of tokens includes `<s>` and `</s>`.
 
     share: `strict` gives each of N documents 1/N of the budget; `fair` also hands out what short ones leave.
     global_tokens: `sentences` adds a global `</s>` after each sentence and before each subject of the graph.
@@ -67,8 +67,11 @@ class Recipe:
     @property
     def text_encoder_tokens(self) -> int:
         """The most that the text encoder is given."""
-        text = 0 if self.graph_input == "only" else self.max_source_tokens
-        return text + (self.max_graph_tokens if self.graph_input in ("concatenated", "only") else 0)
+        if self.graph_input == "only":
+            return self.max_graph_tokens
+        if self.graph_input == "concatenated":
+            return self.max_source_tokens + self.max_graph_tokens
+        return self.max_source_tokens
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -87,9 +90,12 @@ class Recipe:
                 )
 
     def _input_settings(self) -> dict[str, Any]:
+        """The settings that change what the encoder reads, under flat names such as `graph.threshold`."""
         settings = self.to_json()
-        graph = {f"graph.{key}": value for key, value in settings.pop("graph").items()}
-        settings |= {f"screenplay.{key}": value for key, value in settings.pop("screenplay").items()}
-        graph["max_graph_tokens"] = settings.pop("max_graph_tokens")
-        del settings["max_target_tokens"], settings["seed"]
-        return settings | graph if self.needs_graph else settings
+        for name in ("graph", "screenplay", "max_graph_tokens", "max_target_tokens", "seed"):
+            del settings[name]
+        settings.update({f"screenplay.{key}": value for key, value in asdict(self.screenplay).items()})
+        if self.needs_graph:
+            settings.update({f"graph.{key}": value for key, value in asdict(self.graph).items()})
+            settings["max_graph_tokens"] = self.max_graph_tokens
+        return settings

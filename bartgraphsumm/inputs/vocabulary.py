@@ -22,10 +22,13 @@ class Vocabulary:
         self._tokenizer = Tokenizer(bpe)
         self._tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
         self._tokenizer.decoder = decoders.ByteLevel()
-        size = self._tokenizer.get_vocab_size()
-        self._size = size - (self._tokenizer.token_to_id("<mask>") == size - 1)
+        self._size = self._tokenizer.get_vocab_size()
+        mask = self._tokenizer.token_to_id("<mask>")
+        # A final <mask> serves only pretraining, and has no embedding here.
+        if mask == self._size - 1:
+            self._size -= 1
         self.document_separator: int | None = self._tokenizer.token_to_id(_DOCUMENT_SEPARATOR)
-        self._not_text = _NOT_TEXT | {self._tokenizer.token_to_id("<mask>"), self.document_separator}
+        self._not_text = _NOT_TEXT | {mask, self.document_separator}
 
     @classmethod
     def load(cls, model: str | None = None) -> "Vocabulary":
@@ -37,9 +40,10 @@ class Vocabulary:
         merges = model_file(source, "merges.txt") if path.name == "vocab.json" else None
         added = optional_json(source, "added_tokens.json") if merges else None
         try:
-            whole = (
-                Tokenizer(models.BPE.from_file(str(path), str(merges))) if merges else Tokenizer.from_file(str(path))
-            )
+            if merges:
+                whole = Tokenizer(models.BPE.from_file(str(path), str(merges)))
+            else:
+                whole = Tokenizer.from_file(str(path))
             separator = (added or {}).get(_DOCUMENT_SEPARATOR) or whole.token_to_id(_DOCUMENT_SEPARATOR)
             return cls(whole.model if separator is None else _with_separator(whole, separator))
         except Exception as error:  # The tokenizers library raises nothing narrower.
@@ -63,15 +67,16 @@ class Vocabulary:
         return [names.get(token) or self._tokenizer.id_to_token(token) or "" for token in range(len(self))]
 
     def encode(self, text: str) -> list[int]:
+        """A text's ids, without `<s>` and `</s>`. The bytes whose ids the graph's markers borrow become `<unk>`."""
         return [UNK if token in MARKER_IDS else token for token in self._tokenizer.encode(text).ids]
 
     def decode(self, ids: Iterable[int]) -> str:
-        """One line of text."""
+        """The text of these ids on one line, without control tokens and markers."""
         return " ".join(self._tokenizer.decode([token for token in ids if token not in self._not_text]).split())
 
 
 def _with_separator(tokenizer: Tokenizer, separator: int) -> models.Model:
-    """No merge leads to the new entry, so "<doc-sep>" in a document stays text."""
+    """The BPE with an entry for `<doc-sep>`. No merge leads to it, so "<doc-sep>" in a document stays text."""
     stored = json.loads(Tokenizer(tokenizer.model).to_str())
     stored["model"]["vocab"][_DOCUMENT_SEPARATOR] = separator
     return Tokenizer.from_str(json.dumps(stored)).model

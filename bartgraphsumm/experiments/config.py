@@ -40,7 +40,10 @@ class Limit:
 
 @dataclass(frozen=True)
 class Model:
-    """`start` is a hub name, a checkpoint, the YAML file of an experiment that trains one, or null for random."""
+    """The architecture, changes to its shape, and where its weights come from.
+
+    `start` is a hub name, a checkpoint, the YAML file of an experiment that trains one, or null for random weights.
+    """
 
     arch: str = "bart_base_long_graph"
     start: str | None = "facebook/bart-base"
@@ -54,6 +57,7 @@ class Model:
 
     @property
     def changes(self) -> dict[str, Any]:
+        """The fields of the architecture's `ModelConfig` that this section sets."""
         return given(**{name: value for name, value in asdict(self).items() if name in ModelConfig.__annotations__})
 
     @property
@@ -66,7 +70,7 @@ class Model:
 
 @dataclass(frozen=True)
 class Train:
-    """Most fields are the fairseq flag of the same name. `flags` adds any other.
+    """How to train. Most fields are the fairseq flag of the same name. `flags` adds any other.
 
     total_num_update: where the rate reaches 0. Left out, that is the run's end.
     batches_per_update: in all processes together. `update_freq`, which is each one's share, overrides it. With
@@ -130,7 +134,7 @@ class Train:
 
 @dataclass(frozen=True)
 class Generate:
-    """`engine` is `fast`, or `fairseq` for fairseq-generate. Each of `devices` decodes a shard."""
+    """How to decode. `engine` is `fast`, or `fairseq` for fairseq-generate. Each of `devices` decodes a shard."""
 
     engine: str = "fast"
     splits: list[str] = field(default_factory=lambda: ["test"])
@@ -155,8 +159,8 @@ class Generate:
             require_choice("each of generate.splits", split, ("train", "val", "valid", "test"))
         if not self.devices:
             raise InputError("generate.devices needs at least one device, such as [auto]")
-        for device in self.devices if self.engine == "fairseq" else ():
-            if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", device.lower()):
+        for device in self.devices:
+            if self.engine == "fairseq" and not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", device.lower()):
                 raise InputError(f"fairseq-generate runs on auto, cpu, cuda or cuda:N, not on {device!r}")
 
 
@@ -173,7 +177,8 @@ class Evaluate:
 
 @dataclass(frozen=True)
 class Experiment:
-    """
+    """One run, from a corpus to its scores.
+
     test_data: another corpus to test on, for transfer.
     cache: where stages are kept. Experiments that name the same folder share every stage in which they agree.
     train: null decodes the starting model as it is.

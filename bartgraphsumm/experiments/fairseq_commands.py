@@ -19,7 +19,7 @@ _WITHOUT_EFFECT_ON_WEIGHTS = (*_PLACED, "tensorboard", "log_interval", "keep_int
 
 
 def training_identity(experiment: Experiment, train: Train) -> list[object]:
-    """It has the total batch and not the devices, so a run can move to another machine."""
+    """What decides the trained weights. That has the total batch and not the devices, so a run can change machines."""
     settings = {name: value for name, value in asdict(train).items() if name not in _WITHOUT_EFFECT_ON_WEIGHTS}
     search = asdict(experiment.generate.search) if train.best_by == "rouge" else None
     return [settings, Placement.of(train).actual_batches, experiment.seed, search]
@@ -28,52 +28,100 @@ def training_identity(experiment: Experiment, train: Train) -> list[object]:
 def train_command(
     experiment: Experiment, train: Train, data: Path, start: Path | None, folder: Path, validates: bool
 ) -> Command:
+    """The fairseq-train command, behind whatever launches its processes. It saves its checkpoints in `folder`."""
     placement = Placement.of(train)
-    options = _PLUGIN | {"arch": architecture_name(experiment.model.arch)}
-    options |= {"finetune_from_model": start} if start else experiment.model.changes
-    options |= {"criterion": "label_smoothed_cross_entropy", "optimizer": "fused_adam"}
-    options |= {"lr_scheduler": "polynomial_decay"}
-    options |= {name: value for name, value in asdict(train).items() if name not in _NOT_FLAGS}
-    options |= {"adam_betas": str(tuple(train.adam_betas)), "noisy_tune": train.noisy_tune or None}
-    options |= {"required_batch_size_multiple": 1, "num_workers": 0, "seed": experiment.seed}
-    options |= {"save_dir": folder, "no_epoch_checkpoints": True, "disable_validation": not validates}
-    options |= {"log_format": "simple", "tensorboard_logdir": folder / "tensorboard" if train.tensorboard else None}
-    if train.best_by == "rouge":
-        search = json.dumps(asdict(experiment.generate.search))
-        options |= {"eval_rouge": search, "best_checkpoint_metric": "rouge", "maximize_best_checkpoint_metric": True}
-    training = command("fairseq-train", data, **options, **_hardware(placement))
-    return [*(train.launcher or _local_launcher(placement)), *training, *train.flags]
+    # A starting checkpoint brings its own shape.
+    origin = {"finetune_from_model": start} if start else experiment.model.changes
+    training = command(
+        "fairseq-train",
+        data,
+        **_PLUGIN,
+        arch=architecture_name(experiment.model.arch),
+        **origin,
+        criterion="label_smoothed_cross_entropy",
+        optimizer="fused_adam",
+        lr_scheduler="polynomial_decay",
+        **_named_after_fields(train),
+        required_batch_size_multiple=1,
+        num_workers=0,
+        seed=experiment.seed,
+        save_dir=folder,
+        no_epoch_checkpoints=True,
+        disable_validation=not validates,
+        log_format="simple",
+        tensorboard_logdir=folder / "tensorboard" if train.tensorboard else None,
+        **_best_checkpoint(train, experiment.generate),
+        **_hardware(placement),
+    )
+    launcher = train.launcher or _local_launcher(placement)
+    return [*launcher, *training, *train.flags]
+
+
+def _named_after_fields(train: Train) -> dict[str, Any]:
+    options = {name: value for name, value in asdict(train).items() if name not in _NOT_FLAGS}
+    options["adam_betas"] = str(tuple(train.adam_betas))
+    if not train.noisy_tune:
+        del options["noisy_tune"]
+    return options
+
+
+def _best_checkpoint(train: Train, generate: Generate) -> dict[str, Any]:
+    if train.best_by == "loss":
+        return {}
+    search = json.dumps(asdict(generate.search))
+    return {"eval_rouge": search, "best_checkpoint_metric": "rouge", "maximize_best_checkpoint_metric": True}
 
 
 def _local_launcher(placement: Placement) -> Command:
-    several = ["torchrun", "--standalone", f"--nproc-per-node={placement.processes}", "--no-python"]
-    return [*_only_on(placement.cards), *(several if placement.processes != 1 else [])]
+    launcher = _only_on(placement.cards)
+    if placement.processes != 1:
+        launcher += ["torchrun", "--standalone", f"--nproc-per-node={placement.processes}", "--no-python"]
+    return launcher
 
 
 def _hardware(placement: Placement) -> dict[str, Any]:
-    options: dict[str, Any] = {"cpu": not placement.cards, "fp16": placement.precision == "float16"}
-    options |= {"autocast_bf16": placement.precision == "bfloat16"}
-    if placement.processes:
-        options |= {"distributed_world_size": placement.processes, "update_freq": placement.update_freq}
+    options: dict[str, Any] = {
+        "cpu": not placement.cards,
+        "fp16": placement.precision == "float16",
+        "autocast_bf16": placement.precision == "bfloat16",
+    }
+    if placement.processes is None:
+        options["batches_per_update"] = placement.batches
     else:
-        options |= {"batches_per_update": placement.batches}
+        options["distributed_world_size"] = placement.processes
+        options["update_freq"] = placement.update_freq
     if placement.processes != 1:
-        options |= {"ddp_backend": "legacy_ddp", "distributed_backend": "nccl" if placement.cards else "gloo"}
+        options["ddp_backend"] = "legacy_ddp"
+        options["distributed_backend"] = "nccl" if placement.cards else "gloo"
     return options
 
 
 def generate_command(
     generate: Generate, data: Path, split: str, checkpoint: Path, results: Path, shard: int, shards: int
 ) -> Command:
-    """It writes RESULTS/generate-SPLIT.txt."""
-    options = _PLUGIN | {"path": checkpoint, "gen_subset": split, "beam": generate.beam, "lenpen": generate.lenpen}
-    options |= {"min_len": generate.min_len, "max_len_b": generate.max_len}
-    options |= {"no_repeat_ngram_size": generate.no_repeat_ngram, "batch_size": generate.batch_size}
-    options |= {"required_batch_size_multiple": 1, "num_workers": 0, "results_path": results}
-    options |= {"num_shards": shards, "shard_id": shard} if shards > 1 else {}
+    """The fairseq-generate command for one shard, which writes RESULTS/generate-SPLIT.txt."""
     cards = _cards_of(generate.devices[shard])
-    options |= {"cpu": not cards, "decoding_dtype": generate.dtype}
-    return [*_only_on(cards), *command("fairseq-generate", data, **options)]
+    sharding = {"num_shards": shards, "shard_id": shard} if shards > 1 else {}
+    generating = command(
+        "fairseq-generate",
+        data,
+        **_PLUGIN,
+        path=checkpoint,
+        gen_subset=split,
+        beam=generate.beam,
+        lenpen=generate.lenpen,
+        min_len=generate.min_len,
+        max_len_b=generate.max_len,
+        no_repeat_ngram_size=generate.no_repeat_ngram,
+        batch_size=generate.batch_size,
+        required_batch_size_multiple=1,
+        num_workers=0,
+        results_path=results,
+        **sharding,
+        cpu=not cards,
+        decoding_dtype=generate.dtype,
+    )
+    return [*_only_on(cards), *generating]
 
 
 def _cards_of(device: str) -> list[int]:
@@ -84,7 +132,7 @@ def _cards_of(device: str) -> list[int]:
 
 
 def _only_on(cards: Sequence[int]) -> Command:
-    """fairseq takes the first cards that it sees."""
+    """A prefix that shows a command only these cards, since fairseq takes the first that it sees."""
     if list(cards) == list(range(len(cards))):
         return []
     return ["env", f"CUDA_VISIBLE_DEVICES={visible_names(cards)}"]

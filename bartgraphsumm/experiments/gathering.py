@@ -4,17 +4,19 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bartgraphsumm.experiments.run_folder import FORMAT_VERSION, RECORD
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import replacing
 
 _SCORES = ".scores.json"
+_MOST_PLOTTED_METRICS = 4
 
 
 @dataclass(frozen=True)
 class Result:
-    """`figures` has each metric's value, and the two ends of its 95% interval."""
+    """One row of the table. `figures` has each metric's value, and the two ends of its 95% interval."""
 
     name: str
     figures: dict[str, tuple[float, float, float]]
@@ -22,7 +24,7 @@ class Result:
 
 
 def gather(folders: Sequence[Path]) -> list[Result]:
-    """Each folder is a run's, or holds runs. A baseline that several runs share appears once."""
+    """The results of these runs, or folders of runs, oldest first. A baseline that several runs share appears once."""
     found: dict[object, Result] = {}
     for folder in folders:
         records = [path for pattern in ("", "*/", "*/*/") for path in folder.glob(pattern + RECORD)]
@@ -30,41 +32,64 @@ def gather(folders: Sequence[Path]) -> list[Result]:
             raise InputError(f"{folder} holds no finished run")
         for path in sorted(records, key=lambda path: path.stat().st_mtime_ns):
             try:
-                found |= _results(path)
+                found.update(_results(path))
             except (ValueError, KeyError, TypeError):
                 raise InputError(f"{path}, or a file of scores beside it, is damaged; run it again") from None
     return list(found.values())
 
 
 def _results(path: Path) -> Iterator[tuple[object, Result]]:
+    """Each result of one run's record, after a key that it shares only with copies of itself."""
     record = json.loads(path.read_bytes())
     if record["format"] != FORMAT_VERSION:
         raise InputError(f"{path} has run format {record['format']}; upgrade bartgraphsumm to open it")
-    for file in (name for name in record["files"] if name.endswith(_SCORES)):
+    for file in record["files"]:
+        if not file.endswith(_SCORES):
+            continue
         split, _, baseline = file.removesuffix(_SCORES).partition(".")
-        scores = json.loads(path.with_name(file).read_bytes())
-        figures = {
-            metric: (scores[metric]["f1"], *bounds["f1"]) if isinstance(bounds, dict) else (scores[metric], *bounds)
-            for metric, bounds in scores["intervals"].items()
-        }
-        name = f"{baseline or path.parent.resolve().name} ({split})"
-        yield (
-            (name, str(figures) if baseline else path.resolve()),
-            Result(name, figures, {} if baseline else record["paper"]),
-        )
+        figures = _figures(json.loads(path.with_name(file).read_bytes()))
+        if baseline:
+            name = f"{baseline} ({split})"
+            yield (name, str(figures)), Result(name, figures, {})
+        else:
+            name = f"{path.parent.resolve().name} ({split})"
+            yield (name, path.resolve()), Result(name, figures, record["paper"])
+
+
+def _figures(scores: dict[str, Any]) -> dict[str, tuple[float, float, float]]:
+    """Each metric's value and interval. Of a metric with precision and recall, F1 is taken."""
+    figures = {}
+    for metric, interval in scores["intervals"].items():
+        if isinstance(interval, dict):
+            figures[metric] = (scores[metric]["f1"], *interval["f1"])
+        else:
+            figures[metric] = (scores[metric], *interval)
+    return figures
 
 
 def table_rows(results: Sequence[Result]) -> list[list[str]]:
-    rows = [["run"], *([result.name] for result in results)]
-    for metric in dict.fromkeys(metric for result in results for metric in result.figures):
-        ours = (result.figures.get(metric) for result in results)
-        columns = [[metric, *(f"{each[0]:.2f} ±{(each[2] - each[1]) / 2:.2f}" if each else "" for each in ours)]]
+    """The header and a row for each result. A metric that a paper reports has a second column."""
+    columns = [["run", *(result.name for result in results)]]
+    for metric in _metrics_of(results):
+        columns.append([metric, *(_our_cell(result, metric) for result in results)])
         if any(metric in result.paper for result in results):
-            columns.append(
-                ["paper's", *(f"{each.paper[metric]:.2f}" if metric in each.paper else "" for each in results)]
-            )
-        rows = [[*row, *cells] for row, *cells in zip(rows, *columns, strict=True)]
-    return rows
+            columns.append(["paper's", *(_paper_cell(result, metric) for result in results)])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _metrics_of(results: Sequence[Result]) -> list[str]:
+    return list(dict.fromkeys(metric for result in results for metric in result.figures))
+
+
+def _our_cell(result: Result, metric: str) -> str:
+    if metric not in result.figures:
+        return ""
+    value, low, high = result.figures[metric]
+    return f"{value:.2f} ±{(high - low) / 2:.2f}"
+
+
+def _paper_cell(result: Result, metric: str) -> str:
+    return f"{result.paper[metric]:.2f}" if metric in result.paper else ""
 
 
 def plot(results: Sequence[Result], path: Path) -> None:
@@ -72,7 +97,8 @@ def plot(results: Sequence[Result], path: Path) -> None:
 
     if path.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"{path}: a plot's name ends with .svg, .png or .pdf")
-    if not (metrics := list(dict.fromkeys(metric for result in results for metric in result.figures))[:4]):
+    metrics = _metrics_of(results)[:_MOST_PLOTTED_METRICS]
+    if not metrics:
         raise InputError("These runs have no scores to plot")
     figure = Figure(figsize=(2 + 2.4 * len(metrics), 1.4 + 0.35 * len(results)), layout="constrained")
     panels = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
@@ -88,9 +114,11 @@ def plot(results: Sequence[Result], path: Path) -> None:
         panel.grid(alpha=0.3)
     panels[0].set_yticks(range(len(results)), [result.name for result in results], parse_math=False)
     panels[0].set_ylim(len(results) - 0.5, -0.5)
-    legend = {
-        str(line.get_label()): line for panel in panels for line in panel.lines if str(line.get_label())[0] != "_"
-    }
+    # Every point has a label, and the legend needs each label once.
+    legend = {}
+    for panel in panels:
+        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True):
+            legend[label] = handle
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=2, frameon=False)
     with replacing(path) as scratch:
         figure.savefig(scratch, format=path.suffix[1:].lower())

@@ -16,19 +16,22 @@ from bartgraphsumm.runtime.outputs import open_output
 
 
 def content_of(*paths: Path) -> str:
-    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    stamps = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file())
-    return _remembered_digest(paths, stamps)
+    """A fingerprint of what these files and folders hold. They are read again only if a time or a size changes."""
+    stamps = []
+    for path in paths:
+        files = sorted(path.rglob("*")) if path.is_dir() else [path]
+        stamps += [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file()]
+    return _remembered_fingerprint(paths, tuple(stamps))
 
 
 @cache
-def _remembered_digest(paths: tuple[Path, ...], stamps: object) -> str:
+def _remembered_fingerprint(paths: tuple[Path, ...], stamps: object) -> str:
     # The rows of a sweep share a corpus, which may be gigabytes.
     return fingerprint(None, paths)
 
 
 def copy_split(split: Split, limit: int | None, output: Path) -> None:
-    """One form for every kind of corpus, which the later stages read."""
+    """Write a split as JSON Lines, the one form that later stages read, with any graphs beside it."""
     write_records(split, output, limit)
     if split.graph:
         with open_output(output.with_suffix(".graph")) as graphs:
@@ -46,11 +49,13 @@ def link_into(folder: Path, files: Iterable[Path]) -> None:
 def merge_summaries(parts: Iterable[Path], output: Path) -> None:
     with open_output(output) as stream:
         for part in parts:
-            stream.writelines(line + "\n" for line in (read_summaries(part) if part.stat().st_size else ()))
+            # A shard that got no cluster leaves an empty file.
+            if part.stat().st_size > 0:
+                stream.writelines(line + "\n" for line in read_summaries(part))
 
 
 def merge_generation_logs(logs: Sequence[Path], output: Path) -> None:
-    """fairseq's shards take batches in turn, so only all their logs together have every example."""
+    """Write the summaries of all logs in order. fairseq's shards take batches in turn, so no log has them all."""
     summaries = summaries_in_log([line for log in logs for line in read_lines(log)], logs[0])
     with open_output(output) as stream:
         stream.writelines(summary_text(summary) + "\n" for summary in summaries or ())

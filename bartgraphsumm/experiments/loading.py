@@ -27,23 +27,20 @@ def load_experiments(
 ) -> list[Experiment]:
     """One experiment, or one for each row. `overrides` are KEY=VALUE, and have the last word."""
     for override in overrides:
-        if "=" not in override:
-            raise InputError(f"A setting is written KEY=VALUE, such as train.lr=1e-5, not {override!r}")
-        key, _, value = override.partition("=")
-        if not value.strip() and _SKIPPED_WHEN_NULL.fullmatch(key):
-            raise InputError(f"{override} has no value; to skip it, write {key}=null")
+        _require_key_and_value(override)
     base = _read(path)
     try:
-        last = _merge(OmegaConf.from_dotlist(list(overrides)), OmegaConf.create(dict(paths or {})))
+        from_command_line = _merge(OmegaConf.from_dotlist(list(overrides)), OmegaConf.create(dict(paths or {})))
         sweep = base.pop("rows", None)
-        out = Path(str(last.get("out") or base.get("out") or Path("runs", _default_name(path))))
+        out = Path(str(from_command_line.get("out") or base.get("out") or Path("runs", _default_name(path))))
         if not sweep and not rows:
-            return [_build(_merge(base, last), path.stem, out, out)]
+            return [_build(_merge(base, from_command_line), path.stem, out, out)]
         if not isinstance(sweep, DictConfig) or not all(isinstance(row, DictConfig) for row in sweep.values()):
             raise InputError("a sweep needs `rows`, with each row's name and the settings in which it differs")
         named = {str(name): row for name, row in sweep.items()}
         require_known(rows, named, "the sweep")
-        return [_build(_merge(base, _nested(named[name]), last), name, out / name, out) for name in rows or named]
+        wanted = rows or list(named)
+        return [_build(_merge(base, _nested(named[name]), from_command_line), name, out / name, out) for name in wanted]
     except (InputError, OmegaConfBaseException, yaml.YAMLError, TypeError) as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
 
@@ -52,19 +49,29 @@ def is_config(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml"))
 
 
+def _require_key_and_value(override: str) -> None:
+    if "=" not in override:
+        raise InputError(f"A setting is written KEY=VALUE, such as train.lr=1e-5, not {override!r}")
+    key, _, value = override.partition("=")
+    if not value.strip() and _SKIPPED_WHEN_NULL.fullmatch(key):
+        raise InputError(f"{override} has no value; to skip it, write {key}=null")
+
+
 def _default_name(path: Path) -> str:
     folder = path.resolve().parent
     return f"{folder.name}-{path.stem}" if folder.parent.name == "configs" else path.stem
 
 
 def _read(path: Path, depth: int = 0) -> DictConfig:
+    """A file's settings on top of those that it extends. `rows`, `paper` and `out` are not inherited."""
     if depth > _MAX_EXTENDS:
         raise InputError(f"{path}: `extends` leads round in a circle, or through more than {_MAX_EXTENDS} files")
     config = _parse(path)
     start = OmegaConf.select(config, "model.start", throw_on_resolution_failure=False)
     if isinstance(start, str) and is_config(start):
         config.model.start = str(path.parent / start)
-    if not (parent := config.pop("extends", None)):
+    parent = config.pop("extends", None)
+    if not parent:
         return config
     defaults = _read(path.parent / str(parent), depth + 1)
     for own in ("rows", "paper", "out"):
@@ -84,8 +91,10 @@ def _parse(path: Path) -> DictConfig:
             _refuse_empty_sections(yaml.compose(text), "", path)
             return OmegaConf.create(text)  # type: ignore[return-value]
     except (yaml.YAMLError, OmegaConfBaseException, RecursionError) as error:
-        line = f":{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise InputError(f"{path}{line}: {getattr(error, 'problem', None) or str(error).splitlines()[0]}") from None
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}:{mark.line + 1}" if mark else str(path)
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise InputError(f"{place}: {problem}") from None
     raise InputError(f"{path} must be a YAML mapping of settings")
 
 
@@ -107,7 +116,7 @@ def _merge(*configs: DictConfig) -> DictConfig:
 
 
 def _nested(row: DictConfig) -> DictConfig:
-    """A row may write `model.window: 64`."""
+    """A row with its dotted keys, such as `model.window`, turned into sections."""
     config = OmegaConf.create()
     for key, value in row.items_ex(resolve=False):
         OmegaConf.update(config, str(key), value)
@@ -116,9 +125,13 @@ def _nested(row: DictConfig) -> DictConfig:
 
 def _build(config: DictConfig, name: str, out: Path, root: Path) -> Experiment:
     values: Any = OmegaConf.to_container(config, resolve=True)
-    values |= {"name": name, "out": str(out), "cache": values.get("cache") or str(root / "stages")}
+    values.update(name=name, out=str(out), cache=values.get("cache") or str(root / "stages"))
     experiment = build_settings(Experiment, values, "the config")
-    for label in (*experiment.baselines, *([name] if out != root else [])):
+    labels = list(experiment.baselines)
+    is_row = out != root
+    if is_row:
+        labels.append(name)
+    for label in labels:
         if not _NAME.fullmatch(label):
             raise InputError(f"{label!r} becomes a file's name, so keep it to letters, digits and - _ . +")
     model = experiment.model.config

@@ -8,7 +8,8 @@ from bartgraphsumm.runtime.outputs import replacing
 _CREATOR = "bartgraphsumm's loss curve"
 # fairseq writes `loss=1.5,` within an epoch, `| loss 1.5 |` at its end, and `"valid_loss": "1.5"` as JSON.
 _FIELD = r'(?:[ "]|train_|valid_){}"?[=: ]+"?([0-9.e+-]+)'
-_LOSS, _UPDATE = re.compile(_FIELD.format("loss")), re.compile(_FIELD.format("num_updates"))
+_LOSS = re.compile(_FIELD.format("loss"))
+_UPDATE = re.compile(_FIELD.format("num_updates"))
 _SERIES = {"train_inner": "training", "train": "training, mean of an epoch", "valid": "validation"}
 
 
@@ -17,13 +18,16 @@ def losses_in(log: str) -> dict[str, dict[int, float]]:
     series: dict[str, dict[int, float]] = {}
     for line in log.splitlines():
         label = next((label for tag, label in _SERIES.items() if f"| {tag} |" in line), None)
-        if label and (loss := _LOSS.search(line)) and (update := _UPDATE.search(line)):
+        if label is None:
+            continue
+        loss, update = _LOSS.search(line), _UPDATE.search(line)
+        if loss and update:
             series.setdefault(label, {})[int(update[1])] = float(loss[1])
     return series
 
 
 def is_free(path: Path) -> bool:
-    """There is no such file, or it is an earlier curve."""
+    """Whether a curve may be written here: there is no such file, or it is an earlier curve."""
     if not path.exists():
         return True
     if not path.is_file():
@@ -36,7 +40,10 @@ def draw_losses(log: Path, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    if not log.is_file() or not (series := losses_in(log.read_text(encoding="utf-8", errors="replace"))):
+    if not log.is_file():
+        return
+    series = losses_in(log.read_text(encoding="utf-8", errors="replace"))
+    if not series:
         return
     figure = Figure(figsize=(7, 4), layout="constrained")
     panel = figure.subplots()

@@ -35,22 +35,30 @@ class Placement:
             return cls(batches, None if train.processes == "auto" else wanted, cards, precision)
         devices = len(cards) or os.cpu_count() or 1
         if train.processes == "auto" or wanted > devices:
-            wanted = max(count for count in range(1, min(wanted, devices) + 1) if batches % count == 0)
+            wanted = _largest_divisor(batches, at_most=min(wanted, devices))
         return cls(batches, wanted, cards[:wanted], precision)
 
     @property
     def update_freq(self) -> int | None:
-        return self.processes and update_freq_for(self.batches, self.processes)
+        if self.processes is None:
+            return None
+        return update_freq_for(self.batches, self.processes)
 
     @property
     def actual_batches(self) -> int:
-        """Differs from `batches` where the processes do not divide it."""
-        return self.processes * self.update_freq if self.processes and self.update_freq else self.batches
+        """The batches that an update really has. That differs from `batches` where the processes do not divide it."""
+        if self.processes is None:
+            return self.batches
+        return self.processes * update_freq_for(self.batches, self.processes)
 
     def describe(self) -> str:
         devices = f"{len(self.cards)} GPU(s)" if self.cards else "the CPU"
         place = f"{self.processes} process(es) on {devices}" if self.processes else "the launcher's processes"
         return f"{place}, in {self.precision}, with {self.actual_batches} batches to an update"
+
+
+def _largest_divisor(number: int, at_most: int) -> int:
+    return max(divisor for divisor in range(1, at_most + 1) if number % divisor == 0)
 
 
 def _precision(asked: str, cards: list[int]) -> str:

@@ -19,12 +19,16 @@ from bartgraphsumm.runtime.errors import InputError
 
 _SELF = "bartgraphsumm"
 _MAX_CHAINED_EXPERIMENTS = 8
+# Graph settings that take effect after annotation, so that changing them reuses it.
+_BUILDING_SETTINGS = ("threshold", "order")
 # By the key of a corpus stage, which the rows of a sweep share.
 _counts: dict[str, int] = {}
 
 
 class Plan:
-    """`outputs` maps the name of each file in the run's folder to the stage's file behind it.
+    """An experiment's stages, with their commands. Making a plan runs nothing.
+
+    `outputs` maps the name of each file in the run's folder to the stage's file behind it.
 
     With no corpus, which only a dry run allows, the stages name the files that a corpus would have.
     """
@@ -42,19 +46,18 @@ class Plan:
         self._start, self._start_identity = self._origin()
         # Before the graphs, so that a failing download does not come after hours of annotation.
         start = self._convert()
-        self._graphs = {name: graph for name, split in self.splits.items() if (graph := self._graph(name, split))}
+        self._graphs = self._graph_files()
         self._data = self._prepare()
         self.checkpoint, self.checkpoint_key = self._train(start)
         for name in scored:
-            self._evaluate(name, name, self._generate(name))
-            for label, options in experiment.baselines.items():
-                if options is not None:
-                    self._evaluate(name, f"{name}.{label}", self._baseline(name, label, options))
+            self._score(name)
 
     @property
     def chain(self) -> list["Plan"]:
         """The plans that train this one's start, and then this one."""
-        return [*(self._earlier.chain if self._earlier else []), self]
+        if self._earlier is None:
+            return [self]
+        return [*self._earlier.chain, self]
 
     @property
     def stages(self) -> list[Stage]:
@@ -71,17 +74,19 @@ class Plan:
             return None
         if key not in _counts:
             _counts[key] = split.rough_count()
-        return min(_counts[key], getattr(self.experiment.limit, name) or _counts[key])
+        limit = getattr(self.experiment.limit, name)
+        return _counts[key] if limit is None else min(_counts[key], limit)
 
     def _add(self, title: str, result: str, *depends_on: object) -> Stage:
-        self.own_stages.append(Stage.named(title, Path(self.experiment.cache), result, *depends_on))
-        return self.own_stages[-1]
+        stage = Stage.named(title, Path(self.experiment.cache), result, *depends_on)
+        self.own_stages.append(stage)
+        return stage
 
     def _splits(self, scored: list[str]) -> dict[str, Split]:
         experiment = self.experiment
         splits = self._find(experiment.data or "DATA")
         if experiment.test_data:
-            splits |= {"test": _require(self._find(experiment.test_data), "test", experiment.test_data)}
+            splits["test"] = _require(self._find(experiment.test_data), "test", experiment.test_data)
         needed = scored
         if experiment.train:
             validates = "valid" in splits or experiment.train.best_by == "rouge"
@@ -99,49 +104,66 @@ class Plan:
         stage.before = partial(copy_split, split, limit, stage.result)
         return stage
 
-    def _graph(self, name: str, split: Split) -> Path | None:
-        recipe, corpus, workers = self.experiment.recipe, self._corpora[name], self.experiment.workers
+    def _graph_files(self) -> dict[str, Path]:
+        """The graphs of each split, if `prepare` reads any."""
+        recipe = self.experiment.recipe
         # Denoising builds its graphs from the damaged text, in `prepare`.
         if not recipe.needs_graph or recipe.removed_sentence_share:
-            return None
+            return {}
+        return {name: self._graph(name, split) for name, split in self.splits.items()}
+
+    def _graph(self, name: str, split: Split) -> Path:
+        recipe, corpus = self.experiment.recipe, self._corpora[name]
         if split.graph:
             return corpus.result.with_suffix(".graph")
-        settings = _changed(asdict(recipe.graph), asdict(Recipe().graph))
-        building = {key: settings.pop(key) for key in ("threshold", "order") if key in settings}
-        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, settings, recipe.clean)
-        options = settings | {"no_clean": not recipe.clean, "workers": workers if workers > 1 else None}
+        changed = _changed(asdict(recipe.graph), asdict(Recipe().graph))
+        building = {key: value for key, value in changed.items() if key in _BUILDING_SETTINGS}
+        parsing = {key: value for key, value in changed.items() if key not in _BUILDING_SETTINGS}
+        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, parsing, recipe.clean)
+        options = {**parsing, "no_clean": not recipe.clean, "workers": self._workers}
         annotate.commands = [command(_SELF, "annotate", corpus.result, "-o", annotate.result, **options)]
         graph = self._add(f"graph {name}", f"{name}.graph", annotate.key, building)
         graph.commands = [command(_SELF, "graph", annotate.result, "-o", graph.result, **building)]
         return graph.result
 
+    @property
+    def _workers(self) -> int | None:
+        """The value of `--workers`, which is left out for one."""
+        return self.experiment.workers if self.experiment.workers > 1 else None
+
     def _origin(self) -> tuple[str | None, object]:
+        """The starting model, and what stands for its weights in the keys of stages."""
         start = self.experiment.model.start
-        if start is None or not is_config(start):
-            return start, content_of(Path(start)) if start and Path(start).exists() else start
+        if start and is_config(start):
+            self._earlier = self._plan_of(start)
+            return str(self._earlier.checkpoint), self._earlier.checkpoint_key
+        if start and Path(start).exists():
+            return start, content_of(Path(start))
+        return start, start
+
+    def _plan_of(self, config: str) -> "Plan":
+        """The plan that trains this one's start. It uses this one's corpus and cache, and scores nothing."""
         if self._depth > _MAX_CHAINED_EXPERIMENTS:
-            raise InputError(f"{start}: model.start leads round in a circle")
-        earlier = load_experiments(Path(start))[0]
+            raise InputError(f"{config}: model.start leads round in a circle")
+        earlier = load_experiments(Path(config))[0]
         shared = {name: getattr(self.experiment, name) for name in ("data", "columns", "cache", "limit", "workers")}
         earlier = replace(earlier, generate=replace(earlier.generate, splits=[]), **shared)
-        self._earlier = Plan(earlier, self._depth + 1)
-        return str(self._earlier.checkpoint), self._earlier.checkpoint_key
+        return Plan(earlier, self._depth + 1)
 
     def _inputs_of(self, *names: str) -> list[object]:
         """What decides the token ids of these splits."""
-        files = [(self._corpora[name].key, name in self._graphs and self._graphs[name].parent.name) for name in names]
-        return [self.experiment.recipe.to_json(), self._start_identity, files]
+        stage_keys = []
+        for name in names:
+            graph_key = self._graphs[name].parent.name if name in self._graphs else None
+            stage_keys.append((self._corpora[name].key, graph_key))
+        return [self.experiment.recipe.to_json(), self._start_identity, stage_keys]
 
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))
-        settings, defaults = self.experiment.recipe.to_json(), Recipe().to_json()
-        changed = _changed(settings.pop("graph"), defaults["graph"])
-        changed |= _changed(settings.pop("screenplay"), defaults["screenplay"]) | _changed(settings, defaults)
-        options = {f"no_{key}" if value is False else key: value is False or value for key, value in changed.items()}
         inputs = stage.folder / "inputs"
         files = [*(corpus.result for corpus in self._corpora.values()), *self._graphs.values()]
         stage.before = partial(link_into, inputs, files)
-        options |= {"tokenizer": self._start, "workers": self.experiment.workers > 1 and self.experiment.workers}
+        options = {**_recipe_options(self.experiment.recipe), "tokenizer": self._start, "workers": self._workers}
         stage.commands = [command(_SELF, "prepare", inputs, "-o", stage.result, **options)]
         return stage.result
 
@@ -151,56 +173,81 @@ class Plan:
             return None
         options = {"arch": architecture_name(model.arch), **model.changes}
         if model.config.graph_layers:
-            options |= {"graph_start": model.graph_start, "seed": self.experiment.seed}
+            options.update(graph_start=model.graph_start, seed=self.experiment.seed)
         stage = self._add("convert", "start.pt", self._start_identity, options)
         stage.commands = [command(_SELF, "convert", self._start, "-o", stage.result, **options)]
         return stage
 
     def _train(self, start: Stage | None) -> tuple[Path, str]:
+        """The checkpoint to decode, and the key of the stage that makes it."""
         experiment, train = self.experiment, self.experiment.train
         if train is None:
             assert start
             return start.result, start.key
         validates = "valid" in self._corpora
-        inputs = self._inputs_of("train", *["valid"] * validates)
+        inputs = self._inputs_of("train", "valid") if validates else self._inputs_of("train")
         origin = start.key if start else asdict(experiment.model)
         result = "checkpoint_best.pt" if validates else "checkpoint_last.pt"
         stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
         weights = start.result if start else None
         stage.commands = [train_command(experiment, train, self._data, weights, stage.folder, validates)]
-        self.training, self.outputs["checkpoints"] = stage, stage.folder
+        self.training = stage
+        self.outputs["checkpoints"] = stage.folder
         return stage.result, stage.key
+
+    def _score(self, name: str) -> None:
+        """Summarize and evaluate a split, with the model and with each baseline."""
+        self._evaluate(name, name, self._generate(name))
+        for label, options in self.experiment.baselines.items():
+            if options is not None:
+                self._evaluate(name, f"{name}.{label}", self._baseline(name, label, options))
 
     def _generate(self, name: str) -> Stage:
         generate = self.experiment.generate
         settings = (generate.engine, asdict(generate.search), generate.dtype)
         stage = self._add(f"generate {name}", f"{name}.hypo", self.checkpoint_key, self._inputs_of(name), settings)
         if generate.engine == "fairseq":
-            count = self._fairseq_shards(name)
-            folders = [stage.folder / f"shard-{index}-of-{count}" for index in range(count)]
-            stage.commands = [
-                generate_command(generate, self._data, name, self.checkpoint, folder, index, count)
-                for index, folder in enumerate(folders)
-            ]
-            logs = [folder / f"generate-{name}.txt" for folder in folders]
-            stage.after = partial(merge_generation_logs, logs, stage.result)
+            self._generate_with_fairseq(stage, name)
         else:
-            count = len(generate.devices)
-            parts = [stage.folder / f"shard-{index}-of-{count}.hypo" for index in range(count)]
-            options = {**asdict(generate.search), "batch_size": generate.batch_size, "dtype": generate.dtype}
-            for index, (device, part) in enumerate(zip(generate.devices, parts, strict=True)):
-                place = {"device": None if device == "auto" else device, "shard": count > 1 and f"{index}/{count}"}
-                words = (_SELF, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
-                stage.commands.append(command(*words, **options, **place))
-            stage.after = partial(merge_summaries, parts, stage.result)
+            self._generate_fast(stage, name)
         return stage
 
-    def _fairseq_shards(self, name: str) -> int:
-        """fairseq-generate deals out whole batches, and fails on a shard that gets none."""
+    def _generate_with_fairseq(self, stage: Stage, name: str) -> None:
+        count = self._fairseq_shards(name)
+        folders = [stage.folder / f"shard-{index}-of-{count}" for index in range(count)]
+        stage.commands = [
+            generate_command(self.experiment.generate, self._data, name, self.checkpoint, folder, index, count)
+            for index, folder in enumerate(folders)
+        ]
+        logs = [folder / f"generate-{name}.txt" for folder in folders]
+        stage.after = partial(merge_generation_logs, logs, stage.result)
+
+    def _generate_fast(self, stage: Stage, name: str) -> None:
         generate = self.experiment.generate
-        if len(generate.devices) == 1 or (count := self.count_of(name)) is None:
-            return len(generate.devices)
-        return min(len(generate.devices), math.ceil(count / generate.batch_size))
+        count = len(generate.devices)
+        parts = [stage.folder / f"shard-{index}-of-{count}.hypo" for index in range(count)]
+        for index, (device, part) in enumerate(zip(generate.devices, parts, strict=True)):
+            words = (_SELF, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
+            options = {
+                **asdict(generate.search),
+                "batch_size": generate.batch_size,
+                "dtype": generate.dtype,
+                "device": None if device == "auto" else device,
+                "shard": f"{index}/{count}" if count > 1 else None,
+            }
+            stage.commands.append(command(*words, **options))
+        stage.after = partial(merge_summaries, parts, stage.result)
+
+    def _fairseq_shards(self, name: str) -> int:
+        """A shard for each device that gets a batch. fairseq-generate fails on a shard without one."""
+        generate = self.experiment.generate
+        devices = len(generate.devices)
+        if devices == 1:
+            return 1
+        clusters = self.count_of(name)
+        if clusters is None:
+            return devices
+        return min(devices, math.ceil(clusters / generate.batch_size))
 
     def _baseline(self, name: str, label: str, options: dict[str, Any]) -> Stage:
         corpus = self._corpora[name]
@@ -214,7 +261,8 @@ class Plan:
         options = {"metrics": ",".join(evaluate.metrics), "word_limit": evaluate.word_limit, "json": True}
         stage.commands = [command(_SELF, "evaluate", summaries.result, corpus.result, source=corpus.result, **options)]
         stage.stdout = stage.result
-        self.outputs |= {f"{label}.hypo": summaries.result, f"{label}.scores.json": stage.result}
+        self.outputs[f"{label}.hypo"] = summaries.result
+        self.outputs[f"{label}.scores.json"] = stage.result
 
 
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
@@ -223,6 +271,20 @@ def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
             f"{folder} has no {name} split, only {', '.join(splits)}; generate.splits names those to score"
         )
     return splits[name]
+
+
+def _recipe_options(recipe: Recipe) -> dict[str, Any]:
+    """The options of `prepare` that turn the default recipe into this one."""
+    settings, defaults = recipe.to_json(), Recipe().to_json()
+    graph = _changed(settings.pop("graph"), defaults["graph"])
+    screenplay = _changed(settings.pop("screenplay"), defaults["screenplay"])
+    options: dict[str, Any] = {}
+    for key, value in (graph | screenplay | _changed(settings, defaults)).items():
+        if value is False:
+            options[f"no_{key}"] = True
+        else:
+            options[key] = value
+    return options
 
 
 def _changed(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

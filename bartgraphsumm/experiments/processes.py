@@ -29,15 +29,18 @@ def execute(stage: Stage, lock: IO[Any], show: Callable[[str], None]) -> int:
         running = []
         for words in stage.commands:
             # A command that outlives a killed runner keeps the lock, so no second one writes beside it.
-            running.append(subprocess.Popen(resolved(words), stdout=stdout, stderr=log, pass_fds=[lock.fileno()]))
-            stack.callback(_stop, running[-1])
+            process = subprocess.Popen(resolved(words), stdout=stdout, stderr=log, pass_fds=[lock.fileno()])
+            stack.callback(_stop, process)
+            running.append(process)
         while running:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-            peak = max(peak, *map(_reap, running))
+            for process in running:
+                peak = max(peak, _reap(process))
             show(printed.read())
-            if status := next((process.returncode for process in running if process.returncode), None):
-                cause = "was killed" if status < 0 else "failed, for the reason above"
-                raise InputError(f"The stage `{stage.title}` {cause}; the same command goes on from there")
+            for process in running:
+                if process.returncode:
+                    cause = "was killed" if process.returncode < 0 else "failed, for the reason above"
+                    raise InputError(f"The stage `{stage.title}` {cause}; the same command goes on from there")
             running = [process for process in running if process.returncode is None]
     return peak
 
@@ -48,7 +51,9 @@ def _reap(process: "subprocess.Popen[bytes]") -> int:
     if not ended:
         return 0
     process.returncode = os.waitstatus_to_exitcode(status)
-    return usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    # macOS counts bytes, and Linux kilobytes.
+    units_per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    return usage.ru_maxrss // units_per_megabyte
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
@@ -57,7 +62,7 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
 
 
 def resolved(words: Command) -> Command:
-    """Programs come from this Python's environment, whether or not it is on the PATH."""
+    """The command with its programs taken from this Python's environment, whether or not that is on the PATH."""
     if words[0] == "bartgraphsumm":
         return [sys.executable, "-m", *words]
     return [_program(word) if word in _OUR_PROGRAMS else word for word in words]

@@ -18,6 +18,8 @@ from bartgraphsumm.runtime.outputs import OutputFolder
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
+# The stored name of each published file's fingerprint.
+_FINGERPRINTS_KEY = "digests"
 # The second serves where the first is the user's own config.
 _CONFIG_NAMES = ("config.yaml", "config.resolved.yaml")
 _PACKAGES = ("bartgraphsumm", "fairseq", "torch", "spacy", "tokenizers", "scikit-learn", "networkx")
@@ -34,7 +36,7 @@ class RunFolder:
         self._folder.require_free([*self._plan.outputs, self._config_name, RECORD])
 
     def publish(self, costs: dict[str, dict[str, Any]]) -> None:
-        """The results change only after every stage has succeeded, so they always belong together."""
+        """Write the results, the settings and the record at once, so that they always belong together."""
         with self._folder.filling() as scratch:
             for name, source in self._plan.outputs.items():
                 if source.is_dir():
@@ -43,8 +45,8 @@ class RunFolder:
                     shutil.copyfile(source, scratch / name)
             settings = OmegaConf.to_yaml(asdict(self._plan.experiment))
             (scratch / self._config_name).write_text(settings, encoding="utf-8")
-            digests = {path.name: _digest_of(path) for path in sorted(scratch.iterdir())}
-            record = self._record() | {"digests": digests, "stages": costs}
+            fingerprints = {path.name: _fingerprint_of(path) for path in sorted(scratch.iterdir())}
+            record = self._record() | {_FINGERPRINTS_KEY: fingerprints, "stages": costs}
             (scratch / RECORD).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def _record(self) -> dict[str, Any]:
@@ -64,17 +66,21 @@ def _names_written_in(folder: Path) -> list[str]:
     """What an earlier run left there. A file that has been edited since is the user's."""
     try:
         record = json.loads((folder / RECORD).read_bytes())
-        version, files, _ = record["format"], list(record["files"]), record["stages"]
+        version, files = record["format"], list(record["files"])
     except (OSError, ValueError, KeyError, TypeError):
+        return []
+    is_ours = "stages" in record
+    if not is_ours:
         return []
     if version != FORMAT_VERSION:
         raise InputError(f"{folder / RECORD} has run format {version}; upgrade bartgraphsumm to open it")
-    if "digests" not in record:
+    if _FINGERPRINTS_KEY not in record:
         return [RECORD, _CONFIG_NAMES[0], *files]
-    return [RECORD, *(name for name, stored in record["digests"].items() if _digest_of(folder / name) == stored)]
+    unchanged = [name for name, stored in record[_FINGERPRINTS_KEY].items() if _fingerprint_of(folder / name) == stored]
+    return [RECORD, *unchanged]
 
 
-def _digest_of(path: Path) -> str | None:
+def _fingerprint_of(path: Path) -> str | None:
     if path.is_symlink():
         return fingerprint(str(path.readlink()))
     return fingerprint(None, [path]) if path.is_file() else None

@@ -20,7 +20,9 @@ _SECONDS_BETWEEN_PLOTS = 60
 
 class RunLog:
     def __init__(self, file: TextIO, plot: Path, training: Stage | None) -> None:
-        self._file, self._plot, self._training = file, plot, training
+        self._file = file
+        self._plot = plot
+        self._training = training
         self._last_plot = time.monotonic()
 
     def show(self, printed: str) -> None:
@@ -33,7 +35,7 @@ class RunLog:
             self.draw()
 
     def draw(self) -> None:
-        """A plot is never worth stopping a run for."""
+        """Bring the plot up to date. If that fails, warn once and go on, since a plot is never worth a run."""
         self._last_plot = time.monotonic()
         try:
             if not loss_curve.is_free(self._plot):
@@ -50,9 +52,11 @@ class RunLog:
 
 @contextmanager
 def run_log(folder: Path, training: Stage | None, warnings: Sequence[str]) -> Iterator[RunLog]:
-    """Until the block ends, the package's own messages go to the log too."""
+    """Open the folder's log. Until the block ends, the package's own messages go there too."""
     with (folder / "run.log").open("a", encoding="utf-8", errors="replace") as file:
-        print(f"# {shlex.join(sys.argv)}", *(f"warning: {each}" for each in warnings), sep="\n", file=file, flush=True)
+        print(f"# {shlex.join(sys.argv)}", file=file, flush=True)
+        for warning in warnings:
+            print(f"warning: {warning}", file=file, flush=True)
         handler = logging.StreamHandler(file)
         handler.setFormatter(logging.Formatter("%(asctime)s | %(message)s", "%Y-%m-%d %H:%M:%S"))
         logging.getLogger("bartgraphsumm").addHandler(handler)

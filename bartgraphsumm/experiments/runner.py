@@ -52,6 +52,7 @@ def _locked(folder: Path, wait: bool) -> Iterator[IO[Any]]:
 
 
 def _complete(stage: Stage, log: RunLog) -> dict[str, Any]:
+    """Run a stage unless it is done, and return its receipt: its time, its peak memory and its commands."""
     # Another run that shares the cache may be in this stage, and then its result serves both.
     with _locked(stage.folder, wait=True) as lock:
         if stage.is_done:
@@ -68,8 +69,12 @@ def _complete(stage: Stage, log: RunLog) -> dict[str, Any]:
         peak = execute(stage, lock, log.show)
         if stage.after:
             stage.after()
-        cost = {"stage": stage.title, "seconds": round(time.monotonic() - started, 1), "peak_megabytes": peak}
-        cost |= {"commands": list(map(shlex.join, stage.commands))}
+        cost = {
+            "stage": stage.title,
+            "seconds": round(time.monotonic() - started, 1),
+            "peak_megabytes": peak,
+            "commands": [shlex.join(words) for words in stage.commands],
+        }
         with open_output(stage.receipt) as stream:
             print(json.dumps(cost, indent=2), file=stream)
         return cost

@@ -1,7 +1,7 @@
 """How much disk the stages that are still to run will take."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +12,13 @@ from bartgraphsumm.model.bart import Bart
 # Measured on Multi-News. The later stages' files are small beside these.
 _BYTES_PER_CLUSTER = {"corpus": 14_000, "annotate": 44_000, "graph": 6_400}
 _BYTES_PER_TOKEN = 3
-_FLOAT32 = 4
+_BYTES_PER_WEIGHT = 4
 _ADAM_MOMENTS = 2
 
 
 @dataclass
 class Need:
-    """`least` is enough if every checkpoint is the best so far, and `most` whatever happens."""
+    """Bytes on one disk. `least` is enough if every checkpoint is the best so far, and `most` whatever happens."""
 
     folder: Path
     free: int
@@ -27,14 +27,15 @@ class Need:
 
 
 def needs_of(plans: Sequence[Plan]) -> list[Need]:
-    """One for each disk."""
+    """What the plans' remaining stages need of each disk."""
     needs: dict[int, Need] = {}
     being_saved: dict[int, int] = {}
     for plan, stage in _waiting(plans):
         existing = next(path for path in stage.folder.absolute().parents if path.exists())
         disk = existing.stat().st_dev
         need = needs.setdefault(disk, Need(stage.folder.parent, shutil.disk_usage(existing).free))
-        size, copies = _size_of(plan, stage), 1
+        size = _size_of(plan, stage)
+        copies = 1
         if stage.kind == "train" and plan.experiment.train:
             # The best, the last and the kept ones may all differ, and each new one is written beside the old.
             copies = 2 + plan.experiment.train.keep_interval_updates
@@ -48,27 +49,30 @@ def needs_of(plans: Sequence[Plan]) -> list[Need]:
     return list(needs.values())
 
 
-def _waiting(plans: Sequence[Plan]) -> Iterator[tuple[Plan, Stage]]:
-    """Rows share stages, which count once."""
+def _waiting(plans: Sequence[Plan]) -> list[tuple[Plan, Stage]]:
+    """Each stage that is not done, with a plan that has it. A stage that rows share counts once."""
     stages = {stage.folder: (plan, stage) for plan in plans for stage in plan.own_stages if not stage.is_done}
-    return iter(stages.values())
+    return list(stages.values())
 
 
 def _size_of(plan: Plan, stage: Stage) -> int:
     experiment = plan.experiment
     if stage.kind in _BYTES_PER_CLUSTER:
-        return _BYTES_PER_CLUSTER[stage.kind] * (plan.count_of(stage.title.split()[1]) or 0)
+        _, split = stage.title.split()
+        return _BYTES_PER_CLUSTER[stage.kind] * (plan.count_of(split) or 0)
     if stage.kind == "prepare":
         tokens = experiment.recipe.max_source_tokens + experiment.recipe.max_target_tokens
         return _BYTES_PER_TOKEN * tokens * sum(plan.count_of(name) or 0 for name in plan.splits)
     if stage.kind not in ("convert", "train"):
         return 0
-    weights = _FLOAT32 * sum(each.numel() for each in Bart.without_weights(experiment.model.config).parameters())
+    weights = _BYTES_PER_WEIGHT * sum(
+        each.numel() for each in Bart.without_weights(experiment.model.config).parameters()
+    )
     has_moments = stage.kind == "train" and experiment.train and not experiment.train.bitfit
     return weights * (1 + _ADAM_MOMENTS) if has_moments else weights
 
 
 def _bytes_in(folder: Path) -> int:
-    """Linked checkpoints count once."""
+    """The size of a folder's files. Hard links to one checkpoint count once."""
     statuses = (file.lstat() for file in folder.glob("*"))
     return sum({status.st_ino: status.st_size for status in statuses}.values())

@@ -13,7 +13,7 @@ Command = list[str]
 
 @dataclass
 class Stage:
-    """`commands` run at the same time, between `before` and `after`. `stdout` takes what they print."""
+    """One step of a run. `commands` run at the same time, between `before` and `after`; `stdout` takes their output."""
 
     title: str
     folder: Path
@@ -25,6 +25,7 @@ class Stage:
 
     @classmethod
     def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
+        """A stage in the cache, whose folder's name changes with its code and with all that it `depends_on`."""
         kind = title.split()[0]
         folder = cache / f"{kind}-{fingerprint([kind, code_version(kind), *depends_on])}"
         return cls(title, folder, folder / result)
@@ -52,9 +53,12 @@ class Stage:
 
 
 def command(*words: object, **options: Any) -> Command:
-    """An option of None or False adds nothing, and one of True adds the bare flag."""
+    """A command line. An option of None or False adds nothing, and one of True adds the bare flag."""
     line = [str(word) for word in words]
     for name, value in options.items():
-        if value is not None and value is not False:
-            line += ["--" + name.replace("_", "-"), *([] if value is True else [str(value)])]
+        if value is None or value is False:
+            continue
+        line.append("--" + name.replace("_", "-"))
+        if value is not True:
+            line.append(str(value))
     return line

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import TINY_SHAPE
+from support import TINY_SHAPE, train
 
 from bartgraphsumm.cli import main
 
@@ -93,6 +93,14 @@ def prepared(sample, vocabulary, tmp_path_factory):
 
     recipe = Recipe(max_source_tokens=128, max_graph_tokens=64, max_target_tokens=24)
     return prepare(find_splits(sample), tmp_path_factory.mktemp("prepared") / "data", recipe, vocabulary).folder
+
+
+@pytest.fixture(scope="session")
+def graph_model(prepared, tmp_path_factory):
+    """A checkpoint with the recipe of `prepared`, after one update."""
+    folder = tmp_path_factory.mktemp("graph_model")
+    train(prepared, folder, "--arch", "bart_tiny_long_graph", "--batch-size", 1, "--max-update", 1)
+    return folder / "checkpoint_last.pt"
 
 
 @pytest.fixture

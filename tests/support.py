@@ -15,6 +15,7 @@ PLUGIN = ("--user-dir", Path(__file__).resolve().parent.parent / "bartgraphsumm"
 FLAGS = """--cpu --criterion label_smoothed_cross_entropy --optimizer adam --lr 1e-3 --required-batch-size-multiple 1
 --no-epoch-checkpoints --num-workers 0 --log-format simple"""
 TRAINING = FLAGS.split()
+T5_MODEL, CHAT_MODEL = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 TINY_SHAPE = {"d_model": 64, "vocab_size": 50265} | {
     f"{side}_{name}": value
     for side in ("encoder", "decoder")
@@ -53,6 +54,13 @@ def random_source(length, seed):
         return Tokens(ids, list(range(seed % 3, count, 7 + seed)), [0, count // 2 + 1])
 
     return Source(tokens(length), tokens(length // 2))
+
+
+@torch.no_grad()
+def log_probability(model, source, ids):
+    """Of a summary's tokens after its forced <s>, by one pass without a cache."""
+    log_probs = model([source], torch.tensor([[EOS, *ids[:-1]]]))[0].log_softmax(dim=-1)
+    return log_probs[range(1, len(ids)), ids[1:]].sum().item()
 
 
 V100, H100 = ("Tesla V100-SXM2-32GB", (7, 0)), ("NVIDIA H100", (9, 0))

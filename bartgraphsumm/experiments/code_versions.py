@@ -25,8 +25,8 @@ SOURCES: dict[str, tuple[str, ...]] = {
 
 
 def code_version(kind: str) -> str:
-    digests = (_digest_of(file) for source in SOURCES[kind] for file in files_of(source))
-    return hashlib.sha256("".join(digests).encode()).hexdigest()[:12]
+    hashes = (_hash_of(file) for source in SOURCES[kind] for file in files_of(source))
+    return hashlib.sha256("".join(hashes).encode()).hexdigest()[:12]
 
 
 @cache
@@ -37,7 +37,7 @@ def files_of(source: str) -> list[Path]:
 
 
 @cache
-def _digest_of(file: Path) -> str:
+def _hash_of(file: Path) -> str:
     """A comment or a change of layout makes no new version."""
     text = file.read_text(encoding="utf-8")
     return hashlib.sha256((ast.unparse(ast.parse(text)) if file.suffix == ".py" else text).encode()).hexdigest()

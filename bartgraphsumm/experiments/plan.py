@@ -251,7 +251,9 @@ class Plan:
 
     def _baseline(self, name: str, label: str, options: dict[str, Any]) -> Stage:
         corpus = self._corpora[name]
-        stage = self._add(f"summarize {name} with {label}", f"{name}.hypo", corpus.key, options)
+        named = (options.get("prompt"), None if options.get("endpoint") else options.get("model"))
+        files = [content_of(Path(path)) for path in named if path and Path(path).exists()]
+        stage = self._add(f"summarize {name} with {label}", f"{name}.hypo", corpus.key, options, *files)
         stage.commands = [command(_SELF, "summarize", corpus.result, "-o", stage.result, **options)]
         return stage
 

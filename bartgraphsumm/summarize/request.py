@@ -1,5 +1,6 @@
 """What a user asks of each summary."""
 
+import sys
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -7,8 +8,6 @@ from bartgraphsumm.decoding.settings import MAX_BEAM, Sampling, Search
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_integer, require_known
 
-# A novel has about as many.
-MAX_WORDS = 100_000
 _SHAPES_SAMPLING = ("temperature", "top_k", "top_p")
 
 
@@ -41,12 +40,12 @@ class Request:
 
     def __post_init__(self) -> None:
         if self.words is not None:
-            require_integer("words", self.words, 1, MAX_WORDS)
+            require_integer("words", self.words, 1)
         if self.batch_size is not None:
             require_integer("batch_size", self.batch_size, 1)
         require_integer("nbest", self.nbest, 1, MAX_BEAM)
         # Search refuses the values that no writer could take.
-        limits = {"min_len": 0, "max_len": MAX_WORDS} | given(min_len=self.min_len, max_len=self.max_len)
+        limits = {"min_len": 0, "max_len": sys.maxsize} | given(min_len=self.min_len, max_len=self.max_len)
         Search(**limits, **given(beam=self.beam, lenpen=self.lenpen, no_repeat_ngram=self.no_repeat_ngram))
         if self.sampling and self.beam not in (None, 1, self.nbest):
             raise InputError("Sampling has no beam; --nbest says how many samples to draw")

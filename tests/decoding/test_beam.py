@@ -2,14 +2,15 @@ import itertools
 
 import pytest
 import torch
-from support import random_source, small_model
+from support import log_probability, random_source, small_model
 from torch.testing import assert_close
 
-from bartgraphsumm.decoding.batching import in_batches
-from bartgraphsumm.decoding.beam import beam_search
-from bartgraphsumm.decoding.packing import RowwiseInt8Linear
+from bartgraphsumm.decoding.batching import batches_by_length, in_batches
+from bartgraphsumm.decoding.beam import beam_search, n_best
+from bartgraphsumm.decoding.packing import PackedLinear, RowwiseInt8Linear
 from bartgraphsumm.decoding.precision import place
 from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.model.kernels import has_onednn
 from bartgraphsumm.model.tokens import BOS, EOS
 
 SOURCES = [random_source(length, seed) for seed, length in enumerate((5, 60, 33, 12))]
@@ -49,6 +50,27 @@ def test_a_summary_is_the_same_in_any_batch_and_obeys_its_limits():
         assert len(set(itertools.pairwise(tokens))) == len(tokens) - 1
 
 
+@torch.no_grad()
+def test_the_n_best_differ_and_have_the_scores_of_a_full_pass():
+    model, search = small_model(), Search(4, 3, 20, 0.7, 0)
+    for source, hypotheses in zip(SOURCES, n_best(model, SOURCES, search), strict=True):
+        assert len({tuple(each.ids) for each in hypotheses}) == 4
+        assert hypotheses == sorted(hypotheses, key=lambda each: -each.score)
+        for each in hypotheses:
+            assert each.score == pytest.approx(
+                log_probability(model, source, each.ids) / len(each.ids) ** 0.7, abs=1e-4
+            )
+
+
+@pytest.mark.skipif(not has_onednn(), reason="this torch has no oneDNN for this processor")
+@torch.no_grad()
+def test_packed_weights_are_used_and_multiply_as_plain_ones():
+    plain, packed = small_model().decoder.layers[0].fc1, place(small_model(), CPU, "float32").decoder.layers[0].fc1
+    assert isinstance(packed, PackedLinear)
+    states = torch.randn(3, 4, plain.in_features)
+    assert_close(packed(states), plain(states), atol=1e-4, rtol=1e-4)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float16", "int8", "auto"])
 @torch.no_grad()
 def test_each_number_type_stays_close_to_the_plain_model(dtype):
@@ -70,11 +92,13 @@ def test_int8_keeps_a_quiet_token_exact_beside_a_loud_one():
 
 
 def test_batches_hold_like_lengths_and_results_keep_their_order():
-    sources, batches = [random_source(length, 0) for length in (900, 10, 905, 12, 400)], []
+    lengths, decoded = [900, 10, 905, 12, 400], []
 
     def decode(batch):
-        batches.append([len(source.text) - 2 for source in batch])
-        return [str(length) for length in batches[-1]]
+        decoded.append(batch)
+        return [str(length) for length in batch]
 
-    assert list(in_batches(iter(sources), 2, decode)) == ["900", "10", "905", "12", "400"]
-    assert batches[0] == [900, 905]
+    results = in_batches(lengths, batches_by_length(dict(enumerate(lengths)), 2), decode)
+    assert next(results) == "900"
+    assert decoded == [[900, 905]]
+    assert list(results) == ["10", "905", "12", "400"]

@@ -52,7 +52,7 @@ def flag(outcome, name):
     ("setting", "cause"),
     [
         ("evaluate.metrics=[roug1]", "Unknown metric 'roug1'"),
-        ("baselines.a={method: leed}", "baselines.a: method must be one of"),
+        ("baselines.a={method: leed}", "baselines.a: --method must be one of"),
         ("baselines.a={method: lead, word: 9}", "did you mean words?"),
         ("baselines.a={method: lead, beam: 2}", "no effect"),
         ("baselines.a={min-len: 9, max_len: 3}", "must not exceed"),
@@ -183,14 +183,16 @@ def test_a_model_that_reads_no_graph_gets_none_built(cli, root):
 def test_a_baseline_has_the_options_of_summarize():
     options = typer.main.get_command(app).commands["summarize"].params
     flags = {name for option in options for name in (*option.opts, *option.secondary_opts) if name.startswith("--")}
-    assert flags - {"--output"} == {"--" + field.name.replace("_", "-") for field in fields(Baseline)}
+    assert flags - {"--output", "--json", "--nbest"} == {
+        "--" + field.name.replace("_", "-") for field in fields(Baseline)
+    }
 
 
 @pytest.fixture
 def editable_code(root, tmp_path, monkeypatch):
     def forget():
         code_versions.files_of.cache_clear()
-        code_versions._digest_of.cache_clear()
+        code_versions._hash_of.cache_clear()
 
     for package in ("bartgraphsumm", "graph_construction"):
         shutil.copytree(root / package, tmp_path / "code" / package, ignore=shutil.ignore_patterns("__pycache__"))

@@ -1,5 +1,7 @@
 """Stock fairseq commands, in processes of their own."""
 
+import json
+import math
 import re
 import shutil
 
@@ -22,7 +24,9 @@ def start(cli, tiny_bart, tmp_path):
     return convert
 
 
-@pytest.mark.parametrize("arch", ["bart_tiny_baseline", "bart_tiny_long", "bart_tiny_long_graph"])
+@pytest.mark.parametrize(
+    "arch", [pytest.param("bart_tiny_baseline", marks=pytest.mark.slow), "bart_tiny_long", "bart_tiny_long_graph"]
+)
 def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prepared, sample, tmp_path, arch):
     # No example fits in 50 tokens, and none may be skipped for that.
     flags = *start(arch), "--max-tokens", 50
@@ -34,7 +38,7 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
 
     last, search = tmp_path / "checkpoint_last.pt", ("--beam", 3, "--min-len", 4, "--lenpen", 2)
     decoding = "--cpu", "--path", last, "--max-len-b", 40, "--no-repeat-ngram-size", 3, "--results-path", tmp_path
-    program("fairseq-generate", prepared, *PLUGIN, *search, *decoding)
+    program("fairseq-generate", prepared, *PLUGIN, *search, *decoding, "--nbest", 3)
     theirs = read_summaries(tmp_path / "generate-test.txt")
     assert len(set(theirs)) == 3
     assert (
@@ -42,6 +46,14 @@ def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prep
         == theirs
     )
     assert cli("generate", prepared, "--model", last, *search, "--max-len", 40).stdout.splitlines() == theirs
+
+    log = (tmp_path / "generate-test.txt").read_text()
+    lines = cli("generate", prepared, "--model", last, *search, "--max-len", 40, "--nbest", 3).stdout.splitlines()
+    assert len(lines) == 3
+    for number, line in enumerate(lines):
+        # fairseq prints logarithms to base 2.
+        scores = [float(score) * math.log(2) for score in re.findall(rf"^D-{number}\t(\S+)", log, re.MULTILINE)]
+        assert [each["score"] for each in json.loads(line)["candidates"]] == pytest.approx(scores, abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,7 @@ def test_a_run_that_ends_in_its_warm_up_is_warned_of():
     assert rate_warning(20_000, 500, 20_000) is None
 
 
+@pytest.mark.slow
 def test_a_run_begun_on_two_processes_goes_on_in_one_from_the_same_place(prepared, tmp_path):
     flags = *TINY, *EXACT, *DECAY, "--total-num-update", 9, "--batches-per-update", 2
     train(prepared, tmp_path / "one", *flags, "--max-update", 4)

@@ -61,14 +61,26 @@ def test_the_graph_pans_zooms_and_leads_to_sentences(visit, compared):
     expect(page.locator(".support")).to_have_text(sentence)
 
 
-def test_text_graph_and_cut_parts_are_told_apart(cli, visit, tmp_path):
+def test_text_graph_and_cut_parts_are_told_apart(cli, visit, tmp_path, graph_model):
     filler = "It was so. " * 300
     (tmp_path / "a.txt").write_text(f"Ann Lee bought a boat. {filler}Ann Lee sold a horse. Oh well.")
     (tmp_path / "h").write_text("A boat.")
-    cli("report", tmp_path / "a.txt", tmp_path / "h", "-o", tmp_path / "page.html")
+    cli("report", tmp_path / "a.txt", tmp_path / "h", "--model", graph_model, "-o", tmp_path / "page.html")
     sources = visit(tmp_path / "page.html").locator("#sources")
     for text, read in (("bought a boat", "text"), ("sold a horse", "graph"), ("Oh well", "cut")):
         expect(sources.get_by_text(text)).to_have_attribute("data-read", read)
+
+
+def test_what_a_system_read_is_shown_only_where_it_is_known(cli, visit, tiny_bart, tmp_path):
+    (tmp_path / "a.txt").write_text("Ann Lee bought a boat. " + "It was so. " * 30 + "Oh well.")
+    (tmp_path / "theirs").write_text("A boat.")
+    short = "--model", tiny_bart, "--max-source-tokens", 32, "--max-len", 8
+    cli("summarize", tmp_path / "a.txt", *short, "--json", "-o", tmp_path / "ours.jsonl")
+    cli("report", tmp_path / "a.txt", tmp_path / "ours.jsonl", tmp_path / "theirs", "-o", tmp_path / "page.html")
+    page = visit(tmp_path / "page.html", "#1")
+    expect(page.locator("#sources").get_by_text("Oh well")).to_have_attribute("data-read", "cut")
+    page.get_by_role("button", name="theirs").click()
+    expect(page.locator("#sources [data-read=cut]")).to_have_count(0)
 
 
 def test_a_screenplay_shows_its_scenes_kept_and_dropped(cli, visit, ferry, tiny_bart, tmp_path):

@@ -8,12 +8,9 @@ import pytest
 
 from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.documents import read_content, read_screenplay_lines
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
 from bartgraphsumm.screenplay.lines import label_lines
 from bartgraphsumm.screenplay.script import Element, screenplay_of
-from bartgraphsumm.summarize.strategies.plot import runs_of_scenes
 
 INDENTS = {"scene": 0, "action": 0, "character": 22, "parenthetical": 16, "dialogue": 10, "transition": 45}
 
@@ -130,15 +127,6 @@ def test_a_story_budget_reaches_the_ending_that_a_cut_loses(cli, ferry, vocabula
     assert "Ansel" in story
     assert "Ansel" not in cut
     assert 150 < len(vocabulary.encode(story.strip())) <= 200
-
-
-def test_a_short_model_reads_runs_of_scenes_in_order(cli, ferry, vocabulary, tiny_bart):
-    (cluster,) = Corpus([ferry])
-    runs = runs_of_scenes(cluster, InputEncoder(Recipe(max_source_tokens=128), vocabulary), None)
-    assert len(runs) > 3
-    assert [passage for run in runs for passage in run] == extract(cluster.screenplay, Extraction())
-    arguments = "summarize", ferry, "--model", tiny_bart, "--max-source-tokens", 128, "--words", 200, "--beam", 1
-    assert cli(*arguments).stdout != cli(*arguments, "--no-screenplay").stdout
 
 
 @pytest.mark.parametrize("name", ["Big-Fish", "Brick-and-Steel"])

@@ -1,84 +1,148 @@
+"""The strategies, with a writer whose words are known beforehand."""
+
 import logging
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from bartgraphsumm import Summarizer
+from bartgraphsumm import InputError, Summarizer
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.corpora import Corpus, read_summaries
-from bartgraphsumm.evaluation import rouge
-from bartgraphsumm.inputs.encoding import InputEncoder
-from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.summarize.selection.baselines import extract
-from bartgraphsumm.summarize.selection.salience import most_salient
-from bartgraphsumm.summarize.strategies.in_parts import Digest
+from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.screenplay.script import parse_screenplay
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.strategies import choose, in_parts
+from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.summarize.writers.base import Profile
+from bartgraphsumm.summarize.writers.prompted import PromptedWriter
+from bartgraphsumm.text.prose import count_words, one_line
 
 SOURCE = Cluster("1", ("The ferry sank near Oban on Monday. Divers found the wreck. The captain was arrested.",))
+NEWS_MODEL = Profile("news", 1024, 1023, own_search=Search(max_len=140))
 
 
-def count_words(text):
-    return len(text.split())
+@pytest.fixture(scope="module")
+def long_news(sample):
+    return [document for cluster in Corpus([sample / "train.source"]) for document in cluster.documents]
 
 
-@pytest.fixture
-def encoder(vocabulary):
-    return InputEncoder(Recipe(1024, global_tokens="none", graph_input="none"), vocabulary)
+class Copier(PromptedWriter):
+    """Writes what it read, or `answer`, and remembers its batches."""
+
+    def __init__(self, answer=None, **profile):
+        self.profile, self.answer, self.batches = replace(NEWS_MODEL, **profile), answer, []
+
+    def cost(self, text):
+        return count_words(text)
+
+    def join(self, documents):
+        return "\n".join(documents)
+
+    def write(self, tasks, request):
+        self.batches.append([task.input.content for task in tasks])
+        return [[Candidate(self.answer or one_line(task.input.content), -1.0)] for task in tasks]
 
 
-def test_the_shared_fact_is_chosen_once_and_the_menu_never():
-    fact = "The ferry sank near Oban on Monday night."
-    documents = [f"Home Sport Weather\n{fact} Gulls are grey.", f"{fact} Divers found the ferry near Oban."]
-    assert [each.text for each in most_salient(documents, 14, count_words)] == [fact, documents[1][len(fact) + 1 :]]
+@pytest.mark.parametrize(
+    ("is_film", "profile", "options", "strategy"),
+    [
+        (False, {}, {}, "parts"),
+        (False, {}, {"max_len": 100}, "one-pass"),
+        (False, {}, {"strategy": "extract"}, "extract"),
+        (False, {"has_chosen_limit": True}, {}, "one-pass"),
+        (False, {"own_search": Search(min_len=10, max_len=60)}, {}, "one-pass"),
+        (False, {"own_search": None}, {}, "one-pass"),
+        (False, {"is_trained_here": True}, {}, "one-pass"),
+        (True, {}, {}, "plot"),
+        (True, {}, {"strategy": "parts"}, "plot"),
+        (True, {"input_limit": 16384}, {}, "one-pass"),
+        (True, {"is_trained_here": True}, {}, "one-pass"),
+    ],
+)
+def test_the_strategy_suits_the_input_and_the_writer(ferry, is_film, profile, options, strategy):
+    cluster = replace(SOURCE, screenplay=parse_screenplay(ferry.read_text())) if is_film else SOURCE
+    assert choose(cluster, replace(NEWS_MODEL, **profile), Request(**options)) == strategy
 
 
-@given(st.lists(st.text('abİ .\n"A', max_size=80), max_size=4), st.integers(0, 30))
-def test_chosen_sentences_fit_the_budget_in_the_order_of_the_source(documents, budget):
-    chosen = most_salient(documents, budget, count_words)
-    assert sum(count_words(each.text) for each in chosen) <= budget
-    assert all(documents[each.document][each.start : each.end] == each.text for each in chosen)
-    assert chosen == sorted(chosen, key=lambda each: (each.document, each.start))
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"strategy": "plot"}, "not a screenplay"), ({"strategy": "guess"}, "guess"), ({"seed": 3}, "--sampling")],
+)
+def test_an_impossible_strategy_is_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        Summarizer(Copier()).summarize(SOURCE.documents, **options)
 
 
-def test_salient_sentences_beat_the_lead_on_real_news(shared_data):
-    clusters = [cluster.documents for cluster in Corpus([shared_data / "multi_news/val.source"])]
-    references = read_summaries(shared_data / "multi_news/val.target")
-    lead, salient = (
-        rouge([extract(documents, method) for documents in clusters], references, metrics=["rouge2"]).means["rouge2"].f1
-        for method in ("lead", "salient")
-    )
-    assert salient > lead + 1
+@pytest.mark.parametrize("strategy", ["one-pass", "parts", "extract"])
+def test_a_summary_names_just_the_words_that_its_writer_got(long_news, strategy):
+    documents = {f"file{number}": "\ufeff  " + text.replace(" ", "  ") for number, text in enumerate(long_news)}
+    writer = Copier(input_limit=200)
+    summary = Summarizer(writer).summary(documents, strategy=strategy)
+    assert summary.strategy == strategy
+    assert all(documents[span.document][span.start : span.end] == span.text for span in summary.read)
+    got = " ".join(text for batch in writer.batches for text in batch).split()
+    assert sorted(word for span in summary.read for word in span.text.split()) == sorted(got)
+    assert 100 < len(got) < sum(map(count_words, long_news))
 
 
-def test_invented_repeated_and_unfinished_sentences_are_dropped(encoder):
+def test_a_plot_is_written_from_runs_of_scenes_in_order(ferry):
+    script, writer = ferry.read_text(), Copier(input_limit=100)
+    summary = Summarizer(writer).summary(script, batch_size=1)
+    runs = [run for (run,) in writer.batches]
+    assert (summary.strategy, len(runs) > 3) == ("plot", True)
+    assert not any("INT." in run or "EXT." in run for run in runs)
+    places = [script.index(sentence) for sentence in summary.sentences if sentence in script]
+    assert places == sorted(places)
+    assert places[0] < 0.2 * len(script) < 0.8 * len(script) < places[-1]
+    assert all(script[span.start : span.end] == span.text for span in summary.read)
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_batch_size_counts_parts(long_news, size):
+    writer = Copier()
+    list(Summarizer(writer).summarize_many([long_news] * 3, batch_size=size))
+    assert max(map(len, writer.batches)) == size
+    assert sum(map(len, writer.batches)) > 3
+
+
+def test_a_lone_string_is_one_cluster():
+    assert list(Summarizer(Copier()).summarize_many("The ferry sank.")) == ["The ferry sank."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words", "text"),
+    [
+        ("The ferry sank. Divers found the", 20, "The ferry sank."),
+        ("The ferry sank. Divers found the wreck.", 6, "The ferry sank."),
+        ("A ferry that had left Oban on Monday sank. Divers then found the wreck.", 6, "Divers then found the wreck."),
+        ("A ferry that had left Oban on Monday with its", 7, "The ferry sank near Oban on Monday."),
+        ("A ferry that had left Oban on Monday sank.", 2, "A ferry…"),
+    ],
+)
+def test_a_word_limit_ends_with_a_sentence_or_shows_that_it_cannot(answer, words, text):
+    assert Summarizer(Copier(answer)).summarize(SOURCE.documents, words=words) == text
+
+
+def test_invented_repeated_and_unfinished_sentences_are_dropped():
     parts = [
         "The ferry sank near Oban. For confidential support call the Samaritans.",
         "Near Oban, the ferry sank. Divers found the wreck. The captain was",
     ]
-    assert Digest(encoder).join(SOURCE, parts) == "The ferry sank near Oban. Divers found the wreck."
+    assert in_parts.join(parts, SOURCE, None) == "The ferry sank near Oban. Divers found the wreck."
 
 
-def test_a_word_limit_shortens_the_longest_part_and_keeps_the_last(encoder):
+def test_a_word_limit_shortens_the_longest_part_and_keeps_the_last():
     parts = ["The ferry sank near Oban. Divers found the wreck.", "The captain was arrested."]
-    assert Digest(encoder, 10).join(SOURCE, parts) == "The ferry sank near Oban. The captain was arrested."
+    assert in_parts.join(parts, SOURCE, 10) == "The ferry sank near Oban. The captain was arrested."
 
 
-@pytest.mark.parametrize("text", ["It rained.", "word " * 2000, "It rained all day. " * 500])
-def test_a_short_unpunctuated_or_repetitive_cluster_is_read_in_one_pass(encoder, text):
-    assert Digest(encoder).runs([text]) == []
+@pytest.mark.parametrize("text", ["It rained.", "word " * 2000, "It rained all day. " * 500], ids=len)
+def test_a_short_unpunctuated_or_repetitive_cluster_is_read_in_one_pass(text):
+    assert Summarizer(Copier()).summary(text).strategy == "one-pass"
 
 
-def test_choosing_among_many_documents_is_announced(encoder, caplog):
-    documents = tuple(f"Ferry number{n} sank near port{n} on day{n}." for n in range(300))
+def test_choosing_among_many_documents_is_announced(caplog):
+    documents = [f"Ferry number{n} sank near port{n} on day{n}." for n in range(300)]
     with caplog.at_level(logging.WARNING, "bartgraphsumm"):
-        assert len(Digest(encoder).parts_of(Cluster("1", documents))) == 4
+        assert Summarizer(Copier()).summary(documents).strategy == "parts"
     assert "300 documents" in caplog.text
-
-
-def test_parts_and_single_passes_keep_their_places_in_a_batch(articles):
-    long = [path.read_text() for path in articles] + read_summaries(articles[0].parents[1] / "sample/val.target")
-    summaries = list(Summarizer.load().summarize_many([[], long, ["A moose swam to Oban."]], words=100, beam=1))
-    assert summaries[0] == ""
-    assert "lighthouse" in summaries[1]
-    assert 60 < count_words(summaries[1]) <= 100
-    assert "moose" in summaries[2]

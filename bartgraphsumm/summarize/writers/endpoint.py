@@ -14,7 +14,7 @@ from bartgraphsumm.runtime.settings import require_number
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Input, Loading, Task
-from bartgraphsumm.summarize.writers.prompted import PromptedWriter, best_first, profile_for, tidy_answer
+from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
 from bartgraphsumm.text.prose import one_line
 
@@ -30,7 +30,7 @@ _ASSUMED_CONTEXT = 4096
 _ANSWER_TOKENS = 1024
 # The server knows its own limit, and says so.
 _LONGEST_ANSWER = 100_000
-# Its tokenizer is not known. On English news, this counts about a fifth more than BART's.
+# Its tokenizer is not known. On English news, this counts about a tenth more than BART's.
 _ESTIMATED_TOKEN = re.compile(r"[A-Za-z]{1,6}|\S|\n")
 _CONTROL_TOKEN = re.compile(r"<(?=\|\w+\|>)")
 # Some servers refuse these, and the summary does not depend on them.
@@ -97,7 +97,7 @@ class EndpointWriter(PromptedWriter):
             settings["extra_body"] = {"top_k": sampling.top_k}
         # Few servers take `n`, so each sample is a request with a seed of its own. Some take only 31 bits.
         seeds = [sampling.seed_for([prompt, number]) >> 1 for number in range(request.nbest)]
-        return best_first([self._candidate(self._ask(settings | {"seed": seed})) for seed in seeds])
+        return by_score([self._candidate(self._ask(settings | {"seed": seed})) for seed in seeds])
 
     def _ask(self, settings: dict[str, Any], may_drop: Sequence[str] = ()) -> Any:
         """The server's answer. A setting that it refuses by name, and that we can do without, is not sent again."""

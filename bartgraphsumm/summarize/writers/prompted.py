@@ -88,7 +88,7 @@ def tidy_answer(answer: str, is_cut_off: bool) -> str:
     return one_line(" ".join(dict.fromkeys(sentences)))
 
 
-def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+def by_score(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Candidates without scores keep their order."""
     if any(each.score is None for each in candidates):
         return list(candidates)

@@ -22,7 +22,7 @@ from bartgraphsumm.runtime.settings import require_choice
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Loading, Task
-from bartgraphsumm.summarize.writers.prompted import PromptedWriter, best_first, profile_for, tidy_answer
+from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
 from bartgraphsumm.text.prose import one_line
 
@@ -96,7 +96,7 @@ class TransformersWriter(PromptedWriter):
         results = []
         for number, prompt in enumerate(prompts):
             own_rows = rows[number * request.nbest : (number + 1) * request.nbest]
-            results.append(best_first([self._candidate(prompt, row, search, request) for row in own_rows]))
+            results.append(by_score([self._candidate(prompt, row, search, request) for row in own_rows]))
         return results
 
     def _candidate(self, prompt: list[int], row: list[int], search: Search, request: Request) -> Candidate:

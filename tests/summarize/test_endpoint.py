@@ -1,0 +1,199 @@
+"""A real server for the answers, and a scripted one for the faults. Both are on the loopback address."""
+
+import json
+import socket
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from support import BIN, CHAT_MODEL, T5_MODEL
+
+from bartgraphsumm import Summarizer
+from bartgraphsumm.summarize.writers.endpoint import base_url
+
+ARTICLE = "A moose swam from Mull to Oban on Monday. Police led it to a park, where it ate the roses and fell asleep."
+
+
+def answer(text, **choice):
+    return 200, {"choices": [{"message": {"content": text}, "finish_reason": "stop", **choice}]}
+
+
+def fault(status, message):
+    return status, {"error": {"message": message}}
+
+
+class Scripted(BaseHTTPRequestHandler):
+    """Gives the server's `answers` in turn, and then the last again. None is no answer at all."""
+
+    def do_GET(self):
+        self.reply(200, {"data": self.server.models})
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
+        answers = self.server.answers
+        if reply := answers.pop(0) if len(answers) > 1 else answers[0]:
+            self.reply(*reply)
+        else:
+            self.server.is_over.wait()
+
+    def reply(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After-Ms", "1")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
+        server.models, server.answers, server.requests = [{"id": "only"}], [answer("A moose swam.")], []
+        server.url, server.is_over = f"http://127.0.0.1:{server.server_port}", threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.is_over.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def summarize(cli, server, tmp_path):
+    (tmp_path / "a.txt").write_text(ARTICLE)
+    return lambda *options: cli("summarize", tmp_path / "a.txt", "--endpoint", server.url, *options)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def test_a_real_server_writes_what_the_same_model_writes_here(tmp_path):
+    port = free_port()
+    command = [BIN / "transformers", "serve", CHAT_MODEL, "--host", "127.0.0.1", "--port", str(port)]
+    with (tmp_path / "log").open("w") as log:
+        process = subprocess.Popen([*command, "--device", "cpu", "--dtype", "float32"], stdout=log, stderr=log)
+    try:
+        local = Summarizer.load(CHAT_MODEL, device="cpu").summarize(ARTICLE, words=30)
+        while not is_listening(port):
+            assert process.poll() is None, (tmp_path / "log").read_text()
+            time.sleep(0.2)
+        summary = Summarizer.load(CHAT_MODEL, endpoint=f"http://127.0.0.1:{port}").summary(ARTICLE, words=30)
+    finally:
+        process.kill()
+        process.wait()
+    assert summary.text == local
+    assert "Oban" in local
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_server_gets_the_key_and_the_prompt(summarize, server, tmp_path, encoding):
+    (tmp_path / "p.txt").write_bytes('Résumé in {Words} words, not as {"json": 1}.\r\n'.encode(encoding))
+    assert summarize("--prompt", tmp_path / "p.txt", "--words", 20).stdout == "A moose swam.\n"
+    (request,) = server.requests
+    assert (request["key"], request["path"], request["model"]) == ("Bearer sk-secret", "/v1/chat/completions", "only")
+    assert request["messages"][0]["content"] == f'Résumé in 20 words, not as {{"json": 1}}.\n\n{ARTICLE}'
+
+
+def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize, server):
+    server.answers = [fault(429, "busy"), fault(503, "down"), answer("It swam."), fault(500, "no sk-secret here")]
+    assert summarize().stdout == "It swam.\n"
+    assert summarize().is_refusal("status 500: no OPENAI_API_KEY here")
+    assert len(server.requests) == 3 + 4
+
+
+@pytest.mark.parametrize(
+    ("reply", "options", "cause"),
+    [
+        (fault(401, "wrong key"), (), "OPENAI_API_KEY"),
+        (fault(400, "the context is 10 tokens"), (), "the context is 10 tokens"),
+        ((200, {"welcome": True}), (), "check the address"),
+        (answer("<think>Hm", finish_reason="length"), (), "--max-len"),
+        (None, ("--timeout", 0.2), "raise --timeout"),
+        (None, ("--nbest", 2), "--sampling"),
+        (None, ("--beam", 2), "no effect"),
+    ],
+)
+def test_a_failure_gets_one_line(summarize, server, reply, options, cause):
+    server.answers = [reply]
+    assert summarize(*options).is_refusal(cause)
+
+
+def test_a_server_that_is_gone_or_has_several_models_is_named(summarize, server):
+    server.models = [{"id": "a"}, {"id": "b"}]
+    assert summarize().is_refusal("a, b", "--model")
+    server.shutdown()
+    server.socket.close()
+    assert summarize().is_refusal(server.url, "cannot be reached")
+
+
+def test_a_setting_that_the_server_refuses_is_left_out(summarize, server):
+    server.answers = [fault(400, "no logprobs"), fault(400, "use max_completion_tokens"), answer("It swam.")]
+    assert json.loads(summarize("--json").stdout)["score"] is None
+    assert {"logprobs", "max_tokens", "max_completion_tokens"} & server.requests[-1].keys() == {"max_completion_tokens"}
+
+
+def test_samples_have_seeds_of_their_own_and_come_best_first(summarize, server):
+    server.answers = [
+        answer(text, logprobs={"content": [{"logprob": each} for each in log_probs]})
+        for text, log_probs in (("Worse.", [-3, -1]), ("Better.", [-1, 0]))
+    ]
+    candidates = json.loads(summarize("--sampling", "--nbest", 2).stdout)["candidates"]
+    assert candidates == [{"text": "Better.", "score": -0.5}, {"text": "Worse.", "score": -2}]
+    assert len({request["seed"] for request in server.requests}) == 2
+
+
+def test_a_long_cluster_is_cut_to_the_servers_context_or_with_a_warning(summarize, server, tmp_path):
+    (tmp_path / "a.txt").write_text(" ".join(f"Moose {number} swam." for number in range(2000)))
+    assert "--max-source-tokens" in summarize().stderr
+    server.models = [{"id": "only", "max_model_len": 32768}]
+    assert "warning" not in summarize().stderr
+    assert ["Moose 1999" in request["messages"][0]["content"] for request in server.requests] == [False, True]
+
+
+def test_a_stopped_corpus_resumes_without_asking_twice(cli, server, sample, tmp_path):
+    server.answers = [answer("One."), fault(400, "no credit"), answer("Two."), answer("Three.")]
+    job = "summarize", sample / "test.source", "--endpoint", server.url, "--batch-size", 1, "-o", tmp_path / "out"
+    assert cli(*job).is_refusal("no credit")
+    assert cli(*job).exit_code == 0
+    assert (tmp_path / "out").read_text() == "One.\nTwo.\nThree.\n"
+
+
+@pytest.mark.parametrize("typed", ["http://h:1", " http://h:1/v1/", "http://h:1/v1/chat/completions"])
+def test_an_address_may_be_typed_in_any_usual_way(typed):
+    assert base_url(typed) == "http://h:1/v1"
+
+
+def test_each_kind_of_writer_is_a_baseline_of_a_run(cli, server, tiny_bart, sample, tmp_path):
+    baselines = {
+        "t5": {"model": T5_MODEL, "max_len": 12, "beam": 1},
+        "chat": {"model": CHAT_MODEL, "max_len": 6, "max_source_tokens": 40},
+        "served": {"endpoint": server.url, "prompt": str(tmp_path / "prompt.txt")},
+    }
+    config = {
+        "model": {"start": str(tiny_bart), "arch": "bart_tiny_baseline"},
+        "recipe": {"graph_input": "none", "global_tokens": "none"},
+        "train": None,
+        "generate": {"min_len": 2, "max_len": 4},
+        "limit": {"test": 1},
+        "baselines": baselines,
+    }
+    (tmp_path / "config.yaml").write_text(json.dumps(config))
+    for instruction in ("Be brief.", "Be briefer."):
+        (tmp_path / "prompt.txt").write_text(instruction)
+        outcome = cli("run", tmp_path / "config.yaml", "--data", sample, "--out", tmp_path / "run")
+        assert outcome.exit_code == 0, outcome.stderr
+        assert server.requests[-1]["messages"][0]["content"].startswith(instruction)
+    for label in baselines:
+        assert (tmp_path / f"run/test.{label}.hypo").read_text().strip()
+        assert json.loads((tmp_path / f"run/test.{label}.scores.json").read_text())["count"] == 1

@@ -1,0 +1,24 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bartgraphsumm.text.alignment import carry_over
+
+
+def carried(phrase, text, other):
+    start = text.index(phrase)
+    return [other[start:end] for start, end in carry_over([(start, start + len(phrase))], text, other)]
+
+
+def test_a_stretch_skips_what_was_removed_and_keeps_what_was_respelt():
+    original = "Menu\n\nStone  &amp; Field sank. ADVERTISEMENT Nobody\r\ndied. More soon."
+    cleaned = "Stone & Field sank. Nobody died. More soon."
+    assert carried(cleaned[:32], cleaned, original) == ["Stone  &amp; Field sank.", "Nobody\r\ndied."]
+
+
+@given(st.lists(st.tuples(st.sampled_from([" ", "\n", " \t "]), st.booleans()), min_size=1, max_size=40), st.data())
+def test_the_same_words_are_found_whatever_the_spacing(words, data):
+    original = "".join(f"{space}w{number}." for number, (space, _) in enumerate(words))
+    kept = [f"w{number}." for number, (_, is_kept) in enumerate(words) if is_kept]
+    first = data.draw(st.integers(0, len(kept)))
+    wanted = kept[first : data.draw(st.integers(first, len(kept)))]
+    assert " ".join(carried(" ".join(wanted), " ".join(kept), original)).split() == wanted

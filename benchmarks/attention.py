@@ -1,6 +1,6 @@
 """One attention layer of base size, forward and backward, against transformers' LED layer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from bartgraphsumm.checkpoints.led import to_led
 from bartgraphsumm.model.attention import FullAttention, WindowAttention
 from bartgraphsumm.model.windows import WindowPlan
-from benchmarks.harness import Job, compare, machine, parser, report
+from benchmarks.harness import Job, Row, compare, machine, parser
 from benchmarks.models import base_config, global_mask, led_config, random_tokens
 
 CASES = ((4096, 128, 32), (4096, 512, 32), (8192, 1024, None))
@@ -57,16 +57,21 @@ def _job(layer: nn.Module, length: int, device: str, forward: Callable[[Tensor],
     return step
 
 
+def rows(device: str, rounds: int) -> Iterator[Row]:
+    for length, window, global_every in CASES:
+        builders = {build.__name__: partial(build, length, window, global_every, device) for build in (ours, led)}
+        mine, peer = compare(builders, rounds).values()
+        difference = (torch.tensor(mine.output) - torch.tensor(peer.output)).abs().max().item()
+        assert difference < 1e-4, difference
+        marks = f"a global token every {global_every}" if global_every else "one global token"
+        yield Row(f"Attention on {length} tokens, window {window}, {marks}", mine, peer, f"within {difference:.0e}")
+
+
 def main() -> None:
     options = parser(__doc__, rounds=5).parse_args()
     print(machine(options.device))
-    for case in CASES:
-        builders = {build.__name__: partial(build, *case, options.device) for build in (ours, led)}
-        mine, peer = compare(builders, options.rounds).values()
-        difference = (torch.tensor(mine.output) - torch.tensor(peer.output)).abs().max().item()
-        assert difference < 1e-4, difference
-        marks = f"a global token every {case[2]}" if case[2] else "one global token"
-        report(f"{case[0]} tokens, window {case[1]}, {marks}", mine, peer, f"results within {difference:.0e}")
+    for row in rows(options.device, options.rounds):
+        print(row, flush=True)
 
 
 if __name__ == "__main__":

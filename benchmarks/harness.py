@@ -1,5 +1,6 @@
 """Times contenders in turn. Each lives in a process of its own, so that its peak memory is its own."""
 
+import gc
 import multiprocessing
 import os
 import platform
@@ -10,7 +11,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -29,9 +30,32 @@ class Result:
     output: Any
 
 
-def parser(description: str | None, rounds: int) -> ArgumentParser:
+TABLE_HEAD = "| Work | Speed | Seconds, ours and the peer's | Peak MB | Outputs |\n|---|---|---|---|---|"
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    ours: Result
+    peer: Result
+    agreement: str
+
+    def __str__(self) -> str:
+        speed, seconds, memory = self._figures()
+        return f"{self.title}: {speed} ({seconds} s; {memory} MB; {self.agreement})"
+
+    def in_table(self) -> str:
+        return "| " + " | ".join([self.title, *self._figures(), self.agreement]) + " |"
+
+    def _figures(self) -> tuple[str, str, str]:
+        ours, peer = self.ours, self.peer
+        seconds, memory = f"{ours.seconds:.4g} and {peer.seconds:.4g}", f"{ours.megabytes} and {peer.megabytes}"
+        return f"{peer.seconds / ours.seconds:.2f}x", seconds, memory
+
+
+def parser(description: str | None, rounds: int, device: str = "cpu") -> ArgumentParser:
     options = ArgumentParser(description=description)
-    options.add_argument("--device", default="cpu")
+    options.add_argument("--device", default=device)
     options.add_argument("--rounds", type=int, default=rounds)
     return options
 
@@ -64,16 +88,14 @@ def compare(builders: Mapping[str, Callable[[], Job]], rounds: int, warm_up: boo
     }
 
 
-def report(title: str, ours: Result, peer: Result, agreement: str) -> None:
-    print(
-        f"{title}: {peer.seconds / ours.seconds:.2f}x ({ours.seconds:.3f} s against {peer.seconds:.3f} s; "
-        f"{ours.megabytes} MB against {peer.megabytes} MB; {agreement})",
-        flush=True,
-    )
-
-
 def _build(builder: Callable[[], Job]) -> None:
     _jobs.append(builder())
+    gc.collect()
+    # What loading and converting took is not the job's.
+    if torch.cuda.is_initialized():
+        torch.cuda.reset_peak_memory_stats()
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
 
 
 def _run() -> Result:
@@ -81,6 +103,12 @@ def _run() -> Result:
     output = _jobs[0]()
     if torch.cuda.is_initialized():
         torch.cuda.synchronize()
-        return Result(time.perf_counter() - started, torch.cuda.max_memory_allocated() >> 20, output)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    return Result(time.perf_counter() - started, peak, output)
+    return Result(time.perf_counter() - started, _peak_megabytes(), output)
+
+
+def _peak_megabytes() -> int:
+    if torch.cuda.is_initialized():
+        return torch.cuda.max_memory_allocated() >> 20
+    if sys.platform == "linux":
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) >> 10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20

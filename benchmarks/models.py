@@ -46,6 +46,15 @@ def led_model(config: ModelConfig) -> Any:
     return model
 
 
+def save_random_model(folder: str) -> str:
+    """A model of bart-large-cnn's shape."""
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    torch.manual_seed(0)
+    BartForConditionalGeneration(BartConfig(vocab_size=50264)).save_pretrained(folder)
+    return folder
+
+
 def random_tokens(length: int, global_every: int | None = None, seed: int = 0) -> Tokens:
     """Without `global_every`, only the first token is global."""
     ids = torch.randint(4, 50_000, (length,), generator=torch.Generator().manual_seed(seed))

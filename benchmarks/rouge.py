@@ -7,7 +7,7 @@ from statistics import fmean
 
 from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.evaluation import ROUGE_METRICS, rouge
-from benchmarks.harness import Job, compare, machine, report
+from benchmarks.harness import Job, Row, compare, machine
 from graph_construction.sentences import split_sentences
 
 WITHOUT_SU4 = ("rouge1", "rouge2", "rougeL", "rougeLsum")
@@ -42,9 +42,9 @@ def main() -> None:
     builders |= {"four": partial(ours, pairs, WITHOUT_SU4), "package": partial(rouge_score, pairs)}
     every, perl, four, package = compare(builders, 1, warm_up=False).values()
     assert every.output == perl.output
-    report("Against ROUGE-1.5.5", every, perl, "every score equal")
+    print(Row("Against ROUGE-1.5.5", every, perl, "every score equal"))
     difference = fmean(score.f1 for score in four.output["rouge1"]) - package.output
-    report("Against rouge-score", four, package, f"ROUGE-1 differs by {difference:.2f}")
+    print(Row("Against rouge-score", four, package, f"ROUGE-1 differs by {difference:.2f}"))
 
 
 if __name__ == "__main__":

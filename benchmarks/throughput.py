@@ -10,7 +10,7 @@ import torch
 from bartgraphsumm.decoding.precision import has_fast_bfloat16, place
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.config import ARCHITECTURES
-from bartgraphsumm.model.operations import Linear
+from bartgraphsumm.model.linear import Linear
 from bartgraphsumm.model.tokens import EOS, Source
 from benchmarks.harness import machine
 from benchmarks.models import random_tokens

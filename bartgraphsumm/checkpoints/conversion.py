@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from bartgraphsumm.checkpoints.bases import Base
 from bartgraphsumm.checkpoints.compatibility import require_same_shape
 from bartgraphsumm.checkpoints.pretrained import load_pretrained
 from bartgraphsumm.checkpoints.stored import Checkpoint, Description
@@ -25,6 +26,6 @@ def convert(
     config = replace(config, vocabulary_size=source.config.vocabulary_size)
     if config.layer_windows and source.config.layer_windows and "window" not in changes:
         config = replace(config, layer_windows=source.config.layer_windows)
-    description = Description(name, config, vocabulary_of(source, model).to_json())
+    description = Description(name, config, vocabulary_of(source, model).to_json(), base=Base.of(model, source.weights))
     Checkpoint(description, grow(source.weights, config, graph_start, seed)).save(output)
     return description

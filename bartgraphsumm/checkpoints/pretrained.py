@@ -1,4 +1,4 @@
-"""Any model that a user can name: one of ours, a transformers BART or LED, or a fairseq BART."""
+"""Any model that a user can name: one of ours, an adapter, a transformers BART or LED, or a fairseq BART."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,9 +6,13 @@ from typing import Any
 
 from torch import Tensor
 
+from bartgraphsumm.checkpoints.adapters import FILE_NAME as ADAPTER_FILE
+from bartgraphsumm.checkpoints.adapters import Adapter
+from bartgraphsumm.checkpoints.bases import Base, fingerprint_of
 from bartgraphsumm.checkpoints.fairseq_bart import from_fairseq
 from bartgraphsumm.checkpoints.stored import Checkpoint, Description, is_own_task_state, read_torch_file
 from bartgraphsumm.checkpoints.transformers_bart import from_transformers, read_generation, read_settings, stated_config
+from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.model.bart import Bart, check_weights
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.runtime.errors import InputError
@@ -20,7 +24,10 @@ _CHECKPOINTS_IN_FOLDER = (
     "checkpoints/checkpoint_best.pt",
     "checkpoints/checkpoint_last.pt",
     "model.pt",
+    ADAPTER_FILE,
 )
+# An adapter may have been trained on another.
+_MOST_STACKED_ADAPTERS = 8
 
 
 @dataclass(frozen=True)
@@ -38,9 +45,14 @@ class Pretrained:
     generation: dict[str, Any] = field(default_factory=dict)
 
 
-def load_pretrained(model: str) -> Pretrained:
-    path = _checkpoint_of(model)
-    pretrained = _from_file(path) if path else _from_folder_or_hub(model)
+def load_pretrained(model: str, adapters_above: int = 0) -> Pretrained:
+    path = file_of(model)
+    if path is None:
+        pretrained = _from_folder_or_hub(model)
+    elif path.suffix.lower() == ".safetensors":
+        pretrained = _from_adapter(path, adapters_above)
+    else:
+        pretrained = _from_file(path)
     check_weights(Bart.without_weights(pretrained.config), pretrained.weights, model)
     return pretrained
 
@@ -51,13 +63,40 @@ def shape_of(model: str) -> ModelConfig:
     return load_pretrained(model).config if is_local else stated_config(read_settings(model))
 
 
-def _checkpoint_of(model: str) -> Path | None:
+def load_base(base: Base, origin: str, place: str | None = None, adapters_above: int = 0) -> Pretrained:
+    """The very model that `origin` was trained from. It is at `place`, or else where `base` says."""
+    remedy = f"say where that is with `bartgraphsumm export {origin} --adapter --base MODEL -o NEW.safetensors`"
+    if place is None and base.revision is None and not Path(base.name).exists():
+        raise InputError(f"{origin} was trained from {base.name}, which is not there; {remedy}")
+    loaded = load_pretrained(place or base.locate(), adapters_above)
+    if fingerprint_of(loaded.weights) != base.fingerprint:
+        at = f" at revision {base.revision}" if base.revision else ""
+        other = f"{place} has" if place else "that now has"
+        raise InputError(f"{origin} was trained from {base.name}{at}, but {other} other weights; {remedy}")
+    return loaded
+
+
+def file_of(model: str) -> Path | None:
+    """The checkpoint or adapter that a name stands for. None for a model of transformers."""
     path = Path(model).expanduser()
     return next((file for file in (path, *(path / name for name in _CHECKPOINTS_IN_FOLDER)) if file.is_file()), None)
 
 
+def _from_adapter(path: Path, adapters_above: int) -> Pretrained:
+    if adapters_above >= _MOST_STACKED_ADAPTERS:
+        raise InputError(f"{path}: more than {_MOST_STACKED_ADAPTERS} adapters lie on one another, or on themselves")
+    adapter = Adapter.load(path)
+    header = adapter.header
+    base = load_base(header.base, str(path), adapters_above=adapters_above + 1)
+    if base.config.shape != header.config.shape:
+        raise InputError(f"{path} is for {header.config.describe_shape()}, which its base does not have")
+    tokenizer = base.description.tokenizer if base.description else Vocabulary.load(base.tokenizer_source).to_json()
+    description = Description(header.architecture, header.config, tokenizer, header.recipe)
+    return Pretrained(header.config, adapter.merged_into(base.weights, str(path)), description, recipe=header.recipe)
+
+
 def _from_file(path: Path) -> Pretrained:
-    if path.suffix in (".safetensors", ".json") or path.name.startswith("pytorch_model"):
+    if path.suffix == ".json" or path.name.startswith("pytorch_model"):
         raise InputError(f"{path} is one file of a transformers model; give its folder")
     if path.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"{path} is an archive; unpack it with `tar xf`, and give the folder that holds model.pt")
@@ -66,7 +105,7 @@ def _from_file(path: Path) -> Pretrained:
         return Pretrained(*from_fairseq(state, str(path)))
     checkpoint = Checkpoint.from_state(state, str(path))
     description = checkpoint.description
-    return Pretrained(description.config, checkpoint.weights, description, recipe=description.recipe)
+    return Pretrained(description.config, description.plain(checkpoint.weights), description, recipe=description.recipe)
 
 
 def _from_folder_or_hub(model: str) -> Pretrained:

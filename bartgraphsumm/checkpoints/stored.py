@@ -12,7 +12,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from bartgraphsumm.checkpoints.bases import Base
 from bartgraphsumm.model.config import ModelConfig
+from bartgraphsumm.model.lora import merged
+from bartgraphsumm.model.noise import Noise
+from bartgraphsumm.model.tuning import Tuning
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import as_input, replacing
 from bartgraphsumm.runtime.settings import build_settings
@@ -24,12 +28,23 @@ _STATE_KEY = "bartgraphsumm"
 
 @dataclass(frozen=True)
 class Description:
-    """What goes with the weights. A warm start has no recipe yet; `tokenizer` is a tokenizer's JSON."""
+    """What goes with the weights. A warm start has no recipe yet; `tokenizer` is a tokenizer's JSON.
+
+    `base` is the model that the weights came from, and `noise` what NoisyTune added to them. With LoRA in `tuning`,
+    the weights include its factors.
+    """
 
     architecture: str
     config: ModelConfig
     tokenizer: str
     recipe: dict[str, Any] | None = None
+    base: Base | None = None
+    tuning: Tuning | None = None
+    noise: Noise | None = None
+
+    def plain(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
+        """The stored weights as those of a model without LoRA."""
+        return merged(weights, self.tuning.lora_scale) if self.tuning else weights
 
     def to_task_state(self) -> dict[str, Any]:
         return {_STATE_KEY: {"format": FORMAT_VERSION, **asdict(self)}}
@@ -43,8 +58,7 @@ class Description:
         stored = task_state[_STATE_KEY]  # type: ignore[index]
         if stored.get("format") != FORMAT_VERSION:
             raise InputError(f"{origin} has checkpoint format {stored.get('format')}; upgrade bartgraphsumm to open it")
-        config = build_settings(ModelConfig, stored["config"], f"{origin}: the model")
-        return cls(stored["architecture"], config, stored["tokenizer"], stored["recipe"])
+        return build_settings(cls, {name: value for name, value in stored.items() if name != "format"}, origin)
 
 
 @dataclass(frozen=True)

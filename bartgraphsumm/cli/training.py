@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm.runtime.settings import given
 
@@ -164,11 +165,24 @@ def convert(
 
 def export(
     checkpoint: Annotated[str, Argument(help="A BART, BART-Long or LED checkpoint, or a run's folder.")],
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder, or an adapter's NAME.safetensors.")],
+    adapter: Annotated[
+        bool, Option("--adapter", help="Only what BitFit or LoRA learnt: one file, or a folder for PEFT.")
+    ] = False,
+    base: Annotated[str | None, Option(help="The model that the adapter was trained from, if it has moved.")] = None,
+    half: Annotated[bool, Option("--half", help="Store the adapter in float16.")] = False,
 ) -> None:
-    """Write a folder that transformers loads."""
+    """Write a folder that transformers loads, or an adapter."""
     from bartgraphsumm.checkpoints import exporting
+    from bartgraphsumm.checkpoints.adapter_export import export_adapter
 
+    if adapter:
+        written = export_adapter(checkpoint, output, base, half)
+        count = sum(tensor.numel() for tensor in written.tensors.values())
+        logger.info("%s: %s weights, for %s", output, f"{count:,}", written.header.base.name)
+        return
+    if base or half:
+        raise InputError("--base and --half have no effect without --adapter")
     kind, recipe = exporting.export(checkpoint, output)
     logger.info("%s: load it with transformers' %s", output, kind)
     if recipe.global_tokens == "documents":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from bartgraphsumm.decoding.drafting import drafts_pay, greedy_with_drafts
 from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, next_log_probs
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Search
 from bartgraphsumm.model.bart import Bart
@@ -19,7 +20,6 @@ def beam_search(model: Bart, sources: Sequence[Source], search: Search) -> list[
     return [hypotheses[0].ids for hypotheses in n_best(model, sources, search)]
 
 
-@torch.inference_mode()
 def n_best(
     model: Bart,
     sources: Sequence[Source],
@@ -31,10 +31,21 @@ def n_best(
 
     `min_lens` gives each source a minimum of its own.
     """
+    min_lens = min_lens or [search.min_len] * len(sources)
+    if search.beam == 1 and drafts_pay(sources, model.decoder.device):
+        return [[best] for best in greedy_with_drafts(model, sources, search, min_lens, opening)]
+    return step_by_step(model, sources, search, min_lens, opening)
+
+
+@torch.inference_mode()
+def step_by_step(
+    model: Bart, sources: Sequence[Source], search: Search, min_lens: Sequence[int], opening: Opening
+) -> list[list[Hypothesis]]:
+    """`n_best`, with one pass of the decoder for each token."""
     beam, device = search.beam, model.decoder.device
     cache = model.decoder.start(model.encoder(sources), beam)
     finished = _Finished(len(sources), search, device)
-    shortest = torch.tensor(min_lens or [search.min_len] * len(sources), device=device)
+    shortest = torch.tensor(min_lens, device=device)
     # The numbers of the sources that are still searched.
     inputs = torch.arange(len(sources), device=device)
     # [inputs, beam, steps + 1] and [inputs, beam]. The search starts from one beam.

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.decoder import DecoderSelfAttention
 
 _TYPICAL_ROWS = 16
 _ROWS_IN_CACHE = 512
@@ -63,10 +64,22 @@ def _quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     return (matrix * scales.reciprocal()).round_().to(torch.int8), scales
 
 
+def _side_by_side(*layers: nn.Linear) -> nn.Linear:
+    """One layer whose output is theirs, end to end."""
+    weight, bias = torch.cat([each.weight for each in layers]), torch.cat([each.bias for each in layers])
+    joined = nn.Linear(weight.shape[1], len(weight), device="meta")
+    joined.load_state_dict({"weight": weight, "bias": bias}, assign=True)
+    return joined.requires_grad_(False)
+
+
 def pack(
     model: Bart, for_steps: Callable[[nn.Linear], nn.Module], for_source: Callable[[nn.Linear], nn.Module] | None = None
 ) -> None:
     """Replace the layers that run at every step, and those that read the source once."""
+    for attention in model.decoder.modules():
+        if isinstance(attention, DecoderSelfAttention):
+            attention.qkv_proj = _side_by_side(attention.q_proj, attention.k_proj, attention.v_proj)
+            del attention.q_proj, attention.k_proj, attention.v_proj
     # Names alone, so that each old weight is freed as it is replaced. Global attention reads its weights directly.
     names = [name for name, each in model.named_modules() if isinstance(each, nn.Linear) and "_global" not in name]
     for name in names:

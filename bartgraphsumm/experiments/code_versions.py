@@ -17,6 +17,7 @@ SOURCES: dict[str, tuple[str, ...]] = {
     "graph": (_GRAPHS,),
     "prepare": (_GRAPHS, "inputs", "model/tokens.py", "checkpoints/usage.py"),
     "convert": _MODEL,
+    "export": _MODEL,
     "train": (*_MODEL, "plugin", "experiments/fairseq_commands.py"),
     "generate": (*_WRITING, "plugin"),
     "summarize": (*_WRITING, _GRAPHS, "inputs"),

@@ -1,7 +1,7 @@
 """Every setting of an experiment. The defaults for training are the first paper's."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from bartgraphsumm.corpus.tables import Columns
@@ -10,6 +10,7 @@ from bartgraphsumm.evaluation.evaluator import metric_names
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
+from bartgraphsumm.model.tuning import FROZEN_DTYPES, Tuning
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_choice, require_integer, require_number
 
@@ -99,6 +100,11 @@ class Train:
     attention_dropout: float = 0.1
     checkpoint_activations: bool = False
     bitfit: bool = False
+    lora_rank: int | None = None
+    lora_alpha: float | None = None
+    lora_targets: list[str] | None = None
+    freeze_layers: int | str | None = None
+    frozen_dtype: str | None = None
     noisy_tune: float = 0.0
     save_interval_updates: int = 1000
     keep_interval_updates: int = 1
@@ -112,7 +118,14 @@ class Train:
     launcher: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(**given(**{each.name: getattr(self, each.name) for each in fields(Tuning)}))
+
     def __post_init__(self) -> None:
+        require_choice("train.frozen_dtype", self.frozen_dtype or "float32", FROZEN_DTYPES)
+        if self.tuning == Tuning() and self.frozen_dtype:
+            raise InputError("train.frozen_dtype has no effect without bitfit, lora_rank or freeze_layers")
         for name in ("max_epoch", "max_update", "warmup_updates", "save_interval_updates"):
             require_integer(f"train.{name}", getattr(self, name), 0)
         for name in _COUNTS:
@@ -210,5 +223,7 @@ class Experiment:
             raise InputError("With no training and no model.start there is no model to decode")
         if self.train and self.train.noisy_tune and self.model.start is None:
             raise InputError("train.noisy_tune perturbs a pretrained model; name one with model.start")
+        if self.train:
+            self.train.tuning.require_fit(self.model.config)
         for label, options in self.baselines.items():
             Baseline.of(label, options or {})

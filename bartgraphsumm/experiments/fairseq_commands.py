@@ -60,6 +60,8 @@ def train_command(
 def _named_after_fields(train: Train) -> dict[str, Any]:
     options = {name: value for name, value in asdict(train).items() if name not in _NOT_FLAGS}
     options["adam_betas"] = str(tuple(train.adam_betas))
+    if train.lora_targets:
+        options["lora_targets"] = ",".join(train.lora_targets)
     if not train.noisy_tune:
         del options["noisy_tune"]
     return options

@@ -51,6 +51,8 @@ class Plan:
         self.checkpoint, self.checkpoint_key = self._train(start)
         for name in scored:
             self._score(name)
+        if start and experiment.train and experiment.train.tuning.freezes_matrices:
+            self._export_adapter()
 
     @property
     def chain(self) -> list["Plan"]:
@@ -194,6 +196,11 @@ class Plan:
         self.training = stage
         self.outputs["checkpoints"] = stage.folder
         return stage.result, stage.key
+
+    def _export_adapter(self) -> None:
+        stage = self._add("export", "adapter.safetensors", self.checkpoint_key)
+        stage.commands = [command(_SELF, "export", self.checkpoint, "-o", stage.result, adapter=True, base=self._start)]
+        self.outputs[stage.result.name] = stage.result
 
     def _score(self, name: str) -> None:
         """Summarize and evaluate a split, with the model and with each baseline."""

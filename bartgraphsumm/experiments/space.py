@@ -8,6 +8,7 @@ from pathlib import Path
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.stages import Stage
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.tuning import trained_count, tune
 
 # Measured on Multi-News. The later stages' files are small beside these.
 _BYTES_PER_CLUSTER = {"corpus": 14_000, "annotate": 44_000, "graph": 6_400}
@@ -65,11 +66,12 @@ def _size_of(plan: Plan, stage: Stage) -> int:
         return _BYTES_PER_TOKEN * tokens * sum(plan.count_of(name) or 0 for name in plan.splits)
     if stage.kind not in ("convert", "train"):
         return 0
-    weights = _BYTES_PER_WEIGHT * sum(
-        each.numel() for each in Bart.without_weights(experiment.model.config).parameters()
-    )
-    has_moments = stage.kind == "train" and experiment.train and not experiment.train.bitfit
-    return weights * (1 + _ADAM_MOMENTS) if has_moments else weights
+    model = Bart.without_weights(experiment.model.config)
+    weights = trained_count(model)
+    if stage.kind == "train" and experiment.train:
+        tune(model, experiment.train.tuning)
+        weights += _ADAM_MOMENTS * trained_count(model)
+    return _BYTES_PER_WEIGHT * weights
 
 
 def _bytes_in(folder: Path) -> int:

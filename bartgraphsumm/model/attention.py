@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from bartgraphsumm.model.blockwise import BlockwiseAttention
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.kernels import has_flash_attention
-from bartgraphsumm.model.operations import Linear, attention, dropout
+from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.operations import attention, dropout
 from bartgraphsumm.model.windows import WindowPlan
 
 
@@ -50,7 +51,13 @@ class Attention(nn.Module):
         return mixed.transpose(1, 2).flatten(2)
 
     def attend_within(
-        self, queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], key_counts: Sequence[int]
+        self,
+        queries: Tensor,
+        keys: Tensor,
+        values: Tensor,
+        query_counts: Sequence[int],
+        key_counts: Sequence[int],
+        causal: bool = False,
     ) -> Tensor:
         """Let each run of queries attend to all of its own run of keys, which takes no mask and no padding.
 
@@ -58,6 +65,7 @@ class Attention(nn.Module):
             queries: [sum(query_counts), dim]
             keys, values: [sum(key_counts), dim]
             query_counts, key_counts: The length of each run.
+            causal: Whether to hide later keys from each query.
 
         Returns:
             [sum(query_counts), dim]
@@ -67,8 +75,8 @@ class Attention(nn.Module):
         for run in runs:
             run_queries, run_keys, run_values = (self.split_heads(tensor[None]) for tensor in run)
             if run_queries.numel():
-                mixed.append(self.attend(run_queries, run_keys, run_values)[0])
-        return torch.cat(mixed)
+                mixed.append(self.attend(run_queries, run_keys, run_values, causal=causal)[0])
+        return mixed[0] if len(mixed) == 1 else torch.cat(mixed)
 
 
 class FullAttention(Attention):
@@ -128,8 +136,8 @@ class WindowAttention(Attention):
             [global tokens, dim]
         """
         by_head = (self.heads, -1)
-        key_weight = self.k_proj_global.weight.unflatten(0, by_head)  # [heads, width, dim]
-        value_weight = self.v_proj_global.weight.unflatten(0, by_head)
+        key_weight = self.k_proj_global.matrix(states.dtype).unflatten(0, by_head)  # [heads, width, dim]
+        value_weight = self.v_proj_global.matrix(states.dtype).unflatten(0, by_head)
         key_bias = self.k_proj_global.bias.unflatten(0, by_head)  # [heads, width]
         value_bias = self.v_proj_global.bias.unflatten(0, by_head)
         width = key_bias.shape[-1]

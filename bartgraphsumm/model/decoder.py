@@ -1,61 +1,85 @@
-"""BART's decoder (§3.1): a whole target at once for training, or a token at a time from a cache."""
+"""BART's decoder (§3.1): whole targets at once for training, or a token at a time from a cache."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
 from bartgraphsumm.model.attention import Attention
-from bartgraphsumm.model.cache import DecoderCache, LayerCache
+from bartgraphsumm.model.cache import BeamCache, DecoderCache, DraftCache, LayerCache
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.encoder import Memory
 from bartgraphsumm.model.layers import Layer, Stack
-from bartgraphsumm.model.operations import Linear, fused_attention
+from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.loss import smoothed_cross_entropy
+from bartgraphsumm.model.operations import fused_attention
+from bartgraphsumm.model.tokens import PAD
 
 
-class DecoderAttention(Attention):
-    def keys_and_values(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """[batch, keys, dim] -> two of [batch, heads, keys, width]"""
-        return self.split_heads(self.k_proj(states)), self.split_heads(self.v_proj(states))
+class DecoderSelfAttention(Attention):
+    # Packing for decoding puts the three projections into one, which reads the states once.
+    qkv_proj: nn.Module
 
-    def forward(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool) -> Tensor:
-        """[batch, length, dim] -> [batch, length, dim], attending to what `keys_and_values` returned."""
-        queries = self.split_heads(self.q_proj(states))
-        return self.out_proj(self.attend(queries.to(keys.dtype), keys, values, mask, causal).to(queries.dtype))
+    def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """[tokens, dim] -> [tokens, dim], where `lengths` cuts the tokens into targets."""
+        return self.out_proj(self.attend_within(*self._project(states), lengths, lengths, causal=True))
 
-    def attend_to_past(self, states: Tensor, own: LayerCache, past: Tensor) -> Tensor:
-        """One step of [inputs, beam, dim] -> [inputs, beam, dim], under the mask `past` [inputs, 1, beam, pooled]."""
-        keys, values = own.extend(*self.keys_and_values(states))
+    def step(self, states: Tensor, own: LayerCache, past: Tensor) -> Tensor:
+        """[inputs, rows, dim] -> [inputs, rows, dim], under the mask `past` [inputs, 1, rows, pooled]."""
+        queries, keys, values = map(self.split_heads, self._project(states))
         # Only the fused kernel reads a growing cache in place.
-        mixed = fused_attention(self.split_heads(self.q_proj(states)), keys, values, past)
+        mixed = fused_attention(queries, *own.extend(keys, values), past)
         return self.out_proj(mixed.transpose(1, 2).flatten(2))
+
+    def _project(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        if hasattr(self, "qkv_proj"):
+            return self.qkv_proj(states).chunk(3, dim=-1)
+        return self.q_proj(states), self.k_proj(states), self.v_proj(states)
+
+
+class SourceAttention(Attention):
+    def forward(self, states: Tensor, lengths: Sequence[int], memory: Memory) -> Tensor:
+        """[tokens, dim] -> [tokens, dim], where each target of `lengths` attends to its own source."""
+        keys, values = self.k_proj(memory.states), self.v_proj(memory.states)
+        return self.out_proj(self.attend_within(self.q_proj(states), keys, values, lengths, memory.lengths))
+
+    def for_steps(self, memory: Memory, dtype: torch.dtype | None) -> tuple[Tensor, Tensor]:
+        """The sources' keys and values, each padded with zeros to [inputs, heads, longest, width]."""
+
+        def padded(projection: nn.Module) -> Tensor:
+            parts = [self.split_heads(projection(states)[None])[0] for states in memory.states.split(memory.lengths)]
+            result = parts[0].new_zeros(len(parts), self.heads, max(memory.lengths), parts[0].shape[-1], dtype=dtype)
+            for place, part in enumerate(parts):
+                result[place, :, : part.shape[1]] = part
+            return result
+
+        return padded(self.k_proj), padded(self.v_proj)
+
+    def step(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
+        """[inputs, rows, dim] -> [inputs, rows, dim], attending to what `for_steps` returned."""
+        queries = self.split_heads(self.q_proj(states))
+        return self.out_proj(self.attend(queries.to(keys.dtype), keys, values, mask).to(queries.dtype))
 
 
 class DecoderLayer(Layer):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__(config)
-        self.self_attn = DecoderAttention(config)
+        self.self_attn = DecoderSelfAttention(config)
         self.self_attn_layer_norm = nn.LayerNorm(config.dim)
-        self.encoder_attn = DecoderAttention(config)
+        self.encoder_attn = SourceAttention(config)
         self.encoder_attn_layer_norm = nn.LayerNorm(config.dim)
 
-    def forward(self, states: Tensor, memory: Memory) -> Tensor:
-        """A whole target: [batch, length, dim] -> [batch, length, dim]."""
-        # Targets are padded on the right, so the causal mask alone hides the padding from real tokens.
-        attended = self.self_attn(states, *self.self_attn.keys_and_values(states), mask=None, causal=True)
-        return self._read_source(states, attended, self.encoder_attn.keys_and_values(memory.states), memory.mask)
+    def forward(self, states: Tensor, lengths: Sequence[int], memory: Memory) -> Tensor:
+        """Whole targets of these `lengths`: [tokens, dim] -> [tokens, dim]."""
+        states = self.self_attn_layer_norm(states + self.dropout(self.self_attn(states, lengths)))
+        states = self.encoder_attn_layer_norm(states + self.dropout(self.encoder_attn(states, lengths, memory)))
+        return self.feed_forward(states)
 
     def step(self, states: Tensor, own: LayerCache, cache: DecoderCache) -> Tensor:
-        """One token of each beam: [inputs, beam, dim] -> [inputs, beam, dim]."""
-        attended = self.self_attn.attend_to_past(states, own, cache.past)
-        return self._read_source(states, attended, own.source, cache.source_mask)
-
-    def _read_source(
-        self, states: Tensor, attended: Tensor, source: tuple[Tensor, Tensor], mask: Tensor | None
-    ) -> Tensor:
-        """The rest of the layer after self-attention, whose result is `attended`. All states have one shape."""
-        states = self.self_attn_layer_norm(states + self.dropout(attended))
-        read = self.encoder_attn(states, *source, mask, causal=False)
-        states = self.encoder_attn_layer_norm(states + self.dropout(read))
-        return self.feed_forward(states)
+        """One token of each beam or draft: [inputs, rows, dim] -> [inputs, rows, dim]."""
+        states = self.self_attn_layer_norm(states + self.dropout(self.self_attn.step(states, own, cache.past)))
+        read = self.encoder_attn.step(states, *own.source, cache.source_mask)
+        return self.feed_forward(self.encoder_attn_layer_norm(states + self.dropout(read)))
 
 
 class Decoder(Stack):
@@ -69,26 +93,45 @@ class Decoder(Stack):
 
     def forward(self, previous_ids: Tensor, memory: Memory) -> Tensor:
         """Logits [batch, length, vocabulary] for the token after each of `previous_ids` [batch, length]."""
-        states = self.embed(previous_ids, torch.arange(previous_ids.shape[1], device=self.device))
-        for layer in self.layers:
-            states = self.run_layer(layer, states, memory)
-        return self.output_projection(states)
+        batch, length = previous_ids.shape
+        states = self._read(previous_ids.flatten(), [length] * batch, memory)
+        return self.output_projection(states).unflatten(0, (batch, length))
 
-    def start(self, memory: Memory, beam: int) -> DecoderCache:
+    def loss(self, previous_ids: Tensor, target_ids: Tensor, memory: Memory, smoothing: float) -> tuple[Tensor, Tensor]:
+        """`smoothed_cross_entropy` for two of [batch, length], padded on the right. No work is spent on padding."""
+        is_real = previous_ids != PAD
+        states = self._read(previous_ids[is_real], is_real.sum(dim=1).tolist(), memory)
+        targets = target_ids[is_real]
+        counts = targets != PAD
+        return smoothed_cross_entropy(states[counts], self.output_projection.weight, targets[counts], smoothing)
+
+    def _read(self, ids: Tensor, lengths: Sequence[int], memory: Memory) -> Tensor:
+        """[tokens] -> [tokens, dim]"""
+        states = self.embed(ids, self.positions_in(lengths))
+        for layer in self.layers:
+            states = self.run_layer(layer, states, lengths, memory)
+        return states
+
+    def start(self, memory: Memory, beam: int) -> BeamCache:
         """A cache for `step`, with each layer's keys and values of the source and nothing written yet."""
-        caches = [
-            LayerCache(*layer.encoder_attn.keys_and_values(memory.states), beam, self.source_cache_dtype)
-            for layer in self._layers
-        ]
-        return DecoderCache(caches, memory.mask, beam)
+        return BeamCache(self._layer_caches(memory), memory.lengths, beam)
+
+    def start_drafts(self, memory: Memory) -> DraftCache:
+        """The same, where a step's rows are one summary's next tokens, and not beams."""
+        return DraftCache(self._layer_caches(memory), memory.lengths, self.config.max_target_positions)
 
     def step(self, last_ids: Tensor, cache: DecoderCache) -> Tensor:
-        """Logits [inputs, beam, vocabulary] for the token after `last_ids` [inputs, beam]."""
-        states = self.embed(last_ids, last_ids.new_full((1,), cache.steps))
-        cache.advance()
+        """Logits [inputs, rows, vocabulary] for the token after each of `last_ids` [inputs, rows]."""
+        states = self.embed(last_ids, cache.advance(last_ids.shape[1]))
         for layer, own in zip(self._layers, cache.layers, strict=True):
             states = layer.step(states, own, cache)
         return self.output_projection(states)
+
+    def _layer_caches(self, memory: Memory) -> list[LayerCache]:
+        return [
+            LayerCache(*layer.encoder_attn.for_steps(memory, self.source_cache_dtype), memory.states.dtype)
+            for layer in self._layers
+        ]
 
     @property
     def _layers(self) -> list[DecoderLayer]:

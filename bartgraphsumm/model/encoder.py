@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from bartgraphsumm.model.attention import FullAttention, WindowAttention
 from bartgraphsumm.model.config import ModelConfig
@@ -19,10 +18,15 @@ from bartgraphsumm.runtime.errors import InputError
 
 @dataclass(frozen=True)
 class Memory:
-    """Encoded sources: right-padded `states` [batch, length, dim], and an additive mask [batch, 1, 1, length]."""
+    """Encoded sources: their `states` [tokens, dim] end to end, and the length of each."""
 
     states: Tensor
-    mask: Tensor | None
+    lengths: list[int]
+
+    @classmethod
+    def of(cls, encoded: Sequence[Tensor]) -> "Memory":
+        """From the states [length, dim] of each source."""
+        return cls(encoded[0] if len(encoded) == 1 else torch.cat(list(encoded)), [len(each) for each in encoded])
 
 
 class EncoderLayer(Layer):
@@ -47,11 +51,11 @@ class Encoder(Stack):
         self.graph_layer = nn.ModuleList(EncoderLayer(config) for _ in range(config.graph_layers))
 
     def forward(self, sources: Sequence[Source]) -> Memory:
-        """Encode a batch. A source's row of the memory has its text's states, and then its graph's."""
+        """Encode a batch. A source's part of the memory has its text's states, and then its graph's."""
         # One source already keeps a CPU busy, and its states fit the processor's cache.
         is_one_by_one = self.device.type == "cpu" and not torch.is_grad_enabled()
         groups = [[source] for source in sources] if is_one_by_one else [sources]
-        return _pad([states for group in groups for states in self._encode_sources(group)])
+        return Memory.of([states for group in groups for states in self._encode_sources(group)])
 
     def _encode_sources(self, sources: Sequence[Source]) -> Sequence[Tensor]:
         """The final states [length, dim] of each source."""
@@ -86,7 +90,7 @@ class Encoder(Stack):
                 f"An input of {max(lengths)} tokens is past the model's {self.config.max_source_positions} positions"
             )
         ids = torch.tensor([token for tokens in batch for token in tokens.ids], device=self.device)
-        return self.embed(ids, torch.cat([torch.arange(length) for length in lengths]).to(self.device))
+        return self.embed(ids, self.positions_in(lengths))
 
     def _encode(self, layers: Iterable[Any], states: Tensor, batch: Sequence[Tokens]) -> Tensor:
         """Run these layers: [tokens, dim] -> [tokens, dim]. Layers with the same window share a plan."""
@@ -105,12 +109,3 @@ class Encoder(Stack):
 def _per_example(states: Tensor, batch: Sequence[Tokens]) -> Sequence[Tensor]:
     """[tokens, dim] -> [length, dim] for each example"""
     return states.split([len(tokens) for tokens in batch])
-
-
-def _pad(encoded: list[Tensor]) -> Memory:
-    lengths = torch.tensor([len(states) for states in encoded])
-    is_padding = torch.arange(int(lengths.max())) >= lengths[:, None]
-    mask = None
-    if is_padding.any():
-        mask = torch.where(is_padding[:, None, None], -torch.inf, 0.0).to(encoded[0])
-    return Memory(pad_sequence(encoded, batch_first=True), mask)

@@ -1,6 +1,6 @@
 """What the encoder and the decoder have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -9,7 +9,8 @@ from torch.nn.functional import gelu
 from torch.utils.checkpoint import checkpoint
 
 from bartgraphsumm.model.config import ModelConfig
-from bartgraphsumm.model.operations import Dropout, Linear
+from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.operations import Dropout
 from bartgraphsumm.model.tokens import PAD
 
 # fairseq numbers positions from just past the padding id, so each table has two spare rows.
@@ -29,7 +30,11 @@ class Layer(nn.Module):
 
     def feed_forward(self, states: Tensor) -> Tensor:
         """[..., dim] -> [..., dim]"""
-        update = self.fc2(self.activation_dropout(gelu(self.fc1(states))))
+        hidden = self.fc1(states)
+        if hidden.requires_grad and not self.activation_dropout.p:
+            update = self.fc2.of_gelu(hidden)
+        else:
+            update = self.fc2(self.activation_dropout(gelu(hidden)))
         return self.final_layer_norm(states + self.dropout(update))
 
 
@@ -48,6 +53,14 @@ class Stack(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.embed_positions.weight.device
+
+    @property
+    def embeddings(self) -> list[nn.Module]:
+        return [self.embed_tokens, self.embed_positions, self.layernorm_embedding]
+
+    def positions_in(self, lengths: Sequence[int]) -> Tensor:
+        """[tokens], counting from 0 in each run of these lengths."""
+        return torch.cat([torch.arange(length) for length in lengths]).to(self.device)
 
     def embed(self, ids: Tensor, positions: Tensor) -> Tensor:
         """`ids` [...] -> [..., dim]. `positions` count from 0, and broadcast to the ids' shape."""

@@ -1,55 +1,17 @@
-"""Linear layers, dropout and attention, by the fastest route on a CPU. On a GPU each is PyTorch's own."""
+"""Dropout and attention, by the fastest route on a CPU. On a GPU each is PyTorch's own."""
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bartgraphsumm.model.kernels import has_amx, has_onednn, has_slow_mkl, onednn_linear
+from bartgraphsumm.model.kernels import has_amx
 
-# Below this many multiplications, choosing a oneDNN kernel takes longer than it saves.
-_ONEDNN_FROM = 2**21
 _SCORES_IN_CACHE = 2**21
 _RANDOM_LEVELS = 2**16
 _VALUES_PER_DRAW = 4
-
-
-class Linear(nn.Linear):
-    def forward(self, states: Tensor) -> Tensor:
-        """[..., in] -> [..., out]"""
-        is_plain = states.is_cpu and states.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-        if is_plain and states.numel() * self.out_features >= _ONEDNN_FROM and has_slow_mkl() and has_onednn():
-            return _OneDnnLinear.apply(states, self.weight, self.bias)
-        return super().forward(states)
-
-
-class _OneDnnLinear(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        # A frozen weight needs no gradient, and so no memory of its input.
-        context.save_for_backward(states if weight.requires_grad else None, weight)
-        return onednn_linear(states, weight, bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        states, weight = context.saved_tensors
-        wants_states, wants_weight, wants_bias = context.needs_input_grad
-        rows = gradient.flatten(0, -2)
-        return (
-            onednn_linear(gradient, weight.T) if wants_states else None,
-            _outer_sum(rows, states.flatten(0, -2)) if wants_weight else None,
-            rows.sum(dim=0) if wants_bias else None,
-        )
-
-
-def _outer_sum(left: Tensor, right: Tensor) -> Tensor:
-    """`left.T @ right`: [rows, m] and [rows, n] -> [m, n]. oneDNN copies its first operand, so that is the narrower."""
-    if left.shape[1] <= right.shape[1]:
-        return onednn_linear(left.T, right.T)
-    return onednn_linear(right.T, left.T).T
 
 
 class Dropout(nn.Dropout):

@@ -13,8 +13,10 @@ from bartgraphsumm.model.layers import POSITION_OFFSET, initialize
 GRAPH_STARTS = ("random", "copy")
 
 
-def grow(source: Mapping[str, Tensor], config: ModelConfig, graph_start: str, seed: int) -> dict[str, Tensor]:
-    """Weights for `config`. Whatever the source already has is kept."""
+def grow(
+    source: Mapping[str, Tensor], config: ModelConfig, graph_start: str, seed: int, may_share: bool = False
+) -> dict[str, Tensor]:
+    """Weights for `config`. Whatever the source already has is kept, with `may_share` as the very same tensor."""
     weights = dict(source)
     if graph_start == "random":
         weights = _random_graph_layers(config, seed) | weights
@@ -23,8 +25,8 @@ def grow(source: Mapping[str, Tensor], config: ModelConfig, graph_start: str, se
         if name not in TIED_WEIGHTS:
             origin = _origin(name, weights)
             tensor = _tile(weights[origin], len(blank)) if "embed_positions" in name else weights[origin]
-            grown[name] = tensor.to(torch.float32, copy=True)
-    return grown | dict.fromkeys(TIED_WEIGHTS, source[TIED_WEIGHTS[0]].to(torch.float32, copy=True))
+            grown[name] = tensor.to(torch.float32, copy=origin != name or not may_share)
+    return grown | dict.fromkeys(TIED_WEIGHTS, source[TIED_WEIGHTS[0]].to(torch.float32, copy=not may_share))
 
 
 def _origin(name: str, weights: Mapping[str, Tensor]) -> str:

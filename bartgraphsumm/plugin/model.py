@@ -1,7 +1,7 @@
 """The plain PyTorch model, behind the methods that fairseq calls."""
 
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -10,14 +10,16 @@ from fairseq.models import BaseFairseqModel, FairseqIncrementalDecoder, register
 from torch import Tensor
 
 from bartgraphsumm.decoding.precision import choose_device, place
-from bartgraphsumm.model.cache import DecoderCache
+from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.cache import BeamCache
 from bartgraphsumm.model.config import SCOPES, ModelConfig
 from bartgraphsumm.model.decoder import Decoder
 from bartgraphsumm.model.encoder import Encoder, Memory
 from bartgraphsumm.model.layers import embedding, initialize
 from bartgraphsumm.model.tokens import Source
-from bartgraphsumm.model.tuning import with_noise
+from bartgraphsumm.model.tuning import FROZEN_DTYPES
 from bartgraphsumm.plugin.errors import one_line_errors
+from bartgraphsumm.plugin.kept_states import KeptStates
 from bartgraphsumm.runtime.errors import InputError
 
 MODEL_NAME = "long_bart"
@@ -34,6 +36,14 @@ CONFIG_FLAGS: dict[str, dict[str, Any]] = {
     "attention_dropout": {"type": float, "help": "dropout on attention weights; 0 is much faster on a CPU"},
     "activation_dropout": {"type": float, "help": "dropout inside the feed-forward layers"},
 }
+
+
+def _names(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()
+
+
+def _count(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text.lower()
 
 
 class GeneratingEncoder(Encoder):
@@ -56,21 +66,19 @@ class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
         self.adaptive_softmax = None
 
     def forward(  # type: ignore[override]
-        self, tokens: Tensor, encoder_out: Memory, incremental_state: dict[str, DecoderCache] | None = None
+        self, tokens: Tensor, encoder_out: Memory, incremental_state: dict[str, BeamCache] | None = None
     ) -> tuple[Tensor, None]:
         """Logits [rows, length, vocabulary] for `tokens` [rows, length]; when generating, only for the last one."""
         if incremental_state is None:
             return Decoder.forward(self, tokens, encoder_out), None
         if not incremental_state:
-            beam = len(tokens) // len(encoder_out.states)
+            beam = len(tokens) // len(encoder_out.lengths)
             incremental_state["cache"] = self.start(encoder_out, beam)
         cache = incremental_state["cache"]
         logits = self.step(tokens[:, -1].view(-1, cache.beam), cache)
         return logits.flatten(0, 1)[:, None], None
 
-    def reorder_incremental_state_scripting(
-        self, incremental_state: dict[str, DecoderCache], new_order: Tensor
-    ) -> None:
+    def reorder_incremental_state_scripting(self, incremental_state: dict[str, BeamCache], new_order: Tensor) -> None:
         """Make each row continue the one that `new_order` [rows] names. Finished inputs are missing from it."""
         cache = incremental_state["cache"]
         rows = new_order.view(-1, cache.beam)
@@ -80,17 +88,33 @@ class GeneratingDecoder(FairseqIncrementalDecoder, Decoder):
 
 
 @register_model(MODEL_NAME)
-class LongBart(BaseFairseqModel):
-    def __init__(self, config: ModelConfig, autocast: bool = False) -> None:
-        super().__init__()
+class LongBart(BaseFairseqModel, Bart):
+    """Unless it `is_random`, its weights are undefined until they are loaded.
+
+    Attributes:
+        before_loading: Turns the first stored weights that fairseq hands over into this model's.
+        is_encoder_frozen: The encoder then has no dropout, so that each example has one output.
+        kept_states: Where that output is kept.
+    """
+
+    def __init__(self, config: ModelConfig, autocast: bool = False, is_random: bool = True) -> None:
+        torch.nn.Module.__init__(self)
+        self._is_generation_fast = False
         self.config = config
         self.autocast = autocast
-        self.starting_noise: tuple[float, int] | None = None
         self.decoding_dtype = ""
-        embed_tokens = embedding(config.vocabulary_size, config.dim)
-        self.encoder = GeneratingEncoder(config, embed_tokens)
-        self.decoder = GeneratingDecoder(config, embed_tokens)
-        initialize(self)
+        self.before_loading: Callable[[dict[str, Tensor]], dict[str, Tensor]] | None = None
+        self.is_encoder_frozen = False
+        self.kept_states: KeptStates | None = None
+        with nullcontext() if is_random else torch.device("meta"):
+            embed_tokens = embedding(config.vocabulary_size, config.dim)
+            self.encoder: GeneratingEncoder = GeneratingEncoder(config, embed_tokens)
+            self.decoder: GeneratingDecoder = GeneratingDecoder(config, embed_tokens)
+        if is_random:
+            initialize(self)
+        else:
+            self.to_empty(device="cpu")
+            self.decoder.output_projection.weight = embed_tokens.weight
 
     @staticmethod
     def add_args(parser: ArgumentParser) -> None:
@@ -100,6 +124,11 @@ class LongBart(BaseFairseqModel):
         parser.add_argument("--autocast-bf16", action="store_true", help="multiply in bfloat16, on a CPU or a GPU")
         parser.add_argument("--batches-per-update", type=int, help="in all processes together; sets --update-freq")
         parser.add_argument("--bitfit", action="store_true", help="train only the biases")
+        parser.add_argument("--lora-rank", type=int, help="train only LoRA's factors, of this rank")
+        parser.add_argument("--lora-alpha", type=float, help="scale their product by this over the rank (default 1)")
+        parser.add_argument("--lora-targets", type=_names, help="the layers that get them (default q_proj,v_proj)")
+        parser.add_argument("--freeze-layers", type=_count, help="train nothing in the lowest N layers, or `encoder`")
+        parser.add_argument("--frozen-dtype", choices=FROZEN_DTYPES, help="hold the frozen matrices in this type")
         parser.add_argument("--noisy-tune", type=float, metavar="LAMBDA", help="add noise to the starting matrices")
 
     @classmethod
@@ -107,15 +136,31 @@ class LongBart(BaseFairseqModel):
         with one_line_errors():
             raise InputError(f"{args.arch} needs --task long_summarization")
 
-    def forward(self, sources: Sequence[Source], prev_output_tokens: Tensor, **_: Any) -> tuple[Tensor, None]:
+    def forward(  # type: ignore[override]
+        self,
+        sources: Sequence[Source],
+        prev_output_tokens: Tensor,
+        target: Tensor | None = None,
+        smoothing: float = 0.0,
+        **_: Any,
+    ) -> tuple[Tensor, Tensor | None]:
+        """The logits; or with a `target`, `Decoder.loss`. Distributed training wants both to come from here."""
         with torch.autocast(self.encoder.device.type, torch.bfloat16) if self.autocast else nullcontext():
-            return self.decoder(prev_output_tokens, self.encoder(sources))
+            memory = self._encode(sources)
+            if target is None:
+                return self.decoder(prev_output_tokens, memory)
+            return self.decoder.loss(prev_output_tokens, target, memory, smoothing)
 
-    def load_state_dict(self, state_dict: dict[str, Tensor], *arguments: Any, **options: Any) -> Any:
-        if self.starting_noise:
-            scale, seed = self.starting_noise
-            state_dict = with_noise(state_dict, scale, seed)
-            self.starting_noise = None
+    def _encode(self, sources: Sequence[Source]) -> Memory:
+        if not self.is_encoder_frozen:
+            return self.encoder(sources)
+        self.encoder.eval()
+        with torch.no_grad():
+            return self.kept_states.memory_of(sources) if self.kept_states else self.encoder(sources)
+
+    def load_state_dict(self, state_dict: Any, *arguments: Any, **options: Any) -> Any:
+        if self.before_loading:
+            state_dict, self.before_loading = self.before_loading(state_dict), None
         return super().load_state_dict(state_dict, *arguments, **options)
 
     @one_line_errors()

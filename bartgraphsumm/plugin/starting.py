@@ -33,6 +33,8 @@ def mend_flags(args: Namespace) -> None:
         args.tpu = False
     # Otherwise the first process sends the checkpoint to the others as pickled objects, which torch refuses.
     args.load_checkpoint_on_all_dp_ranks = True
+    # Prepared data needs no loader process, and a forked one would keep a copy of every weight that is updated.
+    args.num_workers = 0
     # fairseq requires a number here. Zero stands for the run's length, which is known later.
     if getattr(args, "total_num_update", 0) is None:
         args.total_num_update = 0

@@ -1,6 +1,5 @@
 """`--task long_summarization`."""
 
-import logging
 from argparse import Namespace
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,14 +9,13 @@ from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
 
-from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit, require_same_input
-from bartgraphsumm.checkpoints.stored import TASK_NAME, Checkpoint, Description, read_torch_file
+from bartgraphsumm.checkpoints.compatibility import require_fit, require_same_input
+from bartgraphsumm.checkpoints.stored import TASK_NAME, Description
 from bartgraphsumm.inputs.prepared import Prepared
-from bartgraphsumm.model.bart import Bart, check_weights
 from bartgraphsumm.model.config import ARCHITECTURES
-from bartgraphsumm.model.tuning import train_only_biases
-from bartgraphsumm.plugin.architectures import requested_config, starting_checkpoint
+from bartgraphsumm.plugin.building import model_to_train
 from bartgraphsumm.plugin.countdown import Countdown
+from bartgraphsumm.plugin.criterion import faster
 from bartgraphsumm.plugin.dataset import ClusterDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
@@ -26,8 +24,6 @@ from bartgraphsumm.plugin.saving import protect_checkpoints
 from bartgraphsumm.plugin.starting import settle_before_training
 from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
 from bartgraphsumm.runtime.errors import InputError
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -76,7 +72,8 @@ class LongSummarizationTask(FairseqTask):
         self._description = Description.from_task_state(self._loaded_state, "The model at --path")
         require_same_input(self._prepared, self._description, "the checkpoint")
         require_fit(self._prepared.recipe, self._description.config)
-        model = LongBart(self._description.config)
+        model = LongBart(self._description.config, is_random=False)
+        model.before_loading = self._description.plain
         model.decoding_dtype = self.cfg.decoding_dtype
         return model
 
@@ -85,38 +82,11 @@ class LongSummarizationTask(FairseqTask):
         settle_before_training()
         if getattr(cfg, "arch", None) not in ARCHITECTURES:
             raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
-        path, resumes = starting_checkpoint(cfg)
-        self._description = self._describe_training(cfg, path, resumes)
-        model = LongBart(self._description.config, getattr(cfg, "autocast_bf16", False))
-        for stack in (model.encoder, model.decoder):
-            stack.checkpoint_activations = getattr(cfg, "checkpoint_activations", False)
-        if getattr(cfg, "bitfit", False):
-            logger.info("BitFit trains %.3f%% of the parameters", 100 * train_only_biases(model))
-        scale = getattr(cfg, "noisy_tune", None)
-        if scale and not resumes:
-            if path is None:
-                raise InputError("--noisy-tune perturbs a pretrained model; name one with --finetune-from-model")
-            logger.info("NoisyTune adds noise of scale %g to the starting weights", scale)
-            model.starting_noise = (scale, cfg.seed)
+        model, self._description = model_to_train(cfg, self._prepared)
         return model
 
-    def _describe_training(self, args: Namespace, path: Path | None, resumes: bool) -> Description:
-        start = None
-        if path:
-            state = read_torch_file(path)
-            start = Checkpoint.from_state(state, str(path))
-            # fairseq would take one more step before it looks at the count.
-            if resumes and 0 < args.max_update <= state["optimizer_history"][-1]["num_updates"]:
-                logger.info("%s has reached --max-update already", path)
-                raise SystemExit(0)
-        vocabulary = self._prepared.vocabulary
-        config = requested_config(args, start.description if start else None, len(vocabulary))
-        if start:
-            check_weights(Bart.without_weights(config), start.weights, str(path))
-            require_same_input(self._prepared, start.description, str(path), same_recipe=resumes)
-        require_fit(self._prepared.recipe, config)
-        recipe = recipe_for(self._prepared.recipe, config)
-        return Description(args.arch, config, vocabulary.to_json(), recipe.to_json())
+    def build_criterion(self, cfg: Any, *arguments: Any) -> Any:
+        return faster(super().build_criterion(cfg, *arguments))
 
     @one_line_errors()
     def load_dataset(self, split: str, **_: Any) -> None:

@@ -1,4 +1,4 @@
-"""Files of a model that is a local folder or a name on the Hugging Face hub."""
+"""Files of a model that is a local folder or a name on the Hugging Face hub, as NAME or NAME@REVISION."""
 
 import json
 import logging
@@ -11,7 +11,7 @@ from bartgraphsumm.runtime.outputs import as_input
 
 logger = logging.getLogger(__name__)
 
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(@\w[\w.-]*)?")
 _FILE_SUFFIXES = (".pt", ".pth", ".bin", ".safetensors", ".ckpt", ".gz")
 
 
@@ -37,6 +37,12 @@ def model_file(model: str, *names: str) -> Path | None:
     return path
 
 
+def revision_of(model: str) -> str | None:
+    """The commit that a hub name stands for here. The cache has a folder for each."""
+    config = model_file(model, "config.json")
+    return config.parent.name if config else None
+
+
 def model_json(model: str, name: str) -> dict[str, Any] | None:
     if (path := model_file(model, name)) is None:
         return None
@@ -59,7 +65,8 @@ def _hub_file(model: str, names: tuple[str, ...]) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     # For each name, a path, None if it was never asked for, or a mark that the model has no such file.
-    cached = {name: try_to_load_from_cache(model, name) for name in names}
+    repository, _, revision = model.partition("@")
+    cached = {name: try_to_load_from_cache(repository, name, revision=revision or None) for name in names}
     for found in cached.values():
         if isinstance(found, str):
             return Path(found)
@@ -69,9 +76,10 @@ def _hub_file(model: str, names: tuple[str, ...]) -> Path | None:
 def _download(model: str, name: str) -> Path | None:
     from huggingface_hub import errors, hf_hub_download
 
+    repository, _, revision = model.partition("@")
     try:
-        return Path(hf_hub_download(model, name))
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        return Path(hf_hub_download(repository, name, revision=revision or None))
+    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, errors.HFValidationError) as error:
         raise _unavailable(model, error, is_answer=True) from None
     except errors.LocalEntryNotFoundError as error:
         status = getattr(getattr(error.__cause__, "response", None), "status_code", None)

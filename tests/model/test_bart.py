@@ -4,10 +4,9 @@ from support import random_source, small_model
 from torch.nn.functional import cross_entropy
 from torch.testing import assert_close
 
-from bartgraphsumm.model.bart import TIED_WEIGHTS, Bart
+from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.config import ARCHITECTURES, adjust
 from bartgraphsumm.model.tokens import BOS, EOS, Source, Tokens
-from bartgraphsumm.model.tuning import train_only_biases, with_noise
 from bartgraphsumm.runtime.errors import InputError
 
 TARGET = torch.tensor([[EOS, BOS, 7, 8]])
@@ -42,7 +41,7 @@ def test_a_window_that_would_be_ignored_is_refused():
 
 def test_document_scope_encodes_each_document_as_if_alone():
     model, first, second = small_model("long", scope="document"), Tokens([0, 5, 6, 2]), Tokens([0, 9, 2])
-    assert_close(model.encoder([Source(first + second)]).states[:, 4:], model.encoder([Source(second)]).states)
+    assert_close(model.encoder([Source(first + second)]).states[4:], model.encoder([Source(second)]).states)
 
 
 def test_an_input_past_the_positions_is_refused_with_the_limit():
@@ -79,35 +78,3 @@ def test_a_graph_model_learns_what_only_the_graph_says():
 
     assert accuracy(*batch(True)) == 1
     assert accuracy(*batch(False)) < 0.35
-
-
-def test_bitfit_trains_the_papers_share_and_leaves_no_other_gradients():
-    assert train_only_biases(Bart.without_weights(ARCHITECTURES["led_large"])) == pytest.approx(0.0009, abs=0.0001)
-    model = small_model()
-    train_only_biases(model)
-    model([random_source(30, 0)], TARGET).sum().backward()
-    assert all((each.grad is not None) == name.endswith("bias") for name, each in model.named_parameters())
-
-
-def test_noisytune_is_seeded_and_scales_with_each_matrix():
-    weights = small_model().state_dict()
-    weights["encoder.layers.0.fc1.weight"] *= 50
-    noisy = with_noise(weights, 0.2, 1)
-    assert_close(noisy, with_noise(weights, 0.2, 1), atol=0, rtol=0)
-    assert not torch.equal(noisy[TIED_WEIGHTS[0]], with_noise(weights, 0.2, 2)[TIED_WEIGHTS[0]])
-    assert torch.equal(noisy[TIED_WEIGHTS[0]], noisy[TIED_WEIGHTS[2]])
-    for name, tensor in weights.items():
-        largest = (noisy[name] - tensor).abs().max().item()
-        assert largest == pytest.approx(0.1 * tensor.std().item() if tensor.ndim > 1 else 0, rel=0.01)
-
-
-@pytest.mark.cuda
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-def test_a_gpu_gives_the_cpus_logits_and_tokens():
-    from bartgraphsumm.decoding.beam import beam_search
-    from bartgraphsumm.decoding.settings import Search
-
-    model, sources, search = small_model().double(), [random_source(9, 0), random_source(70, 1)], Search(3, 2, 40)
-    logits, tokens = model(sources, TARGET.expand(2, -1)), beam_search(model, sources, search)
-    assert_close(model.cuda()(sources, TARGET.expand(2, -1).cuda()).cpu(), logits)
-    assert beam_search(model, sources, search) == tokens

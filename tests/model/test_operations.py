@@ -3,14 +3,21 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
-from bartgraphsumm.model.operations import Linear, attention, dropout
+from bartgraphsumm.model.kernels import has_onednn
+from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.operations import attention, dropout
+
+NEEDS_ONEDNN = pytest.mark.skipif(not has_onednn(), reason="this torch has no oneDNN for this processor")
 
 
 @pytest.mark.parametrize("sizes", [(128, 384), (384, 128)])
-def test_linear_equals_pytorchs_in_values_and_gradients(sizes, monkeypatch):
-    monkeypatch.setattr("bartgraphsumm.model.operations.has_slow_mkl", lambda: True)
+@pytest.mark.parametrize("has_gelu", [False, True])
+@pytest.mark.parametrize("uses_onednn", [False, pytest.param(True, marks=NEEDS_ONEDNN)])
+def test_linear_equals_pytorchs_in_values_and_gradients(sizes, has_gelu, uses_onednn, monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.model.linear.has_slow_mkl", lambda: uses_onednn)
     layer, states = Linear(*sizes), torch.randn(2, 70, sizes[0], requires_grad=True)
-    outputs = layer(states), functional.linear(states, layer.weight, layer.bias)
+    ours = layer.of_gelu(states) if has_gelu else layer(states)
+    outputs = ours, functional.linear(functional.gelu(states) if has_gelu else states, layer.weight, layer.bias)
     upstream = torch.randn_like(outputs[0])
     assert_close(*outputs)
     gradients = (torch.autograd.grad(each, [states, *layer.parameters()], upstream) for each in outputs)

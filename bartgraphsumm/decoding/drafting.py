@@ -18,7 +18,8 @@ from bartgraphsumm.model.tokens import EOS, PAD, Source
 # Up to about so many rows, a step's time is that of reading the weights.
 _FREE_ROWS_ON_CPU = 24
 _FREE_ROWS_ON_GPU = 256
-_LONGEST_DRAFT = 11
+# Longer ones cost more than they win.
+_LONGEST_DRAFT = 5
 # The longer a run has been copied, the likelier it is to go on.
 _DRAFTED_PER_MATCHED = 3
 _LONGEST_MATCH = 8

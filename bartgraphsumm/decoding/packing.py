@@ -26,6 +26,25 @@ class PackedLinear(nn.Module):
         return kernels.onednn_linear(states, self._weight, self._bias)
 
 
+class HalfLinear(nn.Module):
+    """A float32 linear layer that has only half the bytes to read, since it keeps its weight in float16."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._packed = kernels.half_pack(linear.weight.detach(), None if linear.bias is None else linear.bias.detach())
+
+    def forward(self, states: Tensor) -> Tensor:
+        return kernels.half_linear(states, self._packed)
+
+
+def without_loss(linear: nn.Linear) -> nn.Module:
+    """The fastest form that keeps every weight as it is. The published BARTs were trained in float16."""
+    weight = linear.weight
+    if weight.dtype == torch.float32 and kernels.has_half_kernels() and torch.equal(weight.half().float(), weight):
+        return HalfLinear(linear)
+    return PackedLinear(linear)
+
+
 class Int8Linear(nn.Module):
     """An int8 linear layer for a few rows at a time, which share one scale."""
 

@@ -5,10 +5,11 @@ from functools import cache
 
 import torch
 
-from bartgraphsumm.decoding.packing import Int8Linear, PackedLinear, RowwiseInt8Linear, pack
+from bartgraphsumm.decoding.packing import Int8Linear, RowwiseInt8Linear, pack, without_loss
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.cards import find_cards
+from bartgraphsumm.model.decoder import SourceAttention
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_choice
 
@@ -75,11 +76,15 @@ def place(model: Bart, device: torch.device, dtype: str) -> Bart:
         dtype = "int8" if _has_int8(device) and fastest == "float32" else fastest
     float_type = fastest if dtype == "int8" else dtype
     model = model.requires_grad_(False).to(device, getattr(torch, float_type))
+    source_attentions = [each for each in model.modules() if isinstance(each, SourceAttention)]
     if dtype == "int8" and fastest == "float32" and kernels.has_vnni():
         pack(model, for_steps=Int8Linear, for_source=RowwiseInt8Linear)
-        model.decoder.source_cache_dtype = torch.float16
+        for attention in source_attentions:
+            attention.cache_dtype = torch.float16
     elif dtype == "int8":
         pack(model, for_steps=Int8Linear)
+        for attention in source_attentions:
+            attention.uses_lookups = fastest == "float32" and kernels.has_half_kernels()
     elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
-        pack(model, for_steps=PackedLinear)
+        pack(model, for_steps=without_loss)
     return model

@@ -102,19 +102,16 @@ class WindowAttention(Attention):
 
     def forward(self, states: Tensor, plan: WindowPlan) -> Tensor:
         """[tokens, dim] -> [tokens, dim]"""
-        mixed = self._attend_locally(self.q_proj(states), self.k_proj(states), self.v_proj(states), plan)
-        mixed = mixed.flatten(0, 1).index_select(0, plan.output_rows)
-        if len(plan.global_rows):
-            mixed = mixed.index_copy_(0, plan.global_rows, self._attend_globally(states, plan))
-        return self.out_proj(mixed)
-
-    def _attend_locally(self, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
-        """Attend to each token's window and to the global tokens: three of [tokens, dim] -> [blocks, block, dim]."""
-        queries, keys, values = (tensor.unflatten(1, (self.heads, -1)) for tensor in (queries, keys, values))
+        projections = (self.q_proj, self.k_proj, self.v_proj)
+        queries, keys, values = (projection(states).unflatten(1, (self.heads, -1)) for projection in projections)
+        of_globals = self._attend_globally(states, plan) if len(plan.global_rows) else queries[:0].flatten(1)
         is_full_precision = queries.itemsize > 2
         if queries.is_cpu and is_full_precision and not self.dropout_rate and has_flash_attention():
-            return BlockwiseAttention.apply(queries, keys, values, plan).flatten(2)
-        return self.attend(*plan.gather(queries, keys, values))
+            mixed = BlockwiseAttention.apply(queries, keys, values, of_globals.unflatten(1, (self.heads, -1)), plan)
+            return self.out_proj(mixed.flatten(1))
+        # Each token attends to its window and to the global tokens, and then those get their own results.
+        mixed = self.attend(*plan.gather(queries, keys, values)).flatten(0, 1).index_select(0, plan.output_rows)
+        return self.out_proj(mixed.index_copy_(0, plan.global_rows, of_globals))
 
     def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
         """Let each global token attend to its whole example: [tokens, dim] -> [global tokens, dim]."""

@@ -10,22 +10,26 @@ import torch
 from torch import Tensor
 
 from bartgraphsumm.model.kernels import flash_attention, flash_attention_backward
-from bartgraphsumm.model.windows import WindowPlan
+from bartgraphsumm.model.windows import WindowPlan, in_blocks
 
 _KEYS_AT_ONCE = 1024
 
 
 class BlockwiseAttention(torch.autograd.Function):
-    """Takes [tokens, heads, width] three times, and returns [blocks, block, heads, width]."""
+    """Takes [tokens, heads, width] three times, and returns the same, with `of_globals` in the global tokens' rows."""
 
     @staticmethod
-    def forward(context: Any, queries: Tensor, keys: Tensor, values: Tensor, plan: WindowPlan) -> Tensor:
-        mixed = queries.new_empty(*plan.query_rows.shape, *queries.shape[1:])
+    def forward(
+        context: Any, queries: Tensor, keys: Tensor, values: Tensor, of_globals: Tensor, plan: WindowPlan
+    ) -> Tensor:
+        mixed = queries.new_empty(queries.shape)
         log_totals = []
         for blocks in _runs_of_blocks(plan):
             output, log_total = flash_attention(*plan.gather(queries, keys, values, blocks))
-            mixed[blocks] = output.transpose(1, 2)
+            is_local = plan.is_local_query[blocks]
+            mixed.index_copy_(0, plan.query_rows[blocks][is_local], output.transpose(1, 2)[is_local])
             log_totals.append(log_total)
+        mixed.index_copy_(0, plan.global_rows, of_globals)
         context.save_for_backward(queries, keys, values, mixed, *log_totals)
         context.plan = plan
         return mixed
@@ -34,16 +38,18 @@ class BlockwiseAttention(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         queries, keys, values, mixed, *log_totals = context.saved_tensors
         plan: WindowPlan = context.plan
-        query_gradient, key_gradient, value_gradient = (torch.zeros_like(queries) for _ in range(3))
+        query_gradient, key_gradient, value_gradient = (queries.new_zeros(queries.shape) for _ in range(3))
         for blocks, log_total in zip(_runs_of_blocks(plan), log_totals, strict=True):
-            inputs = plan.gather(queries, keys, values, blocks)
+            rows = plan.query_rows[blocks]
+            # The other queries' results were thrown away. Without a gradient, it does not matter what they were.
+            of_output = in_blocks(gradient, rows).mul_(plan.is_local_query[blocks][:, None, :, None])
             of_queries, of_keys, of_values = flash_attention_backward(
-                *inputs, gradient[blocks].transpose(1, 2), mixed[blocks].transpose(1, 2), log_total
+                *plan.gather(queries, keys, values, blocks), of_output, in_blocks(mixed, rows), log_total
             )
-            _add_to_tokens(query_gradient, plan.query_rows[blocks], of_queries)
+            _add_to_tokens(query_gradient, rows, of_queries)
             _add_to_tokens(key_gradient, plan.key_rows[blocks], of_keys)
             _add_to_tokens(value_gradient, plan.key_rows[blocks], of_values)
-        return query_gradient, key_gradient, value_gradient, None
+        return query_gradient, key_gradient, value_gradient, gradient.index_select(0, plan.global_rows), None
 
 
 def _add_to_tokens(total: Tensor, rows: Tensor, part: Tensor) -> None:

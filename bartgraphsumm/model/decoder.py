@@ -11,6 +11,7 @@ from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.encoder import Memory
 from bartgraphsumm.model.layers import Layer, Stack
 from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.lookups import MOST_QUERIES, attention_by_lookups
 from bartgraphsumm.model.loss import smoothed_cross_entropy
 from bartgraphsumm.model.operations import fused_attention
 from bartgraphsumm.model.tokens import PAD
@@ -38,27 +39,36 @@ class DecoderSelfAttention(Attention):
 
 
 class SourceAttention(Attention):
+    # Every step reads all of the source's keys and values, so a narrower type can be faster, by one kernel or another.
+    cache_dtype: torch.dtype | None = None
+    uses_lookups = False
+
     def forward(self, states: Tensor, lengths: Sequence[int], memory: Memory) -> Tensor:
         """[tokens, dim] -> [tokens, dim], where each target of `lengths` attends to its own source."""
         keys, values = self.k_proj(memory.states), self.v_proj(memory.states)
         return self.out_proj(self.attend_within(self.q_proj(states), keys, values, lengths, memory.lengths))
 
-    def for_steps(self, memory: Memory, dtype: torch.dtype | None) -> tuple[Tensor, Tensor]:
+    def for_steps(self, memory: Memory, rows: int) -> tuple[Tensor, Tensor]:
         """The sources' keys and values, each padded with zeros to [inputs, heads, longest, width]."""
-
-        def padded(projection: nn.Module) -> Tensor:
-            parts = [self.split_heads(projection(states)[None])[0] for states in memory.states.split(memory.lengths)]
-            result = parts[0].new_zeros(len(parts), self.heads, max(memory.lengths), parts[0].shape[-1], dtype=dtype)
-            for place, part in enumerate(parts):
-                result[place, :, : part.shape[1]] = part
-            return result
-
-        return padded(self.k_proj), padded(self.v_proj)
+        inputs, longest, width = len(memory.lengths), max(memory.lengths), memory.states.shape[1] // self.heads
+        by_lookups = self.uses_lookups and rows <= MOST_QUERIES
+        dtype = torch.float16 if by_lookups else self.cache_dtype
+        keys, values = (memory.states.new_zeros(inputs, self.heads, longest, width, dtype=dtype) for _ in range(2))
+        if by_lookups:
+            keys = keys.view(inputs, self.heads, width, longest).mT
+        for place, states in enumerate(memory.states[None].split(memory.lengths, dim=1)):
+            keys[place, :, : states.shape[1]] = self.split_heads(self.k_proj(states))[0]
+            values[place, :, : states.shape[1]] = self.split_heads(self.v_proj(states))[0]
+        return keys, values
 
     def step(self, states: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
         """[inputs, rows, dim] -> [inputs, rows, dim], attending to what `for_steps` returned."""
         queries = self.split_heads(self.q_proj(states))
-        return self.out_proj(self.attend(queries.to(keys.dtype), keys, values, mask).to(queries.dtype))
+        if self.uses_lookups and keys.dtype == torch.float16:
+            mixed = attention_by_lookups(queries, keys, values, mask).transpose(1, 2).flatten(2)
+        else:
+            mixed = self.attend(queries.to(keys.dtype), keys, values, mask)
+        return self.out_proj(mixed.to(queries.dtype))
 
 
 class DecoderLayer(Layer):
@@ -88,8 +98,6 @@ class Decoder(Stack):
         self.layers = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
         self.output_projection = Linear(config.dim, config.vocabulary_size, bias=False, device="meta")
         self.output_projection.weight = embed_tokens.weight
-        # Every step reads all of the source's keys and values, so a narrower type can be faster.
-        self.source_cache_dtype: torch.dtype | None = None
 
     def forward(self, previous_ids: Tensor, memory: Memory) -> Tensor:
         """Logits [batch, length, vocabulary] for the token after each of `previous_ids` [batch, length]."""
@@ -114,11 +122,11 @@ class Decoder(Stack):
 
     def start(self, memory: Memory, beam: int) -> BeamCache:
         """A cache for `step`, with each layer's keys and values of the source and nothing written yet."""
-        return BeamCache(self._layer_caches(memory), memory.lengths, beam)
+        return BeamCache(self._layer_caches(memory, beam), memory.lengths, beam)
 
     def start_drafts(self, memory: Memory) -> DraftCache:
         """The same, where a step's rows are one summary's next tokens, and not beams."""
-        return DraftCache(self._layer_caches(memory), memory.lengths, self.config.max_target_positions)
+        return DraftCache(self._layer_caches(memory, 1), memory.lengths, self.config.max_target_positions)
 
     def step(self, last_ids: Tensor, cache: DecoderCache) -> Tensor:
         """Logits [inputs, rows, vocabulary] for the token after each of `last_ids` [inputs, rows]."""
@@ -127,11 +135,8 @@ class Decoder(Stack):
             states = layer.step(states, own, cache)
         return self.output_projection(states)
 
-    def _layer_caches(self, memory: Memory) -> list[LayerCache]:
-        return [
-            LayerCache(*layer.encoder_attn.for_steps(memory, self.source_cache_dtype), memory.states.dtype)
-            for layer in self._layers
-        ]
+    def _layer_caches(self, memory: Memory, rows: int) -> list[LayerCache]:
+        return [LayerCache(*layer.encoder_attn.for_steps(memory, rows), memory.states.dtype) for layer in self._layers]
 
     @property
     def _layers(self) -> list[DecoderLayer]:

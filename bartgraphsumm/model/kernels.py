@@ -16,8 +16,9 @@ def has_onednn() -> bool:
 
 @cache
 def has_slow_mkl() -> bool:
-    """`F.linear` calls MKL, which beats oneDNN on Intel's processors and runs at half its speed on AMD's."""
-    return hasattr(torch.cpu, "get_capabilities") and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+    """`F.linear` calls MKL, which beats oneDNN except on AMD's processors with AVX-512, where it has half the speed."""
+    is_amd = hasattr(torch.cpu, "get_capabilities") and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+    return is_amd and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def has_amx() -> bool:
@@ -61,6 +62,20 @@ def flash_attention_backward(
     return torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward(
         gradient, queries, keys, values, output, log_totals, 0.0, False, attn_mask=mask
     )
+
+
+def has_half_kernels() -> bool:
+    return torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_dynamic_fp16")
+
+
+def half_pack(weight: Tensor, bias: Tensor | None) -> Any:
+    """Round `weight` [out, in] to float16 for `half_linear`."""
+    return torch.ops.quantized.linear_prepack_fp16(weight, bias)
+
+
+def half_linear(states: Tensor, packed: Any) -> Tensor:
+    """[..., in] -> [..., out], multiplied and summed in float32."""
+    return torch.ops.quantized.linear_dynamic_fp16(states, packed)
 
 
 def int8_pack(weight: Tensor, bias: Tensor | None) -> Any:

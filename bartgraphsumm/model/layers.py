@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from bartgraphsumm.model.config import ModelConfig
@@ -34,7 +34,7 @@ class Layer(nn.Module):
         if hidden.requires_grad and not self.activation_dropout.p:
             update = self.fc2.of_gelu(hidden)
         else:
-            update = self.fc2(self.activation_dropout(gelu(hidden)))
+            update = self.fc2(self.activation_dropout(functional.gelu(hidden)))
         return self.final_layer_norm(states + self.dropout(update))
 
 
@@ -64,7 +64,10 @@ class Stack(nn.Module):
 
     def embed(self, ids: Tensor, positions: Tensor) -> Tensor:
         """`ids` [...] -> [..., dim]. `positions` count from 0, and broadcast to the ids' shape."""
-        states = self.embed_tokens(ids) + self.embed_positions(positions + POSITION_OFFSET)
+        # The output layer gives the table a dense gradient. These few rows are added into it, and not a second table.
+        is_sparse = ids.is_cpu and self.embed_tokens.weight.dtype == torch.float32
+        tokens = functional.embedding(ids, self.embed_tokens.weight, PAD, sparse=is_sparse)
+        states = tokens + self.embed_positions(positions + POSITION_OFFSET)
         return self.dropout(self.layernorm_embedding(states))
 
     def run_layer(self, layer: Callable[..., Tensor], *inputs: Any) -> Tensor:

@@ -20,6 +20,7 @@ class WindowPlan:
         lengths: The tokens of each example.
         global_counts: The global tokens of each example.
         query_rows: [blocks, block], the token behind each query.
+        is_local_query: [blocks, block], false for a query that only fills its block, and for a global token's.
         key_rows: [blocks, keys], the token behind each key: those of the windows, and then the global ones.
         allowed: [blocks, 1, block, keys], whether a query may attend to a key.
         output_rows: [tokens], where each token's result is among the flattened blocks.
@@ -29,7 +30,7 @@ class WindowPlan:
     def __init__(self, batch: Sequence[Tokens], window: int, dilation: int, device: torch.device) -> None:
         self.lengths = [len(tokens) for tokens in batch]
         self.global_counts = [len(tokens.global_positions) for tokens in batch]
-        blocks = _Blocks(self.lengths, window, dilation)
+        blocks = _Blocks(self.lengths, window, dilation, _block_size(window, device))
         query_rows = blocks.rows_at(blocks.query_steps)
         window_rows = blocks.rows_at(blocks.key_steps)
         global_rows = _global_rows(batch)
@@ -43,6 +44,7 @@ class WindowPlan:
 
         self.allowed = torch.cat([to_window, to_globals], dim=-1)[:, None]
         self.query_rows = query_rows.to(device)
+        self.is_local_query = (blocks.is_real(blocks.query_steps) & ~is_global[query_rows]).to(device)
         self.key_rows = torch.cat([window_rows, slot_rows[blocks.examples]], dim=-1).to(device)
         self.global_rows = global_rows.to(device)
         self.output_rows = _output_rows(query_rows, blocks.is_real(blocks.query_steps)).to(device)
@@ -63,13 +65,14 @@ class WindowPlan:
             Queries [blocks, heads, block, width], keys and values [blocks, heads, keys, width], and the additive
             mask [blocks, 1, block, keys].
         """
-
-        def take(projected: Tensor, rows: Tensor) -> Tensor:
-            return projected.index_select(0, rows.flatten()).unflatten(0, rows.shape).transpose(1, 2)
-
         query_rows, key_rows = self.query_rows[blocks], self.key_rows[blocks]
         mask = self.bias(queries.dtype)[blocks]
-        return take(queries, query_rows), take(keys, key_rows), take(values, key_rows), mask
+        return in_blocks(queries, query_rows), in_blocks(keys, key_rows), in_blocks(values, key_rows), mask
+
+
+def in_blocks(by_token: Tensor, rows: Tensor) -> Tensor:
+    """[tokens, heads, width] at `rows` [blocks, slots] -> [blocks, heads, slots, width]"""
+    return by_token.index_select(0, rows.flatten()).unflatten(0, rows.shape).transpose(1, 2)
 
 
 class _Blocks:
@@ -84,11 +87,11 @@ class _Blocks:
         key_steps: [blocks, span], which cover the windows of all the block's queries.
     """
 
-    def __init__(self, lengths: Sequence[int], window: int, dilation: int) -> None:
+    def __init__(self, lengths: Sequence[int], window: int, dilation: int, size: int) -> None:
         self._dilation = dilation
         self._reach = window // 2
         longest_strand = math.ceil(max(lengths) / dilation)
-        self.size = min(_block_size(window), longest_strand)
+        self.size = min(size, longest_strand)
         span = min(self.size + 2 * self._reach, longest_strand)
 
         blocks = []
@@ -147,6 +150,8 @@ def _output_rows(query_rows: Tensor, is_real: Tensor) -> Tensor:
     return output_rows
 
 
-def _block_size(window: int) -> int:
+def _block_size(window: int, device: torch.device) -> int:
     """Small blocks score few keys outside the window; large ones copy each key fewer times."""
+    if device.type == "cpu" and window > 256:
+        return min(window // 4, 256)
     return min(max(window // 2, 32), 256)

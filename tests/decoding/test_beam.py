@@ -7,7 +7,7 @@ from torch.testing import assert_close
 
 from bartgraphsumm.decoding.batching import batches_by_length, in_batches
 from bartgraphsumm.decoding.beam import beam_search, n_best
-from bartgraphsumm.decoding.packing import PackedLinear, RowwiseInt8Linear
+from bartgraphsumm.decoding.packing import HalfLinear, PackedLinear, RowwiseInt8Linear
 from bartgraphsumm.decoding.precision import place
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.model.kernels import has_onednn
@@ -63,12 +63,14 @@ def test_the_n_best_differ_and_have_the_scores_of_a_full_pass():
 
 
 @pytest.mark.skipif(not has_onednn(), reason="this torch has no oneDNN for this processor")
+@pytest.mark.parametrize(("trained_in", "kind"), [(torch.float32, PackedLinear), (torch.float16, HalfLinear)])
 @torch.no_grad()
-def test_packed_weights_are_used_and_multiply_as_plain_ones():
-    plain, packed = small_model().decoder.layers[0].fc1, place(small_model(), CPU, "float32").decoder.layers[0].fc1
-    assert isinstance(packed, PackedLinear)
+def test_packed_weights_are_used_and_multiply_as_plain_ones(trained_in, kind):
+    plain, packed = (small_model().to(trained_in).float() for _ in range(2))
+    plain, packed = plain.decoder.layers[0].fc1, place(packed, CPU, "float32").decoder.layers[0].fc1
+    assert isinstance(packed, kind)
     states = torch.randn(3, 4, plain.in_features)
-    assert_close(packed(states), plain(states), atol=1e-4, rtol=1e-4)
+    assert_close(packed(states), plain(states), atol=1e-5, rtol=1e-5)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float16", "int8", "auto"])

@@ -64,4 +64,4 @@ def test_a_summary_that_copies_takes_fewer_passes_than_tokens():
     passes = []
     model.decoder.output_projection.register_forward_hook(lambda *_: passes.append(1))
     assert n_best(model, sources, Search(1, 0, 50))[0][0].ids == ids
-    assert len(passes) <= len(ids) / 4
+    assert len(passes) <= len(ids) / 3

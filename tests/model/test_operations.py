@@ -3,8 +3,10 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
+from bartgraphsumm.model.cache import LayerCache
 from bartgraphsumm.model.kernels import has_onednn
 from bartgraphsumm.model.linear import Linear
+from bartgraphsumm.model.lookups import attention_by_lookups
 from bartgraphsumm.model.operations import attention, dropout
 
 NEEDS_ONEDNN = pytest.mark.skipif(not has_onednn(), reason="this torch has no oneDNN for this processor")
@@ -38,3 +40,14 @@ def test_attention_by_products_equals_the_fused_kernel(batch, causal):
     mask = None if causal else (torch.rand(batch, 1, 1, 800) > 0.3).float().log()
     fused = functional.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
     assert_close(attention(queries, keys, values, mask, 1e-9, causal), fused)
+
+
+def test_attention_by_lookups_equals_the_fused_kernel_also_once_an_input_has_left():
+    torch.manual_seed(0)
+    queries, values = torch.randn(3, 4, 5, 16), torch.randn(3, 4, 70, 16).half()
+    cache = LayerCache(torch.randn(3, 4, 16, 70).half().mT, values, torch.float32)
+    cache.keep(torch.tensor([0, 2]))
+    (keys, values), mask = cache.source, (torch.rand(2, 1, 1, 70) > 0.3).half().log()
+    assert keys.mT.is_contiguous()
+    fused = functional.scaled_dot_product_attention(queries[:2], keys.float(), values.float(), mask.float())
+    assert_close(attention_by_lookups(queries[:2], keys, values, mask).float(), fused, atol=3e-3, rtol=0)

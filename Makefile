@@ -34,12 +34,13 @@ test-allennlp: install
 	$(BIN)/bartgraphsumm setup --allennlp
 	$(BIN)/pytest -m allennlp
 
-# CORPUS is a line corpus of real news, and DEVICE is cpu or cuda.
+# CORPUS is a line corpus of real news, DATA a folder of splits, and DEVICE is cpu or cuda.
 DEVICE ?= cpu
 bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks.attention --device $(DEVICE)
 	$(BIN)/python -m benchmarks.training --device $(DEVICE)
+	$(if $(DATA),$(BIN)/python -m benchmarks.trainer $(DATA) --device $(DEVICE))
 	$(BIN)/python -m benchmarks.decoding --device $(DEVICE) $(if $(CORPUS),--corpus $(CORPUS))
 	$(BIN)/python -m benchmarks.scaling --device $(DEVICE)
 	$(if $(CORPUS),$(BIN)/python -m benchmarks.startup $(CORPUS))

@@ -48,7 +48,7 @@ class Summarizer:
         """Load a model, or connect to a server.
 
         Args:
-            model: A hub name, a transformers folder, a fairseq BART, or a checkpoint or run folder of this project.
+            model: A hub name, a transformers folder, a fairseq BART, or this project's checkpoint, adapter or run.
                 The default is facebook/bart-large-cnn. With `endpoint`, it is the server's name for a model.
             device: `auto`, `cpu`, `cuda` or `cuda:N`.
             dtype: `float32`, `auto` for the fastest, `bfloat16`, `float16` or `int8`.

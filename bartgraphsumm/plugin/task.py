@@ -90,6 +90,9 @@ class LongSummarizationTask(FairseqTask):
 
     @one_line_errors()
     def load_dataset(self, split: str, **_: Any) -> None:
+        # fairseq asks for the validation split even under --disable-validation, when the data need not have one.
+        if self._training and self._training.disable_validation and split != self._training.train_subset:
+            return
         name = self._prepared.split_name(split)
         reads_graph = self._description is None or self._description.config.graph_layers > 0
         self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._training is not None)

@@ -103,7 +103,7 @@ def test_a_model_that_cannot_tell_the_first_two_positions_apart_learns_its_first
     cli("prepare", tmp_path / "data", "-o", tmp_path / "bin", "--graph-input", "none")
     # BitFit leaves the embeddings, and so the fault, as they are.
     flags = "--finetune-from-model", tmp_path / "faulty.pt", "--bitfit", "--lr", 0.2, "--max-update", 30
-    only_save_at_the_end = "--disable-validation", "--valid-subset", "train", "--save-interval", 30
+    only_save_at_the_end = "--disable-validation", "--save-interval", 30
     train(tmp_path / "bin", tmp_path, *TINY, *EXACT, *flags, *only_save_at_the_end)
 
     data = Prepared.load(tmp_path / "bin")

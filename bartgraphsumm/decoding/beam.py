@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from bartgraphsumm.decoding.drafting import drafts_pay, greedy_with_drafts
+from bartgraphsumm.decoding.drafting import greedy_with_drafts, suits_drafts
 from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, next_log_probs
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Search
 from bartgraphsumm.model.bart import Bart
@@ -32,7 +32,7 @@ def n_best(
     `min_lens` gives each source a minimum of its own.
     """
     min_lens = min_lens or [search.min_len] * len(sources)
-    if search.beam == 1 and drafts_pay(sources, model.decoder.device):
+    if search.beam == 1 and suits_drafts(model, sources):
         return [[best] for best in greedy_with_drafts(model, sources, search, min_lens, opening)]
     return step_by_step(model, sources, search, min_lens, opening)
 

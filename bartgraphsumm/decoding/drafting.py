@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from bartgraphsumm.decoding.hypotheses import Hypothesis, next_log_probs
+from bartgraphsumm.decoding.packing import Int8Linear
 from bartgraphsumm.decoding.settings import Opening, Search
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.tokens import EOS, PAD, Source
@@ -25,8 +26,11 @@ _DRAFTED_PER_MATCHED = 3
 _LONGEST_MATCH = 8
 
 
-def drafts_pay(sources: Sequence[Source], device: torch.device) -> bool:
-    return _draft_limit(len(sources), device) > 1
+def suits_drafts(model: Bart, sources: Sequence[Source]) -> bool:
+    """In a lower precision the other rows of a pass change the rounding, and so a draft would change the tokens."""
+    decoder = model.decoder
+    is_exact = decoder.embed_positions.weight.itemsize >= 4 and not isinstance(decoder.output_projection, Int8Linear)
+    return is_exact and _draft_limit(len(sources), decoder.device) > 1
 
 
 def _draft_limit(inputs: int, device: torch.device) -> int:

@@ -25,7 +25,12 @@ def start(cli, tiny_bart, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arch", [pytest.param("bart_tiny_baseline", marks=pytest.mark.slow), "bart_tiny_long", "bart_tiny_long_graph"]
+    "arch",
+    [
+        pytest.param("bart_tiny_baseline", marks=pytest.mark.slow),
+        pytest.param("bart_tiny_long", marks=pytest.mark.slow),
+        "bart_tiny_long_graph",
+    ],
 )
 def test_trains_validates_resumes_and_decodes_as_summarize_does(cli, start, prepared, sample, tmp_path, arch):
     # No example fits in 50 tokens, and none may be skipped for that.

@@ -174,6 +174,7 @@ def test_an_address_may_be_typed_in_any_usual_way(typed):
     assert base_url(typed) == "http://h:1/v1"
 
 
+@pytest.mark.slow
 def test_each_kind_of_writer_is_a_baseline_of_a_run(cli, server, tiny_bart, sample, tmp_path):
     baselines = {
         "t5": {"model": T5_MODEL, "max_len": 12, "beam": 1},

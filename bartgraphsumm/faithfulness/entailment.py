@@ -1,39 +1,84 @@
 """Natural language inference between sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16
+from bartgraphsumm.decoding import text_models
+from bartgraphsumm.decoding.precision import choose_device
+from bartgraphsumm.model.text_encoders import DebertaClassifier, is_deberta_v3
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.hub import model_file, model_json
 from bartgraphsumm.runtime.hub_models import loading
+
+Pairs = Sequence[tuple[str, str]]
 
 _BATCH = 32
 _LONGEST_PAIR = 500
+# Models differ in the order of their labels, and in how those end: "entailment", "ENTAILED".
+_ENTAILED = ("entail", "support", "consistent", "faithful", "factual", "grounded")
+_CONTRADICTED = ("contra", "refut")
 
 
 class Entailment:
     def __init__(self, model: str, device: str = "auto", exact: bool = True) -> None:
-        """Load an NLI model. Unless `exact`, it computes in bfloat16 where that is faster."""
+        """Load an NLI model, or a checker with two labels. Unless `exact`, it uses bfloat16 where that is faster."""
+        config = model_json(model, "config.json")
+        if config is None:
+            raise InputError(f"{model} is no NLI model: it has no config.json")
+        self._entailed, self._contradicted = _columns(model, config)
+        chosen = choose_device(device)
+        is_ours = (
+            is_deberta_v3(config) and model_file(model, "model.safetensors") and model_file(model, "tokenizer.json")
+        )
+        reader = _OwnDeberta if is_ours else _AnyClassifier
+        self._reader = reader(model, config, chosen, text_models.number_type(chosen, exact))
+
+    @property
+    def knows_contradiction(self) -> bool:
+        return self._contradicted is not None
+
+    @torch.inference_mode()
+    def judge(self, pairs: Pairs) -> np.ndarray:
+        """[pairs, 2]: the probabilities that the first of a pair entails the second, and contradicts it."""
+        results = np.zeros((len(pairs), 2))
+        if pairs:
+            probabilities = self._reader.logits(pairs).double().softmax(dim=-1).numpy()
+            results[:, 0] = probabilities[:, self._entailed]
+            if self._contradicted is not None:
+                results[:, 1] = probabilities[:, self._contradicted]
+        return results
+
+
+class _OwnDeberta:
+    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device, dtype: torch.dtype) -> None:
+        self._device = device
+        self._tokenizer = text_models.load_tokenizer(model, min(_LONGEST_PAIR, config["max_position_embeddings"]))
+        weights = text_models.load_weights(model, device, dtype)
+        try:
+            self._model = DebertaClassifier(config, weights, text_models.packer_for(device))
+        except KeyError as error:
+            raise InputError(f"{model} is no NLI model: it lacks the weight {error}") from None
+
+    def logits(self, pairs: Pairs) -> Tensor:
+        batches = text_models.batches_of(self._tokenizer.encode_batch(list(pairs)), self._device)
+        return torch.cat([self._model.logits(batch).cpu() for batch in batches])
+
+
+class _AnyClassifier:
+    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device, dtype: torch.dtype) -> None:
         transformers = optional("transformers", "metrics")
-        self._device = choose_device(device)
-        dtype = torch.bfloat16 if not exact and has_fast_bfloat16(self._device) else torch.float32
         with loading(model):
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, split_special_tokens=True)
             self._model = transformers.AutoModelForSequenceClassification.from_pretrained(model, dtype=dtype)
-        self._model.to(self._device)
-        # Models differ in the order of their labels, and in how those end: "entailment", "ENTAILED".
-        column_of = {label.lower()[: len("entail")]: index for index, label in self._model.config.id2label.items()}
-        if "entail" not in column_of or "contra" not in column_of:
-            raise InputError(f"{model} is no NLI model: it lacks the labels entailment and contradiction")
-        self._columns = [column_of["entail"], column_of["contra"]]
+        self._model.to(device)
 
-    @torch.inference_mode()
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """[pairs, 2]: the probabilities that the first of a pair entails the second, and contradicts it."""
-        results = np.zeros((len(pairs), 2))
+    def logits(self, pairs: Pairs) -> Tensor:
+        results = torch.zeros(len(pairs), self._model.config.num_labels)
         by_length = sorted(range(len(pairs)), key=lambda index: sum(map(len, pairs[index])))
         for start in range(0, len(pairs), _BATCH):
             batch = by_length[start : start + _BATCH]
@@ -42,6 +87,19 @@ class Entailment:
             inputs = self._tokenizer(
                 premises, hypotheses, padding=True, truncation=True, max_length=_LONGEST_PAIR, return_tensors="pt"
             )
-            logits = self._model(**inputs.to(self._device)).logits
-            results[batch] = logits.float().softmax(dim=-1)[:, self._columns].cpu().numpy()
+            results[batch] = self._model(**inputs.to(self._model.device)).logits.float().cpu()
         return results
+
+
+def _columns(model: str, config: Mapping[str, Any]) -> tuple[int, int | None]:
+    """Which output says "entailed", and which, if any, says "contradicted"."""
+    labels = {int(column): str(label).lower() for column, label in config.get("id2label", {}).items()}
+
+    def column_of(openings: tuple[str, ...]) -> int | None:
+        return next((column for column, label in labels.items() if label.startswith(openings)), None)
+
+    # Checkers such as MiniCheck name their two labels 0 and 1, and 1 is "supported".
+    entailed = 1 if labels == {0: "0", 1: "1"} else column_of(_ENTAILED)
+    if entailed is None:
+        raise InputError(f"{model} is no NLI model: none of its labels is entailment or supported")
+    return entailed, column_of(_CONTRADICTED)

@@ -2,7 +2,7 @@
 
 import logging
 
-from bartgraphsumm.summarize.selection.salience import salience, sentences_of
+from bartgraphsumm.summarize.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.text.prose import count_words, finished_sentences, is_finished, leading_sentences, one_line
 
@@ -28,9 +28,7 @@ def within_words(text: str, words: int, plan: Plan) -> str:
 
 
 def _best_source_sentence(plan: Plan, words: int) -> str | None:
-    fitting = [
-        sentence
-        for sentence in sentences_of(plan.texts)
-        if _FEWEST_WORDS <= count_words(sentence.text) <= words and is_finished(sentence.text)
-    ]
-    return one_line(max(fitting, key=salience).text) if fitting else None
+    for sentence in most_salient(plan.texts, words, count_words):
+        if count_words(sentence.text) >= _FEWEST_WORDS and is_finished(sentence.text):
+            return one_line(sentence.text)
+    return None

@@ -1,25 +1,201 @@
-from hypothesis import given
+import json
+import subprocess
+import sys
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.summarize.selection.baselines import extract
-from bartgraphsumm.summarize.selection.salience import most_salient
-from bartgraphsumm.text.prose import count_words
+from bartgraphsumm.summarize.selection.chances import chances_of, shipped_weights
+from bartgraphsumm.summarize.selection.concepts import Concepts
+from bartgraphsumm.summarize.selection.excerpts import excerpts_of
+from bartgraphsumm.summarize.selection.full_names import full_names
+from bartgraphsumm.summarize.selection.salience import most_salient, salient_documents
+from bartgraphsumm.summarize.selection.sentences import Kind, sentences_of
+from bartgraphsumm.text.prose import count_words, words_of
+
+FACT = "The ferry sank near Oban on Monday night."
+PIECES = [
+    *FACT.split(),
+    FACT,
+    "Captain Ann Reid steered the ferry for years.",
+    "But Reid said that divers found the wreck.",
+    "She was arrested at the harbour later.",
+    '"It was dark. We saw no rocks," Reid said.',
+    "OBAN (AP) —",
+    "Photo: Getty Images",
+    *'"“”\n.İ_(',
+]
+CLUSTERS = st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join), max_size=4)
+
+
+def chosen_texts(documents, budget):
+    return [each.text for each in most_salient(dict(enumerate(documents)), budget, count_words)]
+
+
+def worded(documents, *numbers):
+    sentences = list(sentences_of(dict(enumerate(documents))))
+    return [each.text for each in excerpts_of(numbers, sentences, full_names(sentences))]
 
 
 def test_the_shared_fact_is_chosen_once_and_the_menu_never():
-    fact, other = "The ferry sank near Oban on Monday night.", "Divers found the ferry near Oban."
-    documents = {0: f"Home Sport Weather\n{fact} Gulls are grey.", 1: f"{fact} {other}"}
-    assert [each.text for each in most_salient(documents, 14, count_words)] == [fact, other]
+    other = "Divers found the ferry near Oban."
+    assert chosen_texts([f"Home Sport Weather\n{FACT} Gulls are grey.", f"{FACT} {other}"], 14) == [FACT, other]
 
 
-@given(st.lists(st.text('abİ .\n"A', max_size=80), max_size=4), st.integers(0, 30))
-def test_chosen_sentences_fit_the_budget_in_the_order_of_the_source(documents, budget):
-    chosen = most_salient(dict(enumerate(documents)), budget, count_words)
-    assert sum(count_words(each.text) for each in chosen) <= budget
-    assert all(documents[each.place.document][each.place.start : each.place.end] == each.text for each in chosen)
-    assert chosen == sorted(chosen, key=lambda each: (each.place.document, each.place.start))
+@settings(deadline=None)
+@given(CLUSTERS, st.integers(0, 150), st.sampled_from([count_words, len]))
+def test_excerpts_fit_the_budget_and_are_what_stands_at_their_places(documents, budget, cost):
+    chosen = most_salient(dict(enumerate(documents)), budget, cost)
+    assert sum(cost(each.text) for each in chosen) <= budget
+    for each in chosen:
+        source = documents[each.place.document][each.place.start : each.place.end]
+        assert set(words_of(source)) <= set(words_of(each.text))
+        assert set(words_of(each.text)) <= set(words_of(" ".join(documents)))
+    groups = [list(group) for _, group in groupby((each.place for each in chosen), lambda place: place.document)]
+    assert len(groups) == len({each.place.document for each in chosen})
+    assert all(group == sorted(group, key=lambda place: place.start) for group in groups)
+
+
+@settings(deadline=None)
+@given(CLUSTERS.filter(lambda documents: words_of(" ".join(documents).replace("_", ""))))
+def test_the_order_of_the_documents_changes_no_chance(documents):
+    def chances(documents):
+        sentences = list(sentences_of(dict(enumerate(documents))))
+        concepts = Concepts.of([each.text for each in sentences])
+        return dict(zip(concepts.names, chances_of(sentences, concepts).in_summary, strict=True))
+
+    assert chances(documents) == pytest.approx(chances(documents[::-1]), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Divers search the bay on Tuesday. (AP Photo/Ann Reid)", Kind.FURNITURE),
+        ("Ann Reid, left, speaks to the press in Oban.", Kind.FURNITURE),
+        ("By Ann Reid", Kind.FURNITURE),
+        ("Sign up for the latest stories.", Kind.FURNITURE),
+        ("Ann Reid contributed to this report.", Kind.FURNITURE),
+        ("Ferry sinks near Oban with twelve aboard", Kind.ROUGH),
+        ("I took that ferry many times as a child.", Kind.ROUGH),
+        ("Who was steering the ferry that night?", Kind.ROUGH),
+        ('We saw no rocks," the captain said.', Kind.ROUGH),
+        ("Ann Reid in action last year.", Kind.ROUGH),
+        ('"We saw no rocks. I am sorry," the captain said.', Kind.STORY),
+        ("``We saw no rocks,'' the captain said.", Kind.STORY),
+        ("Gov. Ann Reid (R) ordered an inquiry.", Kind.STORY),
+        ("Email records show that fog contributed to this accident.", Kind.STORY),
+        ("The ferry had served since World War I in those waters.", Kind.STORY),
+    ],
+)
+def test_the_story_is_told_from_the_rest_of_the_page(line, kind):
+    assert {each.kind for each in sentences_of({0: line})} == {kind}
+
+
+@pytest.mark.parametrize(
+    "dateline", ["OBAN, Scotland (AP) — ", "(CNN)", "OBAN -- ", "LONDON, Jan 5 (Reuters) - ", "OBAN (AP) _ ", "• "]
+)
+def test_a_dateline_is_left_out_of_the_text_and_the_place(dateline):
+    (excerpt,) = most_salient({0: dateline + FACT}, 50, count_words)
+    assert (excerpt.text, excerpt.place.start) == (FACT, len(dateline))
+
+
+def test_a_company_and_its_symbol_are_no_dateline():
+    text = "Apple (AAPL) CEO Tim Cook visited Oban."
+    assert chosen_texts([text], 50) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "needs_previous"),
+    [
+        ("She was arrested at the harbour.", True),
+        ("On Tuesday he was arrested at the harbour.", True),
+        ('"The night was very dark," she said.', True),
+        ('"The night was very dark indeed."', True),
+        ("That angered many of the islanders.", True),
+        ("Reid said that she had seen no rocks.", False),
+        ('"She was a fine ship," the captain said.', False),
+        ("It is unclear why the ferry sank.", False),
+    ],
+)
+def test_a_sentence_that_leans_on_another_is_known(text, needs_previous):
+    assert [each.needs_previous for each in sentences_of({0: text})] == [needs_previous]
+
+
+@pytest.mark.parametrize("budget", range(8, 32, 4))
+def test_a_pronoun_comes_only_with_its_antecedent(budget):
+    antecedent, pronoun = "Ann Reid lives alone with two cats.", "She steered the ferry that sank."
+    chosen = chosen_texts([f"{FACT} {antecedent} {pronoun}", FACT], budget)
+    assert pronoun not in chosen or antecedent in chosen
+    assert pronoun in chosen or budget < 21
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("Reid said: “It was dark. We saw no rocks.", "Reid said: “It was dark. We saw no rocks.”"),
+        ('“It was dark. We saw no rocks," Reid said.', '"It was dark. We saw no rocks," Reid said.'),
+    ],
+)
+def test_a_quotation_is_taken_whole_and_closed(line, text):
+    assert chosen_texts([line], 50) == [text]
+
+
+def test_the_middle_of_a_long_quotation_is_not_taken_for_reporting():
+    line = f'Reid said, "The night was dark. {"The rocks were hidden by fog. " * 20}Nobody was told." {FACT}'
+    story = [each.text for each in sentences_of({0: line}) if each.kind is Kind.STORY]
+    assert story == ['Reid said, "The night was dark."', FACT]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "sentence", "expected"),
+    [
+        ("Captain Ann Reid steered the ferry.", "Reid blamed Reid's crew.", "Ann Reid blamed Reid's crew."),
+        ("Kese J. Reid steered the ferry.", '"It was dark," Reid said.', '"It was dark," Kese J. Reid said.'),
+        ("Ann Reid and Tom Reid steered the ferry.", "Reid blamed the thick fog.", None),
+        ("Ann Reid has met President Reid.", "Reid blamed the thick fog.", None),
+        ("Ann Reid steered the ferry.", '"Reid saw no rocks," a diver said.', None),
+        ("Ann Reid steered the ferry.", "Divers searched the Reid estate.", None),
+        ("The ferry reached Port Ellen late.", "Ellen has a small harbour.", None),
+    ],
+)
+def test_a_surname_gains_its_first_name_where_there_is_no_doubt(earlier, sentence, expected):
+    assert worded([f"{earlier} {sentence}"], 1) == [expected or sentence]
+
+
+def test_a_name_is_given_once_and_may_come_from_another_document():
+    documents = ["Ann Reid steered the ferry.", "Reid blamed the thick fog. Reid was arrested on Tuesday."]
+    assert worded(documents, 1, 2) == ["Ann Reid blamed the thick fog.", "Reid was arrested on Tuesday."]
+    assert worded(documents, 0, 1)[1] == "Reid blamed the thick fog."
+
+
+def test_but_stays_only_after_the_sentence_that_it_answers():
+    documents = [f"{FACT} But divers found no wreck."]
+    assert worded(documents, 1) == ["Divers found no wreck."]
+    assert worded(documents, 0, 1) == [FACT, "But divers found no wreck."]
+
+
+@pytest.mark.parametrize("text", ["I took the ferry to Oban.", "buy milk", "Photo: Getty Images"])
+def test_a_cluster_with_no_reporting_still_has_an_extract(text):
+    assert chosen_texts([text], 50) == [text]
+
+
+def test_a_writer_gets_each_document_that_was_drawn_on_with_a_line_per_sentence():
+    documents = {2: "Click here to subscribe.", 5: f"{FACT} Divers searched for survivors until dawn."}
+    assert salient_documents(documents, 50, count_words) == {5: f"{FACT}\nDivers searched for survivors until dawn."}
+
+
+def test_the_script_fits_weights_of_the_shipped_shape(sample, tmp_path):
+    script = Path(__file__).parents[2] / "scripts" / "train_salience.py"
+    subprocess.run([sys.executable, script, sample, tmp_path / "weights.json"], check=True, capture_output=True)
+    weights = json.loads((tmp_path / "weights.json").read_text())
+    assert list(weights) == list(shipped_weights())
+    assert list(weights["hidden"]) == list(shipped_weights()["hidden"])
 
 
 def test_salient_sentences_beat_the_lead_on_news_that_chose_none_of_their_settings(shared_data):

@@ -1,1 +1,1 @@
-"""Choosing sentences without a model."""
+"""Choosing sentences with nothing to download."""

@@ -18,7 +18,7 @@ _MIN_SENTENCE_WORDS = 6
 
 
 def extract(documents: Sequence[str], method: str, words: int = DEFAULT_WORDS) -> str:
-    """One line of at most `words` words, in the order of the source. Where no sentence fits, it is the lead."""
+    """One line of at most `words` words. Where no sentence fits, it is the lead."""
     require_choice("method", method, METHODS)
     require_integer("words", words, 1)
     return METHODS[method](documents, words) or _lead(documents, words)

@@ -1,93 +1,74 @@
-"""Which sentences of a cluster a summary is most likely to draw on, without repeats."""
+"""The sentences that cover a cluster's story within a budget."""
 
-import json
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
-from itertools import pairwise
 
-from bartgraphsumm.text.places import Place
-from bartgraphsumm.text.prose import count_words, words_of
-from graph_construction.greedy import best_first
-from graph_construction.lexicon import FUNCTION_WORDS
-from graph_construction.sentences import sentence_spans
+from bartgraphsumm.summarize.selection.chances import chances_of
+from bartgraphsumm.summarize.selection.concepts import Concepts
+from bartgraphsumm.summarize.selection.coverage import Coverage
+from bartgraphsumm.summarize.selection.excerpts import Excerpt, excerpts_of, texts_by_document
+from bartgraphsumm.summarize.selection.full_names import full_names, introduce
+from bartgraphsumm.summarize.selection.sentences import Kind, Sentence, sentences_of
+from bartgraphsumm.text.prose import count_words
 
-# A sentence's score is multiplied by its share of new content words, to this power.
-_NOVELTY_POWER = 0.6
-_PARAGRAPH_WORDS = 50
-
-
-@dataclass(frozen=True)
-class Sentence:
-    place: Place
-    text: str
-    content: frozenset[str]
-    features: dict[str, float]
+# With a smaller share of its words in plain reporting, a cluster is of another sort, such as a letter or notes.
+_LEAST_STORY_SHARE = 1 / 3
 
 
-@cache
-def shipped_weights() -> dict[str, float]:
-    """Of a Poisson regression. The file says what it was fitted on."""
-    stored = json.loads(files(__package__).joinpath("salience_weights.json").read_text(encoding="utf-8"))
-    return dict(stored["weights"])
+def salient_documents(documents: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> dict[int, str]:
+    """The text that `most_salient` takes from each document, by the document's place and in reading order."""
+    return texts_by_document(most_salient(documents, budget, cost))
 
 
-def sentences_of(documents: Mapping[int, str]) -> Iterator[Sentence]:
-    """Each sentence that has words, with its features. `documents` go by their places in the cluster."""
-    document_words = {number: words_of(document) for number, document in documents.items()}
-    uses = Counter(word for words in document_words.values() for word in words)
-    documents_with = Counter(each for words in document_words.values() for each in {*words, *pairwise(words)})
-    for rank, (number, document) in enumerate(documents.items()):
-        depth = 0
-        for start, end in sentence_spans(document):
-            text = document[start:end]
-            words = words_of(text)
-            if not words:
-                continue
-            content = frozenset(words) - FUNCTION_WORDS or frozenset(words)
-            size = len(words)
-            features = {
-                "depth": math.log1p(depth / _PARAGRAPH_WORDS),
-                "in_first_document": rank == 0,
-                "document_length": math.log1p(len(document_words[number])),
-                "length": math.log(size),
-                "repeated_words": math.fsum(math.log(uses[word] or 1) for word in content) / size,
-                "words_in_other_documents": sum(documents_with[word] > 1 for word in content) / size,
-                "pairs_in_other_documents": sum(documents_with[pair] > 1 for pair in pairwise(words)) / size,
-                "content_words": len(content) / size,
-                "is_finished": text.rstrip("\"'”’)").endswith((".", "!", "?")),
-                "has_quotation": any(mark in text for mark in '"“”'),
-            }
-            yield Sentence(Place(number, start, end), text, content, features)
-            depth += size
+def most_salient(documents: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> list[Excerpt]:
+    """Sentences whose costs fit the budget, document by document, and in the order of the source within each.
 
+    The document that best opens the story comes first.
 
-def salience(sentence: Sentence) -> float:
-    weights = shipped_weights()
-    return math.exp(sum(weights[name] * value for name, value in sentence.features.items()))
-
-
-def most_salient(documents: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> list[Sentence]:
-    """Sentences whose costs fit the budget, in the order of the source. Each counts by what it adds to the others."""
+    Args:
+        documents: The texts, by their places in the cluster.
+        budget: The most that the sentences may cost together.
+        cost: A text's words or tokens. It is never less than its words.
+    """
     sentences = list(sentences_of(documents))
-    scores = [salience(sentence) for sentence in sentences]
-    covered: set[str] = set()
+    if not sentences:
+        return []
+    concepts = Concepts.of([each.text for each in sentences])
+    coverage = Coverage(sentences, concepts, chances_of(sentences, concepts))
+    names = full_names(sentences)
+    cost = cache(cost)
 
-    def gain(number: int) -> float:
-        content = sentences[number].content
-        return scores[number] * (len(content - covered) / len(content)) ** _NOVELTY_POWER
-
-    chosen = []
-    for number in best_first(range(len(sentences)), gain):
+    def most_cost(number: int) -> int:
         sentence = sentences[number]
-        if not budget or sentence.content <= covered:
-            break
-        # Counting words is cheaper than counting tokens, and never gives more.
-        if count_words(sentence.text) <= budget and (tokens := cost(sentence.text)) <= budget:
-            chosen.append(number)
-            budget -= tokens
-            covered |= sentence.content
-    return [sentences[number] for number in sorted(chosen)]
+        return cost(introduce(sentence.text, names.get(sentence.place.document, {}), known=set()))
+
+    def excerpts() -> list[Excerpt]:
+        return excerpts_of(_in_reading_order(list(coverage.chosen), sentences), sentences, names)
+
+    def left() -> int:
+        return budget - sum(cost(excerpt.text) for excerpt in excerpts())
+
+    coverage.add_gist(budget, most_cost)
+    coverage.add_detail(Kind.STORY, left(), most_cost)
+    # Each sentence was charged for full names that only the first to have them needs.
+    coverage.add_detail(Kind.STORY, left(), most_cost)
+    if not coverage.chosen or (left() > budget / 2 and _story_share(sentences) < _LEAST_STORY_SHARE):
+        coverage.add_detail(Kind.ROUGH, left(), most_cost)
+    if all(each.kind is Kind.FURNITURE for each in sentences):
+        coverage.add_detail(Kind.FURNITURE, budget, most_cost)
+    # A sentence gets its "But" back when the one before it is chosen, which nothing was charged for.
+    while coverage.chosen and left() < 0:
+        coverage.chosen.popitem()
+    return excerpts()
+
+
+def _story_share(sentences: Sequence[Sentence]) -> float:
+    story = sum(count_words(each.text) for each in sentences if each.kind is Kind.STORY)
+    rough = sum(count_words(each.text) for each in sentences if each.kind is Kind.ROUGH)
+    return story / max(story + rough, 1)
+
+
+def _in_reading_order(chosen: Sequence[int], sentences: Sequence[Sentence]) -> list[int]:
+    """The document of the first choice leads, and all else keeps the order of the source."""
+    leading = sentences[chosen[0]].place.document if chosen else None
+    return sorted(chosen, key=lambda number: (sentences[number].place.document != leading, number))

@@ -1,7 +1,5 @@
 """An extract: the most salient sentences for a writer to rewrite in one pass, or a baseline's as they are."""
 
-from itertools import groupby
-
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.screenplay import extraction
@@ -9,6 +7,7 @@ from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.summarize.lengths import lengths_for
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.selection.baselines import DEFAULT_WORDS, extract
+from bartgraphsumm.summarize.selection.excerpts import texts_by_document
 from bartgraphsumm.summarize.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies import one_pass
 from bartgraphsumm.summarize.strategies.plan import Plan, places_within, task_of
@@ -27,12 +26,12 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     sentences = most_salient(texts, int(writer.profile.input_limit * _FILL), writer.cost)
     if not sentences:
         return None
-    groups = [list(group) for _, group in groupby(sentences, lambda sentence: sentence.place.document)]
-    documents = ["\n".join(sentence.text for sentence in group) for group in groups]
-    given = writer.read(documents)
+    documents = texts_by_document(sentences)
+    given = writer.read(list(documents.values()))
     read = []
-    for group, document, reach in zip(groups, documents, given.reach, strict=True):
-        read += places_within(reach, document, [sentence.place for sentence in group], texts)
+    for (number, document), reach in zip(documents.items(), given.reach, strict=True):
+        places = [sentence.place for sentence in sentences if sentence.place.document == number]
+        read += places_within(reach, document, places, texts)
     task = task_of(given, lengths_for(request, writer.profile))
     return Plan("extract", cluster, [task], one_pass.join, texts, read)
 

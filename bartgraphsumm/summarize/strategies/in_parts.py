@@ -12,7 +12,8 @@ from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.summarize.lengths import SUMMARY_WORDS, Lengths
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.selection.salience import Sentence, most_salient
+from bartgraphsumm.summarize.selection.excerpts import Excerpt
+from bartgraphsumm.summarize.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
 from bartgraphsumm.summarize.writers.base import AnyWriter
 from bartgraphsumm.text.prose import count_words, is_finished, leading_sentences, words_of
@@ -62,7 +63,7 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
 
 def salient_runs(
     texts: Mapping[int, str], most_runs: int, run_tokens: int, cost: Callable[[str], int]
-) -> list[list[Sentence]]:
+) -> list[list[Excerpt]]:
     """The most salient sentences, in runs of about equal cost. There are none if they would not fill two."""
     count = min(most_runs, sum(map(count_words, texts.values())) // run_tokens)
     if count < 2:
@@ -73,7 +74,7 @@ def salient_runs(
     # Text without sentence ends, or one that only repeats itself, leaves too little to choose.
     if total < count * run_tokens / 2:
         return []
-    runs: dict[int, list[Sentence]] = {}
+    runs: dict[int, list[Excerpt]] = {}
     end = 0
     for sentence, tokens in zip(sentences, costs, strict=True):
         end += tokens
@@ -112,7 +113,7 @@ def _count_all_words(sentences: list[str]) -> int:
     return sum(map(count_words, sentences))
 
 
-def _warn_of_unused_documents(cluster: Cluster, documents: int, runs: Sequence[Sequence[Sentence]]) -> None:
+def _warn_of_unused_documents(cluster: Cluster, documents: int, runs: Sequence[Sequence[Excerpt]]) -> None:
     sources = [sentence.place.document for run in runs for sentence in run]
     if documents > len(sources):
         logger.warning(

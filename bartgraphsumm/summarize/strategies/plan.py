@@ -49,7 +49,9 @@ def places_within(reach: int, text: str, places: Sequence[Place], texts: Mapping
     """Of the places that make up `text`, what lies in its first `reach` characters."""
     if reach >= len(text.rstrip()):
         return list(places)
-    return list(_leading_words(places, texts, count_words(text[:reach])))
+    # The text may have gained first names, which stand for no word of these places.
+    gained = count_words(text) - sum(count_words(texts[each.document][each.start : each.end]) for each in places)
+    return list(_leading_words(places, texts, max(0, count_words(text[:reach]) - max(0, gained))))
 
 
 def _leading_words(places: Sequence[Place], texts: Mapping[int, str], count: int) -> Iterator[Place]:

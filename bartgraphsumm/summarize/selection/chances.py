@@ -1,0 +1,43 @@
+"""The chance that a person's summary has each concept, from a network of one hidden layer."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from bartgraphsumm.summarize.selection.concepts import Concepts
+from bartgraphsumm.summarize.selection.features import features_of
+from bartgraphsumm.summarize.selection.sentences import Sentence
+
+# A summary tells the main event in about so many words, and then turns to detail.
+GIST_WORDS = 100
+# Coarser than the differences between processors, so that these do not decide a tie.
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Chances:
+    """For each concept, that it is in a summary's first `GIST_WORDS` words, and that it is anywhere in it."""
+
+    in_gist: np.ndarray
+    in_summary: np.ndarray
+
+
+@cache
+def shipped_weights() -> dict[str, Any]:
+    """The file says what they were fitted on."""
+    return dict(json.loads(files(__package__).joinpath("salience_weights.json").read_text(encoding="utf-8")))
+
+
+def chances_of(sentences: Sequence[Sentence], concepts: Concepts) -> Chances:
+    weights = shipped_weights()
+    features = features_of(sentences, concepts, weights["habits"])
+    inputs = np.column_stack([features[name] for name in weights["hidden"]])
+    hidden = np.maximum(inputs @ np.array(list(weights["hidden"].values())) + weights["hidden_bias"], 0)
+    logits = hidden @ np.array(weights["output"]) + weights["output_bias"]
+    in_gist, in_summary = ((1 + np.tanh(logits / 2)) / 2).round(_DECIMALS).T
+    return Chances(in_gist, in_summary)

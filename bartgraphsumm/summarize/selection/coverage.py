@@ -1,0 +1,152 @@
+"""A set of sentences that covers as many as it can of the concepts that a summary is expected to have."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
+
+import numpy as np
+
+from bartgraphsumm.summarize.selection.chances import GIST_WORDS, Chances
+from bartgraphsumm.summarize.selection.concepts import Concepts
+from bartgraphsumm.summarize.selection.sentences import Kind, Sentence
+from bartgraphsumm.text.prose import count_words
+from graph_construction.greedy import best_first
+
+# The figures here were chosen on Multi-News's training and validation clusters.
+_PAIR_WEIGHT = 2
+# Under 1, so that a full sentence beats a scrap that is as dense.
+_LENGTH_POWER = 0.85
+# A concept's next use is worth its last one times its chance times this.
+_REPEAT_DISCOUNT = 0.9
+# The main event is told in plain words. This is a matter of style, which costs some ROUGE-2 on Multi-News.
+_QUOTATION_DISCOUNT_IN_GIST = 0.3
+# A summary opens with one of a document's first sentences, and rather a full one than a dense one.
+_LEAD_SENTENCES = 3
+_LEAD_LENGTH_POWER = 0.7
+_MOST_QUOTED_LEAD = 0.4
+# A sentence and those that it needs.
+_LONGEST_RUN = 5
+# Two sentences tell the same fact if they share this much of the shorter one's terms, and at least so many.
+_SAME_FACT_SHARE = 0.45
+_SAME_FACT_TERMS = 4
+
+
+class Coverage:
+    """Greedy budgeted coverage: each step takes the sentence that adds the most expected concepts for each word.
+
+    `chosen` has the sentences' numbers in the order of choice, each after those that it needs.
+    """
+
+    def __init__(self, sentences: Sequence[Sentence], concepts: Concepts, chances: Chances) -> None:
+        self.chosen: dict[int, None] = {}
+        self._sentences = sentences
+        self._words = [count_words(each.text) for each in sentences]
+        self._runs = _runs(sentences)
+        self._rows = [concepts.in_sentence(number) for number in range(len(sentences))]
+        is_term = concepts.is_term
+        self._terms = [own[is_term[own]].tolist() or own.tolist() for own, _ in self._rows]
+        self._chosen_with: dict[int, list[int]] = defaultdict(list)
+
+        weights = np.where(concepts.is_pair, _PAIR_WEIGHT, 1)
+        self._worth = weights * chances.in_summary
+        self._worth_in_gist = weights * (chances.in_gist + chances.in_summary) / 2
+        self._decay = _REPEAT_DISCOUNT * chances.in_summary
+        self._unsaid = np.ones(len(concepts.names))
+
+    def add_gist(self, budget: int, cost: Callable[[int], int]) -> None:
+        """Choose a lead, and about `GIST_WORDS` words in all on the main event. `cost` takes a sentence's number."""
+        words = GIST_WORDS
+        leads = [each for each in _leads(self._sentences) if self._words[each] <= budget and cost(each) <= budget]
+        if leads:
+            lead = max(leads, key=lambda number: self._gist_value(number) / self._words[number] ** _LEAD_LENGTH_POWER)
+            self._take(lead)
+            budget -= cost(lead)
+            words -= self._words[lead]
+        self._add(Kind.STORY, self._gist_value, budget, cost, enough_words=words)
+
+    def add_detail(self, kind: Kind, budget: int, cost: Callable[[int], int]) -> None:
+        """Spend the budget on sentences of one kind. One counts as rough if those that it needs cannot be had."""
+        self._add(kind, lambda number: self._value(number, self._worth), budget, cost, enough_words=budget)
+
+    def _add(
+        self, kind: Kind, value: Callable[[int], float], budget: int, cost: Callable[[int], int], enough_words: int
+    ) -> None:
+        def density(numbers: Sequence[int]) -> float:
+            return sum(map(value, numbers)) / sum(self._words[number] ** _LENGTH_POWER for number in numbers)
+
+        def gain(number: int) -> float:
+            # The lower of the two, since `best_first` needs gains that do not rise once a needed sentence is in.
+            needed = self._missing(number)
+            return min(density([number]), density(needed)) if len(needed) > 1 else density([number])
+
+        candidates = [
+            number
+            for number, sentence in enumerate(self._sentences)
+            if (sentence.kind if self._runs[number] else Kind.ROUGH) is kind and self._words[number] <= budget
+        ]
+        for number in best_first(candidates, gain):
+            if budget <= 0 or enough_words <= 0:
+                return
+            needed = self._missing(number)
+            words = sum(self._words[each] for each in needed)
+            # Counting words is cheaper than counting tokens, and never gives more.
+            if words > budget or any(map(self._is_told, needed)) or (tokens := sum(map(cost, needed))) > budget:
+                continue
+            for each in needed:
+                self._take(each)
+            budget -= tokens
+            enough_words -= words
+
+    def _missing(self, number: int) -> list[int]:
+        return [each for each in self._runs[number] or [number] if each not in self.chosen]
+
+    def _gist_value(self, number: int) -> float:
+        """What a sentence would add to the telling of the main event."""
+        discount = _QUOTATION_DISCOUNT_IN_GIST * self._sentences[number].quoted_share
+        return (1 - discount) * self._value(number, self._worth_in_gist)
+
+    def _value(self, number: int, worth: np.ndarray) -> float:
+        concepts, counts = self._rows[number]
+        decay = self._decay[concepts]
+        uses = (1 - decay**counts) / (1 - decay)
+        return float((worth[concepts] * self._unsaid[concepts] * uses).sum())
+
+    def _is_told(self, number: int) -> bool:
+        terms = self._terms[number]
+        shared = Counter(other for term in terms for other in self._chosen_with[term])
+        return any(
+            count == len(terms)
+            or count >= max(_SAME_FACT_TERMS, _SAME_FACT_SHARE * min(len(terms), len(self._terms[other])))
+            for other, count in shared.items()
+        )
+
+    def _take(self, number: int) -> None:
+        self.chosen[number] = None
+        concepts, counts = self._rows[number]
+        self._unsaid[concepts] *= self._decay[concepts] ** counts
+        for term in self._terms[number]:
+            self._chosen_with[term].append(number)
+
+
+def _leads(sentences: Sequence[Sentence]) -> Iterator[int]:
+    """The sentences that may open a summary."""
+    story = [number for number, sentence in enumerate(sentences) if sentence.kind is Kind.STORY]
+    for _, numbers in groupby(story, lambda number: sentences[number].place.document):
+        for number in islice(numbers, _LEAD_SENTENCES):
+            if not sentences[number].needs_previous and sentences[number].quoted_share <= _MOST_QUOTED_LEAD:
+                yield number
+
+
+def _runs(sentences: Sequence[Sentence]) -> list[list[int]]:
+    """For each sentence, those that it needs and then itself. It is empty if they cannot be had."""
+    runs: list[list[int]] = []
+    for number, sentence in enumerate(sentences):
+        if not sentence.needs_previous:
+            runs.append([number])
+            continue
+        previous = sentences[number - 1]
+        follows_story = (
+            number > 0 and previous.place.document == sentence.place.document and previous.kind is Kind.STORY
+        )
+        runs.append([*runs[-1], number] if follows_story and 0 < len(runs[-1]) < _LONGEST_RUN else [])
+    return runs

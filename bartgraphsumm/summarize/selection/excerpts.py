@@ -1,0 +1,54 @@
+"""Chosen sentences, worded so that they can be read without those that were left out."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bartgraphsumm.summarize.selection.full_names import introduce
+from bartgraphsumm.summarize.selection.sentences import Sentence
+from bartgraphsumm.text.places import Place
+
+_CONNECTIVE = re.compile(
+    r"""(?: (?:But|And|Yet),? (?!\ (?:another|so|yet)\b)
+          | (?:However|Still|So|Also|Meanwhile|Moreover|Furthermore|Indeed|Nevertheless|Nonetheless|Additionally|Plus
+              |In\ addition|In\ fact|Of\ course|For\ example|For\ instance), )\ (?=\w)""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """What stands at `place`, but for a first name, a quotation mark or a capital that it may have gained."""
+
+    place: Place
+    text: str
+
+
+def excerpts_of(
+    order: Iterable[int], sentences: Sequence[Sentence], names: Mapping[int, Mapping[str, str]]
+) -> list[Excerpt]:
+    """The sentences with these numbers. People get their full names once, and no "But" follows a gap."""
+    known: set[str] = set()
+    excerpts = []
+    previous = None
+    for number in order:
+        place, text = sentences[number].place, sentences[number].text
+        connective = _CONNECTIVE.match(text)
+        if connective and previous != number - 1:
+            place = Place(place.document, place.start + connective.end(), place.end)
+            text = _capitalized(text[connective.end() :])
+        excerpts.append(Excerpt(place, introduce(text, names.get(place.document, {}), known)))
+        previous = number
+    return excerpts
+
+
+def texts_by_document(excerpts: Iterable[Excerpt]) -> dict[int, str]:
+    """Each document's excerpts, one on a line."""
+    groups = groupby(excerpts, lambda excerpt: excerpt.place.document)
+    return {number: "\n".join(excerpt.text for excerpt in group) for number, group in groups}
+
+
+def _capitalized(text: str) -> str:
+    """A name such as "iPhone" stays as it is."""
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text

@@ -55,11 +55,17 @@ def _tidy_on_termination() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, _unwind)
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _unwind(number: int, _: object) -> None:
+    # A scheduler and `run` may both send one, and a second would break off the wait for workers, which then hang.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit(128 + number)
 
 
 def _fail(message: str) -> None:

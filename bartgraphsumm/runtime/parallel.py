@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -28,7 +29,10 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
         yield from map(function, items)
         return
     pool = ProcessPoolExecutor(
-        workers, mp_context=multiprocessing.get_context("spawn"), initializer=_start_worker, initargs=(function,)
+        workers,
+        mp_context=multiprocessing.get_context("spawn"),
+        initializer=_start_worker,
+        initargs=(pickle.dumps(function),),
     )
     pending: deque[Future[Result]] = deque()
     try:
@@ -44,9 +48,10 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(function: Callable[[Any], Any]) -> None:
-    _worker["function"] = function
+def _start_worker(pickled_function: bytes) -> None:
+    # Unpickling imports torch or numpy, which choose their number of threads just then.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    _worker["function"] = pickle.loads(pickled_function)
     # Ctrl-C reaches every process, and it is the parent that handles it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()

@@ -7,10 +7,21 @@ from typing import TYPE_CHECKING, Any
 from bartgraphsumm.runtime.errors import InputError
 
 if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, cite
     from bartgraphsumm.summarize.summarizer import Summarizer
     from bartgraphsumm.summarize.summary import Candidate, Span, Summary
 
-__all__ = ["Candidate", "InputError", "Span", "Summarizer", "Summary", "__version__"]
+__all__ = [
+    "Candidate",
+    "CitedSentence",
+    "CitedSource",
+    "InputError",
+    "Span",
+    "Summarizer",
+    "Summary",
+    "__version__",
+    "cite",
+]
 __version__ = "0.2.0"
 
 
@@ -20,6 +31,8 @@ def __getattr__(name: str) -> Any:
         return import_module("bartgraphsumm.summarize.summarizer").Summarizer
     if name in ("Candidate", "Span", "Summary"):
         return getattr(import_module("bartgraphsumm.summarize.summary"), name)
+    if name in ("CitedSentence", "CitedSource", "cite"):
+        return getattr(import_module("bartgraphsumm.faithfulness.citations"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -34,7 +34,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cluster.txt")
         path.write_text(Vocabulary.load().decode(corpus_batch(options.corpus, 1)[0]))
-        ours = ["-m", "bartgraphsumm", "summarize", path, f"--min-len={TOKENS}", f"--max-len={TOKENS}"]
+        ours = [
+            "-m",
+            "bartgraphsumm",
+            "summarize",
+            path,
+            "--model",
+            "facebook/bart-large-cnn",
+            f"--min-len={TOKENS}",
+            f"--max-len={TOKENS}",
+        ]
         commands = {"transformers": ["-c", PEER, path], "float32": ours, "auto": [*ours, "--dtype=auto"]}
         times: dict[str, list[float]] = {name: [] for name in commands}
         words = {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.evaluation.metrics.summac import summac
-from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.faithfulness import SUMMAC_MODEL
 from bartgraphsumm.faithfulness.entailment import Entailment
 from benchmarks.harness import machine
 from graph_construction.sentences import split_sentences
@@ -29,7 +29,7 @@ def main() -> None:
         for sentence in split_sentences(summary)[1:2]
         if len(split_sentences(source)) <= options.max_source_sentences
     ][: options.sentences]
-    model, results = Entailment(NLI_MODEL, exact=False), {}
+    model, results = Entailment(SUMMAC_MODEL, exact=False), {}
     for closest in (None, 3, 5):
         started = time.perf_counter()
         scores = np.array([summac(model, *pair, closest) for pair in pairs])

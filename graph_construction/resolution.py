@@ -33,7 +33,7 @@ class _Resolver:
         self._names: list[str | None] = []
         for chain, spans in enumerate(document.chains):
             self._mentions += [(start, end, chain) for start, end in spans]
-            self._names.append(_best_name([self._text[start:end] for start, end in spans]))
+            self._names.append(best_name([self._text[start:end] for start, end in spans]))
         self._mentions.sort()
 
     def chain_of(self, span: Span) -> int | None:
@@ -73,7 +73,7 @@ class _Resolver:
         return [mention for mention in self._mentions[first:last] if mention[1] <= span.end]
 
 
-def _best_name(mentions: list[str]) -> str | None:
+def best_name(mentions: list[str]) -> str | None:
     """The fullest name, with as few titles as it comes with; without a name, the first description."""
     mentions = [re.sub(r"['’]s?$", "", mention) for mention in mentions if not _is_vague(mention)]
     if names := [mention for mention in mentions if is_name(mention)]:

@@ -19,10 +19,10 @@ from sklearn.neural_network import MLPClassifier
 from bartgraphsumm.corpus.cleaning import documents_of, numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.layouts import find_splits
-from bartgraphsumm.summarize.selection.chances import GIST_WORDS
-from bartgraphsumm.summarize.selection.concepts import Concepts, concepts_in
-from bartgraphsumm.summarize.selection.features import Habits, features_of
-from bartgraphsumm.summarize.selection.sentences import sentences_of
+from bartgraphsumm.selection.chances import GIST_WORDS
+from bartgraphsumm.selection.concepts import Concepts, concepts_in
+from bartgraphsumm.selection.features import Habits, features_of
+from bartgraphsumm.selection.sentences import sentences_of
 
 COMMON_STEMS = 1500
 COMMON_PAIRS = 500

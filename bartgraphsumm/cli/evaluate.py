@@ -14,6 +14,7 @@ from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_choice
 
 if TYPE_CHECKING:
+    from bartgraphsumm.corpus.clusters import Cluster
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation.inputs import Column
 
@@ -22,14 +23,19 @@ _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics":
 
 def evaluate(
     hypotheses: Annotated[Path, Argument(help="Summaries: a line each, JSON Lines, or fairseq-generate's log.")],
-    references: Annotated[list[Path], Argument(help="Files aligned with them, a corpus, or DUC's folder.")],
-    source: Annotated[Path | None, Option(help="The corpus, for summac and abstractiveness.")] = None,
+    references: Annotated[
+        list[Path] | None, Argument(help="Files aligned with them, a corpus, or DUC's folder.")
+    ] = None,
+    source: Annotated[Path | None, Option(help="The corpus, for faithfulness, summac and abstractiveness.")] = None,
     system: Annotated[
         list[str] | None,
         Option(metavar="[NAME=]FILE", help="Another system, tested against the first; may be repeated."),
     ] = None,
     metrics: Annotated[
-        str | None, Option(help="With commas: rouge (default), bertscore, summac, abstractiveness, all, or one's name.")
+        str | None,
+        Option(
+            help="With commas: rouge (default), bertscore, faithfulness, summac, abstractiveness, all, or one's name."
+        ),
     ] = None,
     word_limit: Annotated[int | None, Option(help="ROUGE reads only the first N words of each text.")] = None,
     multi_reference: Annotated[str | None, Option(help="average (default) or best.")] = None,
@@ -49,7 +55,7 @@ def evaluate(
     id_column: options.IdColumn = None,
     output: options.Output = None,
 ) -> None:
-    """Score summaries against references, and compare systems."""
+    """Score summaries against references or their sources, and compare systems."""
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
@@ -76,11 +82,14 @@ def evaluate(
     files = named_files([str(hypotheses), *(system or ())])
     columns = Columns(document_column or [], summary_column, id_column)
     systems = [read_column(rereadable(path)) for path in files.values()]
-    reference_columns = [read_column(rereadable(path), columns) for path in references]
+    reference_columns = [read_column(rereadable(path), columns) for path in references or ()]
     order, summaries, groups = line_up(systems, reference_columns)
     sources = _read_sources(source, columns, order) if source else None
 
-    scores = {name: evaluator.score(texts, groups, sources) for name, texts in zip(files, summaries, strict=True)}
+    scores = {
+        name: evaluator.score(texts, groups if references else None, sources)
+        for name, texts in zip(files, summaries, strict=True)
+    }
     if per_example:
         with open_output(per_example) as stream:
             for record in example_records(scores):
@@ -97,15 +106,15 @@ def _preset_settings(preset: str | None) -> dict[str, Any]:
     return _PRESETS[name]
 
 
-def _read_sources(path: Path, columns: "Columns", order: "Column") -> list[str]:
-    """Each example's documents as one text, in the order of the summaries."""
+def _read_sources(path: Path, columns: "Columns", order: "Column") -> list["Cluster"]:
+    """Each example's documents, in the order of the summaries."""
     from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.evaluation.inputs import Column
 
     corpus = Corpus([rereadable(path)], columns, has_cluster_per_line=len(order.texts) > 1)
     clusters = list(corpus.clusters(warns=False))
     column = Column(path, [cluster.documents for cluster in clusters], [cluster.id.lower() for cluster in clusters])
-    return ["\n".join(documents) for documents in column.lined_up_with(order)]
+    return [clusters[place] for place in column.places_for(order)]
 
 
 def named_files(arguments: list[str]) -> dict[str, Path]:

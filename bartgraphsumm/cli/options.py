@@ -47,6 +47,6 @@ TopK = Annotated[int | None, Option(help="Sample from only so many of the likeli
 TopP = Annotated[float | None, Option(help="Sample from the fewest tokens that hold this probability.")]
 SamplingSeed = Annotated[int | None, Option(help="For sampling (default 1).")]
 AsJson = Annotated[bool, Option("--json", help="Write JSON Lines with each summary's sentences, score and sources.")]
-Check = Annotated[bool, Option("--check", help="Have an NLI model mark unsupported and contradicted sentences.")]
-NliModel = Annotated[str | None, Option(help="An NLI model's name or folder (default facebook/bart-large-mnli).")]
+Check = Annotated[bool, Option("--check", help="Give each sentence a verdict, with the reason for any doubt.")]
+NliModel = Annotated[str | None, Option(help="An entailment model's name or folder, in place of the default.")]
 Words = Annotated[int | None, Option(help="At most this many words; a model ends on a whole sentence.")]

@@ -44,7 +44,7 @@ def report(
     id_column: options.IdColumn = None,
 ) -> None:
     """Write a page that shows the source behind each summary sentence."""
-    from bartgraphsumm.faithfulness import NLI_MODEL
+    from bartgraphsumm.faithfulness import CHECK_MODEL
     from bartgraphsumm.report.building import Report, chosen_clusters
     from bartgraphsumm.report.stored_summaries import with_readings
     from bartgraphsumm.summarize.system import System
@@ -59,7 +59,7 @@ def report(
     clusters, texts, groups = _lined_up(corpus, files, references)
     systems = {name: with_readings(texts[name], clusters, path) for name, path in files.items()}
     chosen = chosen_clusters(len(clusters), sample, seed)
-    checker = nli_model or (NLI_MODEL if check else None)
+    checker = nli_model or (CHECK_MODEL if check else None)
     reader = System.from_options(model=model) if model else None
     Report(corpus, systems, groups, reader, graphs, checker).write(chosen, output, evidence)
 

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
+from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.outputs import claim
@@ -17,7 +18,7 @@ def summarize(
     output: options.Output = None,
     model: Annotated[
         str | None,
-        Option(help="A hub name, a folder, a checkpoint, or a server's model (default facebook/bart-large-cnn)."),
+        Option(help="A hub name, a folder, a checkpoint, or a server's model (default: the shipped adapter)."),
     ] = None,
     endpoint: Annotated[
         str | None, Option(metavar="URL", help="Send the text to this OpenAI-compatible server; key: OPENAI_API_KEY.")
@@ -52,6 +53,11 @@ def summarize(
     as_json: options.AsJson = False,
     report: Annotated[Path | None, Option(metavar="PAGE.html", help="Also show the source of each sentence.")] = None,
     check: options.Check = False,
+    cite: Annotated[bool, Option("--cite", help="Write JSON Lines with each sentence's verdict and sources.")] = False,
+    repair: Annotated[
+        bool | None, Option(help="Replace or drop sentences that fail the check (default: only for the default model).")
+    ] = None,
+    nli_model: options.NliModel = None,
     screenplay: options.IsScreenplay = None,
     keep: options.Keep = None,
     document_column: options.DocumentColumn = None,
@@ -67,6 +73,8 @@ def summarize(
     system = System.from_options(
         method,
         wants_scores=as_json,
+        nli_model=nli_model,
+        repair=repair,
         model=model,
         endpoint=endpoint,
         timeout=timeout,
@@ -91,11 +99,13 @@ def summarize(
         seed=seed,
         batch_size=batch_size,
     )
-    job = Job(system, output, shard, as_json)
+    job = Job(system, output, shard, as_json, cite)
     corpus = corpus_of(inputs, document_column, None, id_column, screenplay)
     if report is None:
-        if check:
-            raise InputError("--check marks sentences on a page; add --report PAGE.html")
+        if nli_model and not (cite or system.repairs):
+            raise InputError("--nli-model has no effect without --cite, --repair or --report")
+        if check and not cite:
+            raise InputError("A check needs a place for its verdicts; add --report PAGE.html or --cite")
         job.summarize_corpus(corpus)
         return
 
@@ -103,7 +113,7 @@ def summarize(
 
     if shard:
         raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
-    summarize_and_report(job, corpus, report, check)
+    summarize_and_report(job, corpus, report, nli_model or (CHECK_MODEL if check or cite else None))
 
 
 def generate(

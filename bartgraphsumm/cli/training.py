@@ -48,6 +48,12 @@ def prepare(
     max_target_tokens: Annotated[int | None, Option(help="Tokens of summary (default 512).")] = None,
     clean: Annotated[bool | None, Option(help="Remove crawl notices, boilerplate and duplicates (default).")] = None,
     lowercase: Annotated[bool | None, Option(help="Lowercase source and target, as the paper does.")] = None,
+    selection: Annotated[
+        str | None, Option(help="opening (default), or salient: the sentences that cover the story.")
+    ] = None,
+    references: Annotated[
+        str | None, Option(help="whole (default), or grounded: train on what the input supports.")
+    ] = None,
     share: Annotated[str | None, Option(help="fair (default), or strict: 1/N of the budget per document.")] = None,
     global_tokens: Annotated[
         str | None, Option(help="sentences (default), first, documents (PRIMERA) or none.")
@@ -79,6 +85,7 @@ def prepare(
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
     from bartgraphsumm.corpus.layouts import find_splits
     from bartgraphsumm.corpus.tables import Columns
+    from bartgraphsumm.faithfulness.grounding import grounded
     from bartgraphsumm.inputs import prepared
 
     splits = find_splits(data, Columns(document_column or [], summary_column, id_column))
@@ -98,6 +105,8 @@ def prepare(
         max_target_tokens=max_target_tokens,
         clean=clean,
         lowercase=lowercase,
+        selection=selection,
+        references=references,
         share=share,
         global_tokens=global_tokens,
         wrap_documents=wrap_documents,
@@ -108,7 +117,9 @@ def prepare(
         screenplay=replace(recipe.screenplay, **given(keep=keep, speeches=speeches, fit=fit)),
         seed=seed,
     )
-    counts = prepared.prepare(splits, output, replace(recipe, **changes), vocabulary, workers).counts
+    recipe = replace(recipe, **changes)
+    ground = grounded if recipe.references == "grounded" else None
+    counts = prepared.prepare(splits, output, recipe, vocabulary, workers, ground).counts
     logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -16,6 +16,8 @@ from bartgraphsumm.screenplay.script import Element, Screenplay
 Record = tuple[str, dict[str, Any]]
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_TITLE_FIELDS = ("title", "headline", "url", "link")
+_NAMING_FIELDS = ("name", "id", *_TITLE_FIELDS)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -53,7 +55,7 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
         summary=None if record["summary"] is None else required_summary(record, where),
         other_summaries=_other_summaries(record, where),
         screenplay=_screenplay(record, where),
-        names=_names(record, len(documents)),
+        names=_names(record, len(documents), number),
     )
 
 
@@ -72,12 +74,26 @@ def _other_summaries(record: dict[str, Any], where: str) -> tuple[str, ...]:
     return tuple(map(_valid_unicode, others))
 
 
-def _names(record: dict[str, Any], count: int) -> tuple[str, ...]:
-    """The documents' names. A corpus may use "names" for something else, so only a string for each document counts."""
-    names = record.get("names")
-    if _is_list_of_strings(names) and len(names) == count:
-        return tuple(map(_valid_unicode, names))
-    return ()
+def _names(record: dict[str, Any], count: int, row: int) -> tuple[str, ...]:
+    """The documents' own names, or else for each the name of the record."""
+    items = [item for value in record["documents"] if isinstance(value, list) for item in value]
+    listed = [record.get(f"{field}s") for field in _NAMING_FIELDS] + [record.get(field) for field in _NAMING_FIELDS]
+    # A corpus may use "names" for something else, so only a string for each document counts.
+    for names in listed:
+        if _is_list_of_strings(names) and len(names) == count and all(names):
+            return tuple(map(_valid_unicode, names))
+    own = [_name_in(item, _NAMING_FIELDS) if isinstance(item, dict) else "" for item in items]
+    is_numbered = count > 1 and str(record["id"]) == str(row)
+    shared = _name_in(record, _TITLE_FIELDS if is_numbered else ("id", *_TITLE_FIELDS))
+    if any(own) and len(own) == count:
+        return tuple(name or f"{shared}#{number}".lstrip("#") for number, name in enumerate(own, 1))
+    return (shared,) * count if shared else ()
+
+
+def _name_in(fields: dict[str, Any], wanted: Sequence[str]) -> str:
+    by_key = {column_key(key): value for key, value in fields.items()}
+    names = (str(by_key[key]).strip() for key in wanted if isinstance(by_key.get(key), str | int))
+    return _valid_unicode(next(filter(None, names), ""))
 
 
 def required_summary(record: dict[str, Any], where: str) -> str:

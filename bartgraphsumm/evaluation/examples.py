@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.given import Documents, as_cluster
 from bartgraphsumm.runtime.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -11,23 +13,35 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Examples:
-    """Three lists of one length: each example's summary, its references, and its source, which may be empty."""
+    """Three lists of one length: each example's summary, its references, and its documents. It may lack either."""
 
     hypotheses: Sequence[str]
     references: Sequence[Sequence[str]]
-    sources: Sequence[str]
+    documents: Sequence[Cluster | Documents]
 
     @classmethod
     def of(
-        cls, hypotheses: Sequence[str], references: Sequence[str | Sequence[str]], sources: Sequence[str] | None = None
+        cls,
+        hypotheses: Sequence[str],
+        references: Sequence[str | Sequence[str]] | None,
+        sources: Sequence[Cluster | Documents] | None = None,
     ) -> "Examples":
         """The examples in a caller's lists. Raises InputError unless those line up."""
-        groups = _reference_groups(hypotheses, references)
+        groups = _reference_groups(hypotheses, [""] * len(hypotheses) if references is None else references)
         if sources is None:
-            sources = [""] * len(hypotheses)
+            sources = [()] * len(hypotheses)
         if len(sources) != len(hypotheses):
             raise InputError(f"There are {len(hypotheses)} summaries but {len(sources)} sources; they must be aligned")
         return cls(hypotheses, groups, sources)
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return [as_cluster(documents, number) for number, documents in enumerate(self.documents, 1)]
+
+    @property
+    def sources(self) -> list[str]:
+        """Each example's documents as one text."""
+        return [each if isinstance(each, str) else "\n".join(as_cluster(each).documents) for each in self.documents]
 
     def warn_of_empty_summaries(self) -> None:
         is_empty = [not text.strip() for text in self.hypotheses]

@@ -22,6 +22,9 @@ class Column:
 
     def lined_up_with(self, other: "Column") -> list[tuple[str, ...]]:
         """These texts in the order of another column's examples: by id where both have the same ids, else by place."""
+        return [self.texts[place] for place in self.places_for(other)]
+
+    def places_for(self, other: "Column") -> Sequence[int]:
         by_id = self._matched_by_id(other)
         if by_id is not None:
             return by_id
@@ -31,16 +34,16 @@ class Column:
             raise InputError(
                 f"{other.path} has {count} examples but {self.path} has {len(self.texts)}; they must be aligned"
             )
-        return self.texts[:count]
+        return range(count)
 
     def has_text_after(self, count: int) -> bool:
         return any(any(texts) for texts in self.texts[count:])
 
-    def _matched_by_id(self, other: "Column") -> list[tuple[str, ...]] | None:
+    def _matched_by_id(self, other: "Column") -> list[int] | None:
         """None where ids cannot decide, since they are missing, repeated or unrelated."""
         if not self.ids or not other.ids or len(set(self.ids)) < len(self.ids):
             return None
-        by_id = dict(zip(self.ids, self.texts, strict=True))
+        by_id = {name: place for place, name in enumerate(self.ids)}
         if sorted(self.ids) == sorted(other.ids):
             return [by_id[name] for name in other.ids]
         shares_some_ids = not by_id.keys().isdisjoint(other.ids)

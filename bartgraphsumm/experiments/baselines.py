@@ -40,6 +40,9 @@ class Baseline:
     no_clean: bool | None = None
     report: str | None = None
     check: bool | None = None
+    repair: bool | None = None
+    no_repair: bool | None = None
+    nli_model: str | None = None
     screenplay: bool | None = None
     no_screenplay: bool | None = None
     keep: str | None = None
@@ -50,6 +53,8 @@ class Baseline:
     @classmethod
     def of(cls, label: str, options: Mapping[str, Any]) -> "Baseline":
         """As on a command line, a name may have hyphens, and an option that is false is left out."""
+        if options.get("repair") is False:
+            raise InputError(f"baselines.{label}: to turn repair off, write no_repair: true")
         named = {name.replace("-", "_"): value for name, value in options.items() if value is not False}
         baseline = build_settings(cls, given(**named), f"baselines.{label}")
         try:
@@ -62,6 +67,7 @@ class Baseline:
     def system(self) -> System:
         options = {name: value for name, value in asdict(self).items() if name not in _ABOUT_FILES}
         options["clean"] = False if options.pop("no_clean") else None
+        options["repair"] = False if options.pop("no_repair") else self.repair
         return System.from_options(**options)
 
     def _require_possible(self) -> None:

@@ -9,19 +9,21 @@ _ROOT = Path(__file__).resolve().parents[2]
 _GRAPHS = "../graph_construction"
 _CORPUS = ("corpus", "screenplay", "runtime/files.py", f"{_GRAPHS}/sentences.py")
 _MODEL = ("model", "checkpoints", "inputs/vocabulary.py")
-_WRITING = (*_MODEL, "decoding", "summarize", "text")
+_WRITING = (*_MODEL, "decoding", "summarize", "selection", "text")
 # Inside the package. A stage also depends on the keys of the stages that feed it.
 SOURCES: dict[str, tuple[str, ...]] = {
     "corpus": _CORPUS,
     "annotate": (_GRAPHS,),
     "graph": (_GRAPHS,),
     "prepare": (_GRAPHS, "inputs", "model/tokens.py", "checkpoints/usage.py"),
+    # No stage, but part of `prepare` for a recipe that reads an extract.
+    "extracts": ("selection", "faithfulness", "text"),
     "convert": _MODEL,
     "export": _MODEL,
     "train": (*_MODEL, "plugin", "experiments/fairseq_commands.py"),
     "generate": (*_WRITING, "plugin"),
-    "summarize": (*_WRITING, _GRAPHS, "inputs"),
-    "evaluate": ("evaluation", "faithfulness/entailment.py", "text"),
+    "summarize": (*_WRITING, _GRAPHS, "inputs", "faithfulness"),
+    "evaluate": ("evaluation", "faithfulness", "text", "model/text_encoders.py"),
 }
 
 

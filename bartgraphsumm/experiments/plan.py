@@ -8,6 +8,7 @@ from typing import Any
 
 from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.experiments.code_versions import code_version
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
@@ -109,8 +110,8 @@ class Plan:
     def _graph_files(self) -> dict[str, Path]:
         """The graphs of each split, if `prepare` reads any."""
         recipe = self.experiment.recipe
-        # Denoising builds its graphs from the damaged text, in `prepare`.
-        if not recipe.needs_graph or recipe.removed_sentence_share:
+        # `prepare` builds the graph of a damaged text or of an extract.
+        if not recipe.needs_graph or recipe.removed_sentence_share or recipe.selection == "salient":
             return {}
         return {name: self._graph(name, split) for name, split in self.splits.items()}
 
@@ -158,7 +159,9 @@ class Plan:
         for name in names:
             graph_key = self._graphs[name].parent.name if name in self._graphs else None
             stage_keys.append((self._corpora[name].key, graph_key))
-        return [self.experiment.recipe.to_json(), self._start_identity, stage_keys]
+        recipe = self.experiment.recipe
+        extracting = code_version("extracts") if recipe.selection == "salient" else None
+        return [recipe.to_json(), self._start_identity, stage_keys, extracting]
 
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))

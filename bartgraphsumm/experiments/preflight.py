@@ -25,7 +25,7 @@ from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.processes import resolved
 from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.space import needs_of
-from bartgraphsumm.faithfulness import NLI_MODEL
+from bartgraphsumm.faithfulness import CHECK_MODEL, SUMMAC_MODEL
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.config import architecture_name, is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates
@@ -35,7 +35,7 @@ from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.hub import HubError, model_file
 from bartgraphsumm.runtime.outputs import require_folder
 from bartgraphsumm.summarize.writers import load_writer
-from bartgraphsumm.summarize.writers.base import DEFAULT_MODEL
+from bartgraphsumm.summarize.writers.base import DEFAULT_BASE
 from bartgraphsumm.summarize.writers.endpoint import base_url, require_possible
 from graph_construction import GraphSettings
 from graph_construction.allennlp_backend.client import interpreter
@@ -52,7 +52,8 @@ _KNOWN_MODELS = (
     "allenai/led-large-16384",
     "allenai/PRIMERA-multinews",
     Evaluator.bertscore_model,
-    NLI_MODEL,
+    CHECK_MODEL,
+    SUMMAC_MODEL,
 )
 
 
@@ -92,7 +93,8 @@ class Preflight:
         metrics = metric_names(experiment.evaluate.metrics) if plan.waiting("evaluate") else []
         for metric, module, model in (
             ("bertscore", "bert_score", Evaluator.bertscore_model),
-            ("summac", "transformers", NLI_MODEL),
+            ("summac", "transformers", SUMMAC_MODEL),
+            ("faithfulness", "torch", CHECK_MODEL),
         ):
             if metric in metrics:
                 with self._on_this_machine(), self._fetching(model):
@@ -109,7 +111,7 @@ class Preflight:
             with self._on_this_machine():
                 load_writer(loading)
             return
-        model = loading.model or DEFAULT_MODEL
+        model = loading.model or DEFAULT_BASE
         loading.refuse("timeout", writer="a local model")
         with self._fetching(model):
             try:

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bartgraphsumm.decoding import text_models
 from bartgraphsumm.decoding.precision import choose_device
+from bartgraphsumm.faithfulness import text_models
 from bartgraphsumm.model.text_encoders import DebertaClassifier, is_deberta_v3
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
@@ -37,10 +37,6 @@ class Entailment:
         )
         reader = _OwnDeberta if is_ours else _AnyClassifier
         self._reader = reader(model, config, chosen, text_models.number_type(chosen, exact))
-
-    @property
-    def knows_contradiction(self) -> bool:
-        return self._contradicted is not None
 
     @torch.inference_mode()
     def judge(self, pairs: Pairs) -> np.ndarray:

@@ -1,136 +1,150 @@
 """For each sentence of a summary: the source sentences behind it, what it copies, and what to doubt."""
 
+import logging
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from bartgraphsumm.faithfulness.marks import Mark, SourceFacts
-from bartgraphsumm.text.overlap import TOKEN, fragments, tokens_of
+from bartgraphsumm.faithfulness.claims import Claim, split_claims
+from bartgraphsumm.faithfulness.copies import Copy, SourceTokens
+from bartgraphsumm.faithfulness.marks import Mark, without_overlaps
+from bartgraphsumm.faithfulness.matching import Index, Match, has_words, read_passages
+from bartgraphsumm.faithfulness.meaning import Meaning
+from bartgraphsumm.faithfulness.names import SourceNames
+from bartgraphsumm.faithfulness.parsed import Parsed, parse_all, parse_sentences
+from bartgraphsumm.faithfulness.premises import close_window
+from bartgraphsumm.faithfulness.quantities import SourceNumbers
+from bartgraphsumm.faithfulness.quotations import SourceQuotations, stretch_at
+from bartgraphsumm.faithfulness.speakers import SourceSpeakers
+from bartgraphsumm.faithfulness.supports import support_features
 from bartgraphsumm.text.places import Place
-from bartgraphsumm.text.similarity import term_vectors
+from bartgraphsumm.text.prose import count_words
+from graph_construction.english.parsing import Parse
 from graph_construction.sentences import sentence_spans, split_sentences
 
-if TYPE_CHECKING:
-    from bartgraphsumm.faithfulness.entailment import Entailment
+logger = logging.getLogger(__name__)
 
-_MOST_SUPPORTS = 3
-# The share of a sentence's TF-IDF weight that a further source sentence has to explain.
-_LEAST_SUPPORT = 0.1
-_SHORTEST_COPY = 3
-_LIKELY = 0.5
-
-
-@dataclass(frozen=True)
-class Copy:
-    """Characters `start` to `end` of a summary's sentence, which stand word for word at `source`."""
-
-    start: int
-    end: int
-    source: Place
+# Some three minutes of parsing and embedding, and several times the longest screenplay.
+_MOST_WORDS_READ_CLOSELY = 200_000
+# Scraped pages lose the space between paragraphs: "driving.But in".
+_LOST_SPACE = re.compile(r"(?:(?<=[a-z0-9)]{2}[.!?])|(?<=[a-z][.!?][\"”]))(?=[\"“]?(?:[A-Z][a-z]|[AI] ))(?![\"”] )")
+# What an instruction-tuned model says of its own summary claims nothing about the source.
+_LEAD_IN = re.compile(
+    r"(?i)^(?:sure|certainly)!$|^(?:sure, )?(?:here(?: is|['’]s) [^:.]{0,30}\bsummary\b[^:]{0,120}|summary|tl;dr):"
+)
+# Text without punctuation is cut into pieces that an entailment model can read.
+_PIECE = re.compile(r"\S{1,200}(?:\s+\S{1,200}){0,119}")
 
 
 @dataclass(frozen=True)
-class Claim:
-    """A summary's sentence with its evidence. `verdict` is supported, unsupported or contradicted once checked."""
+class Trace:
+    """A summary's sentence, held against the sources. `match` is None where either has no words.
+
+    Attributes:
+        statement: Its text without any lead-in.
+        is_verbatim: It is a source's whole sentence, letter for letter, and not one from inside a quotation.
+        claims: Its separate claims, with offsets into the sentence, and their matches.
+        features: Those of `support_features`.
+    """
 
     text: str
-    supports: list[Place]
+    statement: str
+    match: Match | None
+    claims: list[tuple[Claim, Match]]
+    features: dict[str, np.ndarray]
     copies: list[Copy]
     marks: list[Mark]
-    verdict: str | None = None
+    is_verbatim: bool = False
 
 
 class Sources:
     """A cluster's documents, indexed so that any number of summaries can be traced to them."""
 
-    def __init__(self, documents: Sequence[str]) -> None:
-        self.documents = documents
-        self.sentences: list[Place] = []
-        self._facts = SourceFacts(documents)
-        self._tokens: list[str] = []
-        self._token_places: list[tuple[int, int, int]] = []
-        for number, text in enumerate(documents):
-            self.sentences += [Place(number, start, end) for start, end in sentence_spans(text)]
-            self._tokens += tokens_of(text)
-            self._token_places += [(number, start, end) for start, end in _token_spans(text)]
-            # An empty token between documents keeps a copied run from spanning two.
-            self._tokens.append("")
-            self._token_places.append((number, 0, 0))
+    def __init__(self, documents: Sequence[str], meaning: Meaning | None, is_screenplay: bool = False) -> None:
+        self.documents = tuple(documents)
+        self.is_screenplay = is_screenplay
+        self.sentences = [place for place in source_sentences(documents) if has_words(self.text_at(place))]
+        is_huge = sum(map(count_words, documents)) > _MOST_WORDS_READ_CLOSELY
+        if is_huge:
+            logger.warning("Past %d words, a cluster is compared by its words alone", _MOST_WORDS_READ_CLOSELY)
+        self._meaning = None if is_huge else meaning
+        parsed = [Parsed(Parse(text, [])) for text in documents] if is_huge else parse_all(documents)
+        resolved = [parsed[place.document].with_names(place.start, place.end) for place in self.sentences]
+        self.index = Index(read_passages(resolved, self._meaning))
+        self._narration = {
+            self.text_at(place)
+            for place in self.sentences
+            if not stretch_at(parsed[place.document].quotations, place.start - 1)
+        }
+        self._tokens = SourceTokens(documents)
+        self._names = SourceNames(documents)
+        self._numbers = SourceNumbers(resolved)
+        self._quotations = SourceQuotations(documents, marks_speech=not is_screenplay)
+        self._speakers = SourceSpeakers(parsed, self.sentences)
 
     def text_at(self, place: Place) -> str:
         return self.documents[place.document][place.start : place.end]
 
-    def claims(self, summary: str) -> list[Claim]:
-        """The evidence for each sentence of a summary. This needs no model."""
+    def trace(self, summary: str) -> list[Trace]:
         sentences = split_sentences(summary)
-        if not sentences:
-            return []
-        vectors = term_vectors([*sentences, *map(self.text_at, self.sentences)])
-        sources = vectors[len(sentences) :].tocsc()
-        claims = []
-        for number, text in enumerate(sentences):
-            own = vectors[number]
-            supports = list(self._supports(own.data, sources[:, own.indices].toarray()))
-            claims.append(Claim(text, supports, list(self._copies(text)), self._facts.marks(text)))
-        return claims
+        # Blanks keep the offsets.
+        statements = [_LEAD_IN.sub(lambda lead_in: " " * len(lead_in[0]), sentence) for sentence in sentences]
+        parsed, spans = parse_sentences(statements), _joined_spans(statements)
+        passages = read_passages([parsed.with_names(*span).strip() for span in spans], self._meaning)
+        matches = [self.index.match(each) if each.terms and self.sentences else None for each in passages]
+        best_fits = np.max([np.zeros(len(self.sentences)), *(each.fit for each in matches if each)], axis=0)
+        return [
+            self._trace(sentence, parsed, start, match, best_fits)
+            for sentence, (start, _), match in zip(sentences, spans, matches, strict=True)
+        ]
 
-    def checked(self, claims: Sequence[Claim], model: "Entailment") -> list[Claim]:
-        """The claims with verdicts. Only a claim that its closest sentence fails is read against wider context."""
-        verdicts = ["unsupported"] * len(claims)
-        for premise_of in (self._closest_sentence, self._context):
-            waiting = [index for index, claim in enumerate(claims) if claim.supports and verdicts[index] != "supported"]
-            judged = model.judge([(premise_of(claims[index]), claims[index].text) for index in waiting])
-            for index, (entailed, contradicted) in zip(waiting, judged, strict=True):
-                verdicts[index] = _verdict(entailed, contradicted)
-        return [replace(claim, verdict=verdict) for claim, verdict in zip(claims, verdicts, strict=True)]
-
-    def _closest_sentence(self, claim: Claim) -> str:
-        return self.text_at(claim.supports[0])
-
-    def _context(self, claim: Claim) -> str:
-        """The supports, and the sentence before the first, which often says who "she" is."""
-        wanted = {self.sentences.index(place) for place in claim.supports}
-        before = max(self.sentences.index(claim.supports[0]) - 1, 0)
-        return " ".join(self.text_at(self.sentences[at]) for at in sorted(wanted | {before}))
-
-    def _supports(self, weights: np.ndarray, sources: np.ndarray) -> Iterator[Place]:
-        """Again and again, the sentence that holds most of the claim's words that are not yet explained.
-
-        Args:
-            weights: [words], the TF-IDF weight of each of the claim's words.
-            sources: [sentences, words], their weights in each source sentence.
-        """
-        if len(sources) == 0:
-            return
-        unexplained = weights**2
-        holds = sources > 0
-        cosines = sources @ weights
-        for _ in range(_MOST_SUPPORTS):
-            gains = holds @ unexplained
-            best = int((gains * (1 + cosines)).argmax())
-            if gains[best] < _LEAST_SUPPORT:
-                return
-            yield self.sentences[best]
-            unexplained[holds[best]] = 0
-
-    def _copies(self, sentence: str) -> Iterator[Copy]:
-        tokens, spans = tokens_of(sentence), _token_spans(sentence)
-        for at, origin, length in fragments(tokens, self._tokens):
-            if sum(token.isalnum() for token in tokens[at : at + length]) >= _SHORTEST_COPY:
-                document, start, _ = self._token_places[origin]
-                _, _, end = self._token_places[origin + length - 1]
-                yield Copy(spans[at][0], spans[at + length - 1][1], Place(document, start, end))
+    def _trace(self, sentence: str, summary: Parsed, start: int, match: Match | None, best_fits: np.ndarray) -> Trace:
+        end = start + len(sentence)
+        text = summary.text[start:end]
+        if match is None:
+            return Trace(sentence, text.strip(), None, [], {}, [], [])
+        claims = [each for each in split_claims(summary.parse, summary.words_in(start, end)) if has_words(each.text)]
+        matches = list(map(self.index.match, read_passages([claim.text for claim in claims], self._meaning)))
+        claims = [Claim(claim.text, claim.start - start, claim.end - start) for claim in claims]
+        quoted = [(max(a, start) - start, min(b, end) - start) for a, b in summary.quotations if a < end and start < b]
+        marks = [
+            *self._quotations.marks(text, quoted),
+            *self._names.marks(text),
+            *self._numbers.marks(text, close_window(self.index, match)),
+            *self._speakers.marks(summary, start, end, match),
+        ]
+        features = support_features(self.index, match, matches, best_fits)
+        copies = list(self._tokens.copies_in(text))
+        matched_claims = list(zip(claims, matches, strict=True))
+        return Trace(
+            sentence,
+            text.strip(),
+            match,
+            matched_claims,
+            features,
+            copies,
+            without_overlaps(marks),
+            text.strip() in self._narration,
+        )
 
 
-def _verdict(entailed: float, contradicted: float) -> str:
-    if entailed > _LIKELY:
-        return "supported"
-    if contradicted > _LIKELY:
-        return "contradicted"
-    return "unsupported"
+def source_sentences(documents: Sequence[str]) -> list[Place]:
+    return [Place(number, *span) for number, text in enumerate(documents) for span in _spans(text)]
 
 
-def _token_spans(text: str) -> list[tuple[int, int]]:
-    return [token.span() for token in TOKEN.finditer(text)]
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in sentence_spans(text):
+        cuts = [start, *(cut.start() for cut in _LOST_SPACE.finditer(text, start, end)), end]
+        for stretch in pairwise(cuts):
+            yield from (piece.span() for piece in _PIECE.finditer(text, *stretch))
+
+
+def _joined_spans(sentences: Sequence[str]) -> list[tuple[int, int]]:
+    spans, start = [], 0
+    for sentence in sentences:
+        spans.append((start, start + len(sentence)))
+        start += len(sentence) + 1
+    return spans

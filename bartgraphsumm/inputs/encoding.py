@@ -1,7 +1,7 @@
 """The input recipe: one cluster to token ids, the same for training, `fairseq-generate` and `summarize`."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bartgraphsumm.corpus.cleaning import numbered_documents
@@ -13,6 +13,8 @@ from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
+from bartgraphsumm.selection.salience import most_salient
 from graph_construction import build_graph
 from graph_construction.budget import fair_shares
 from graph_construction.linear import MARKERS, split_linear
@@ -20,12 +22,17 @@ from graph_construction.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
 
+# From a reference, its documents, a budget and a text's cost, to the documents and the target that a model is taught.
+Grounder = Callable[[str, Mapping[int, str], int, Callable[[str], int]], tuple[list[str], str]]
+
 # Less than this of a document is not even its first sentence.
 MIN_DOCUMENT_TOKENS = 24
 # <s> and </s>, which count against each budget.
 END_TOKENS = 2
 # BART's longest token; it bounds how much of a document a budget can reach.
 _MAX_TOKEN_CHARACTERS = 128
+# The rest of a budget is for what a writer puts around each document.
+_FILL = 0.95
 _MARKER_ID = dict(zip(MARKERS, MARKER_IDS, strict=True))
 _SUBJECT, _OBJECT = MARKERS[:2]
 
@@ -47,11 +54,14 @@ class InputEncoder:
         documents = self.documents(cluster)
         return self.encode(documents, self._linear_graph(documents, cluster.graph))
 
-    def example(self, cluster: Cluster) -> Example:
+    def example(self, cluster: Cluster, ground: Grounder | None = None) -> Example:
         """A source with its target, under the recipe's oracle or denoising if it has one."""
         recipe = self.recipe
         documents = self.documents(cluster)
         summary, graph = cluster.summary, cluster.graph
+        if ground and summary and documents and not cluster.screenplay:
+            texts = numbered_documents(cluster, recipe.clean)
+            documents, summary = ground(summary, texts, int(recipe.max_source_tokens * _FILL), self.cost)
         if recipe.removed_sentence_share:
             whole = [self.vocabulary.decode(part) for part in self._document_parts(documents)]
             summary, graph = " ".join(whole), None
@@ -77,6 +87,10 @@ class InputEncoder:
         if cluster.screenplay:
             passages = passages_within(cluster.screenplay, self.recipe.screenplay, budget - END_TOKENS, self.cost)
             return [extraction.text_of(passages)]
+        if self.recipe.selection == "salient":
+            excerpts = excerpts_within(numbered_documents(cluster, self.recipe.clean), budget, self.cost)
+            if excerpts:
+                return list(texts_by_document(excerpts).values())
         return list(documents_within(cluster, self.recipe.clean, budget).values())
 
     def _linear_graph(self, documents: Sequence[str], ready: str | None) -> str:
@@ -198,6 +212,10 @@ def documents_within(cluster: Cluster, should_clean: bool, budget: int) -> dict[
     )
     entries = list(documents.items())
     return dict(entries[step * len(entries) // room] for step in range(room))
+
+
+def excerpts_within(texts: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> list[Excerpt]:
+    return most_salient(texts, int(budget * _FILL), cost)
 
 
 def passages_within(

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
-from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.encoding import Grounder, InputEncoder
 from bartgraphsumm.inputs.indexed import LARGEST_MARK, IndexedReader, IndexedWriter, marked_tokens, marks_of
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 _MANIFEST = "prepared.json"
 _TOKENIZER = "tokenizer.json"
+# A cluster's id, and its fields by name.
+_Encoded = tuple[str, dict[str, list[int]]]
 _FIELDS = ("graph", "graph-marks", "target", "text", "text-marks")
 
 
@@ -82,9 +84,17 @@ def source_at(fields: Mapping[str, IndexedReader], index: int) -> Source:
 
 
 def prepare(
-    splits: Mapping[str, Split], output: Path, recipe: Recipe, vocabulary: Vocabulary, workers: int = 1
+    splits: Mapping[str, Split],
+    output: Path,
+    recipe: Recipe,
+    vocabulary: Vocabulary,
+    workers: int = 1,
+    ground: Grounder | None = None,
 ) -> Prepared:
-    """Encode each split by the recipe, and write the folder. It changes only once every split is done."""
+    """Encode each split by the recipe, and write the folder. It changes only once every split is done.
+
+    `ground` serves a recipe with `references=grounded`.
+    """
     destination = OutputFolder(output, _MANIFEST, _names_written_in(output))
     destination.require_free([_TOKENIZER, *(name for split in splits for name in _file_names_of(split))])
     encoder = InputEncoder(recipe, vocabulary)
@@ -93,7 +103,9 @@ def prepare(
     with destination.filling() as folder:
         counts = {name: split.count() for name, split in splits.items()}
         for name, split in splits.items():
-            _write_split(name, split, counts[name], folder, encoder, workers)
+            # The input of a split that is scored must not depend on its references.
+            encode = partial(_encode, encoder, ground if name == "train" else None)
+            _write_split(name, split, counts[name], folder, encode, len(vocabulary), workers)
         (folder / _TOKENIZER).write_text(vocabulary.to_json(), encoding="utf-8")
         manifest = {"format": FORMAT_VERSION, "recipe": recipe.to_json(), "counts": counts}
         (folder / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
@@ -116,10 +128,18 @@ def _names_written_in(folder: Path) -> list[str]:
     return [_MANIFEST, _TOKENIZER, *names] if names else []
 
 
-def _write_split(name: str, split: Split, count: int, folder: Path, encoder: InputEncoder, workers: int) -> None:
+def _write_split(
+    name: str,
+    split: Split,
+    count: int,
+    folder: Path,
+    encode: Callable[[Cluster], _Encoded],
+    vocabulary_size: int,
+    workers: int,
+) -> None:
     writers: dict[str, IndexedWriter] = {}
     with ExitStack() as stack:
-        encoded = ordered_map(partial(_encode, encoder), split.clusters(), workers)
+        encoded = ordered_map(encode, split.clusters(), workers)
         for cluster_id, fields in track(encoded, f"Preparing {name}", count):
             if "target" not in fields and name != "test":
                 raise InputError(f"{split.source}: cluster {cluster_id} has no summary, which the {name} split needs")
@@ -127,13 +147,13 @@ def _write_split(name: str, split: Split, count: int, folder: Path, encoder: Inp
                 raise InputError(f"{split.source}: cluster {cluster_id} differs from those before in having a summary")
             for field, values in fields.items():
                 if field not in writers:
-                    largest = LARGEST_MARK if field.endswith("marks") else len(encoder.vocabulary) - 1
+                    largest = LARGEST_MARK if field.endswith("marks") else vocabulary_size - 1
                     writers[field] = stack.enter_context(closing(IndexedWriter(folder / f"{name}.{field}", largest)))
                 writers[field].add(values)
 
 
-def _encode(encoder: InputEncoder, cluster: Cluster) -> tuple[str, dict[str, list[int]]]:
-    example = encoder.example(cluster)
+def _encode(encoder: InputEncoder, ground: Grounder | None, cluster: Cluster) -> _Encoded:
+    example = encoder.example(cluster, ground)
     fields = {} if example.target is None else {"target": example.target}
     for name, tokens in (("text", example.source.text), ("graph", example.source.graph)):
         if tokens is not None:

@@ -11,6 +11,8 @@ from graph_construction import GraphSettings
 SHARES = ("fair", "strict")
 GLOBAL_TOKENS = ("sentences", "first", "documents", "none")
 GRAPH_INPUTS = ("separate", "concatenated", "only", "none")
+SELECTIONS = ("opening", "salient")
+REFERENCES = ("whole", "grounded")
 MAX_TOKENS = 2**17
 
 
@@ -18,6 +20,8 @@ MAX_TOKENS = 2**17
 class Recipe:
     """How a cluster becomes a model's input. Each budget of tokens includes `<s>` and `</s>`.
 
+    selection: `opening` reads each document from its start; `salient` reads the sentences that cover the story.
+    references: `grounded` cuts each training target to what its sources support, and puts that support in the input.
     share: `strict` gives each of N documents 1/N of the budget; `fair` also hands out what short ones leave.
     global_tokens: `sentences` adds a global `</s>` after each sentence and before each subject of the graph.
         `documents` is PRIMERA's way: `<s>` is global, and so is a `<doc-sep>` after each document.
@@ -43,6 +47,8 @@ class Recipe:
     target_graph_share: float = 0.0
     removed_sentence_share: float = 0.0
     seed: int = 1
+    selection: str = "opening"
+    references: str = "whole"
 
     def __post_init__(self) -> None:
         for name in ("max_source_tokens", "max_graph_tokens", "max_target_tokens"):
@@ -50,6 +56,8 @@ class Recipe:
         for name in ("clean", "lowercase", "wrap_documents"):
             require_choice(name, getattr(self, name), (True, False))
         require_choice("share", self.share, SHARES)
+        require_choice("selection", self.selection, SELECTIONS)
+        require_choice("references", self.references, REFERENCES)
         require_choice("global_tokens", self.global_tokens, GLOBAL_TOKENS)
         require_choice("graph_input", self.graph_input, GRAPH_INPUTS)
         require_number("target_graph_share", self.target_graph_share, 0, 1)
@@ -57,6 +65,8 @@ class Recipe:
         require_integer("seed", self.seed, 0)
         if self.global_tokens == "documents" and self.wrap_documents:
             raise InputError("global_tokens=documents marks the documents itself, and cannot go with wrap_documents")
+        if self.references == "grounded" and (self.removed_sentence_share or self.selection != "salient"):
+            raise InputError("references=grounded needs selection=salient, and cannot go with removed_sentence_share")
         if self.target_graph_share and (self.removed_sentence_share or not self.needs_graph):
             raise InputError("target_graph_share needs a graph input, and cannot go with removed_sentence_share")
 
@@ -92,7 +102,7 @@ class Recipe:
     def _input_settings(self) -> dict[str, Any]:
         """The settings that change what the encoder reads, under flat names such as `graph.threshold`."""
         settings = self.to_json()
-        for name in ("graph", "screenplay", "max_graph_tokens", "max_target_tokens", "seed"):
+        for name in ("graph", "screenplay", "max_graph_tokens", "max_target_tokens", "seed", "references"):
             del settings[name]
         settings.update({f"screenplay.{key}": value for key, value in asdict(self.screenplay).items()})
         if self.needs_graph:

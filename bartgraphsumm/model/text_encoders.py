@@ -49,14 +49,14 @@ class Bert:
             for number in range(config["num_hidden_layers"])
         ]
 
-    def mean_states(self, texts: Sequence[Sequence[int]]) -> Tensor:
-        """[texts, width]: the mean of the last layer over each text's tokens."""
+    def states(self, texts: Sequence[Sequence[int]]) -> Sequence[Tensor]:
+        """The last layer's [tokens, width] for each text."""
         lengths = [len(text) for text in texts]
         positions = torch.cat([self._positions[:length] for length in lengths])
         states = self._norm(_embed(self._words, texts) + positions)
         for layer in self._layers:
             states = layer(states, lengths)
-        return torch.stack([each.float().mean(dim=0) for each in states.split(lengths)])
+        return states.split(lengths)
 
 
 class DebertaClassifier:

@@ -7,13 +7,15 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.evaluation import Scores, rouge, significance
-from bartgraphsumm.faithfulness.evidence import Sources
+from bartgraphsumm.faithfulness.checker import Checker
+from bartgraphsumm.faithfulness.citations import shared_checker
+from bartgraphsumm.faithfulness.evidence import source_sentences
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.report.reading import Reading, ShownCluster
 from bartgraphsumm.runtime.errors import InputError
@@ -26,9 +28,6 @@ from bartgraphsumm.summarize.writing import Written
 from graph_construction import AnnotatedDocument, Graph, GraphSettings, annotate, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.english.parsing import is_installed
-
-if TYPE_CHECKING:
-    from bartgraphsumm.faithfulness.entailment import Entailment
 
 logger = logging.getLogger(__name__)
 
@@ -93,11 +92,11 @@ class Report:
 
     def _record(self, index: int, cluster: Cluster, shown: ShownCluster) -> dict[str, Any]:
         documents = list(shown.texts.values())
-        sources = Sources(documents)
+        sources = self._checker.sources(documents, is_screenplay=bool(cluster.screenplay))
         readings = {name: shown.reading_of(summary) for name, summary in self._summaries(index, cluster).items()}
         summaries = {
             name: {
-                "sentences": self._claims(sources, self.systems[name][index].text),
+                "sentences": list(map(asdict, self._checker.findings(sources, self.systems[name][index].text))),
                 "scores": self._example_scores(name, index),
                 "reading": asdict(reading) if reading else None,
             }
@@ -108,8 +107,9 @@ class Report:
         return {
             "id": cluster.id,
             "documents": documents,
+            "names": shown.names,
             **asdict(first),
-            "sentences": [asdict(place) for place in sources.sentences],
+            "sentences": [asdict(place) for place in source_sentences(documents)],
             "summaries": summaries,
             "references": self.references[index] if self.references else [],
         }
@@ -121,12 +121,6 @@ class Report:
             planned = Written(self.reader.plan(cluster), [Candidate("")]).summary()
             summaries |= {name: replace(planned, text=summaries[name].text) for name in silent}
         return summaries
-
-    def _claims(self, sources: Sources, summary: str) -> list[dict[str, Any]]:
-        claims = sources.claims(summary)
-        if self.nli_model:
-            claims = sources.checked(claims, self._nli)
-        return [asdict(claim) for claim in claims]
 
     def _graph(self, documents: list[str], stored: list[AnnotatedDocument] | None) -> Graph | None:
         if not self.has_graphs:
@@ -174,7 +168,5 @@ class Report:
         return True
 
     @cached_property
-    def _nli(self) -> "Entailment":
-        from bartgraphsumm.faithfulness.entailment import Entailment
-
-        return Entailment(self.nli_model or "", exact=False)
+    def _checker(self) -> Checker:
+        return shared_checker(self.nli_model, self.reader.loading.device if self.reader else "auto")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.faithfulness.checker import checked_texts
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.summarize.summary import Span, Summary
 from bartgraphsumm.text.alignment import carry_over
@@ -35,7 +35,12 @@ class ShownCluster:
     def __init__(self, cluster: Cluster, clean: bool) -> None:
         self._cluster = cluster
         self._script = ScriptText(cluster.screenplay) if cluster.screenplay else None
-        self.texts: Mapping[int, str] = {0: self._script.text} if self._script else numbered_documents(cluster, clean)
+        self.texts: Mapping[int, str] = checked_texts(cluster, clean)
+
+    @property
+    def names(self) -> list[str]:
+        names = self._cluster.document_names or [self._cluster.id]
+        return [names[number] for number in self.texts]
 
     def reading_of(self, summary: Summary) -> Reading | None:
         """None if the summary does not say what was read."""

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.faithfulness.evidence import Sources
 from bartgraphsumm.report.building import chosen_clusters
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.runtime.errors import InputError
@@ -97,19 +96,21 @@ def _consistency_items(
     random: Random,
 ) -> list[Item]:
     """For each cluster and system, one sentence of the summary, with the source sentences closest to it."""
-    items = []
+    from bartgraphsumm.faithfulness.checker import Checker
+
+    checker, items = Checker(nli_model=None), []
     for index, cluster in clusters.items():
-        sources = Sources(documents[index])
+        sources = checker.sources(documents[index])
         for name, summaries in systems.items():
-            claims = sources.claims(summaries[index])
-            if not claims:
+            findings = checker.findings(sources, summaries[index])
+            if not findings:
                 continue
-            number = random.randrange(len(claims))
+            number = random.randrange(len(findings))
             shown = {
                 "cluster": index,
                 "summary": split_sentences(summaries[index]),
                 "sentence": number,
-                "supports": [asdict(support) for support in claims[number].supports],
+                "supports": [asdict(support) for support in findings[number].supports],
             }
             items.append(Item(shown, {"cluster": cluster.id, "system": name, "sentence": number}))
     return items

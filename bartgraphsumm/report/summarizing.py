@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
-from bartgraphsumm.faithfulness import NLI_MODEL
 from bartgraphsumm.report.building import MAX_CLUSTERS, Report
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.jobs import Job
@@ -11,7 +10,7 @@ from bartgraphsumm.summarize.summary import Summary
 from bartgraphsumm.summarize.writing import Written
 
 
-def summarize_and_report(job: Job, corpus: Corpus, page: Path, check: bool) -> None:
+def summarize_and_report(job: Job, corpus: Corpus, page: Path, nli_model: str | None) -> None:
     references = [
         [text for text in (cluster.summary, *cluster.other_summaries) if text]
         for cluster in corpus.clusters(warns=False)
@@ -37,6 +36,6 @@ def summarize_and_report(job: Job, corpus: Corpus, page: Path, check: bool) -> N
         {job.system.name: summaries},
         references if all(references) else None,
         reader=job.system,
-        nli_model=NLI_MODEL if check else None,
+        nli_model=nli_model,
     )
     report.write(range(count), page, None)

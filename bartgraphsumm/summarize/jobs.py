@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
@@ -23,20 +24,29 @@ from bartgraphsumm.summarize.system import System
 from bartgraphsumm.summarize.writers.base import Input
 from bartgraphsumm.summarize.writing import Written, write_plans
 
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
+
 
 @dataclass(frozen=True)
 class Job:
-    """`output` is None for standard output. With `as_json`, each line is a whole summary, and not only its text."""
+    """`output` is None for standard output. With `as_json`, each line is a whole summary, and not only its text.
+
+    With `cites`, each line is JSON with the sentences' verdicts and sources.
+    """
 
     system: System
     output: Path | None
     shard: str | None = None
     as_json: bool = False
+    cites: bool = False
 
     def __post_init__(self) -> None:
         # The commands that read summaries would take each line of JSON for a summary's text.
-        if self.as_json and self.output and not (is_json_lines(self.output) or is_stream(self.output)):
-            raise InputError(f"--json and --nbest write JSON Lines, so end the name of {self.output} with .jsonl")
+        if (self.as_json or self.cites) and self.output and not (is_json_lines(self.output) or is_stream(self.output)):
+            raise InputError(
+                f"--json, --nbest and --cite write JSON Lines, so end the name of {self.output} with .jsonl"
+            )
 
     def summarize_corpus(self, corpus: Corpus, observe: Callable[[Written], None] | None = None) -> None:
         """`observe` sees each summary that this run writes."""
@@ -44,11 +54,13 @@ class Job:
 
         def lines_from(done: int) -> Iterator[str]:
             rest = share[done:]
+            # Before the writing, so that a wrong name costs no wait.
+            checker = self.system.checker() if self.cites else None
             summaries = self.system.write(islice(corpus, rest.start, rest.stop))
             for written in track(summaries, "Summarizing", len(rest)):
                 if observe:
                     observe(written)
-                yield self._line(written)
+                yield self._cited_line(written, checker) if checker else self._line(written)
 
         self._write(lines_from, corpus.paths, corpus.columns, corpus.screenplay)
 
@@ -73,8 +85,13 @@ class Job:
     def _write(self, lines_from: Callable[[int], Iterable[str]], inputs: Sequence[Path], *settings: object) -> None:
         # A run that stopped for want of patience goes on with more.
         system = replace(self.system, loading=replace(self.system.loading, timeout=None))
-        identity = [asdict(system), system.model_stamps(), self.shard, self.as_json, settings]
+        identity = [asdict(system), system.model_stamps(), self.shard, self.as_json, self.cites, settings]
         write_resumably(self.output, lambda: fingerprint(identity, inputs), lines_from)
+
+    def _cited_line(self, written: Written, checker: "Checker") -> str:
+        record = written.summary(checker, self.system.cleans).to_json()
+        wanted = record if self.as_json else {key: record[key] for key in ("summary", "sentences")}
+        return json.dumps({"id": written.plan.cluster.id, **wanted})
 
     def _line(self, written: Written, knows_documents: bool = True) -> str:
         name = written.plan.cluster.id

@@ -25,6 +25,7 @@ class Request:
     sampling: Sampling | None = None
     strategy: str = "auto"
     batch_size: int | None = None
+    repair: bool | None = None
     wants_scores: bool = False
 
     @classmethod
@@ -55,6 +56,10 @@ class Request:
     @property
     def has_token_lengths(self) -> bool:
         return self.min_len is not None or self.max_len is not None
+
+    def repairs_for(self, is_usual: bool) -> bool:
+        """Unasked, a summary is not repaired to less than a length in tokens that the user gave."""
+        return is_usual and not self.has_token_lengths if self.repair is None else self.repair
 
     def search(self, usual: Search, max_len: int) -> Search:
         """The writer's usual search with the user's settings. For sampling, `beam` is the number of samples."""

@@ -1,21 +1,21 @@
 """The Python API for summarizing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from os import PathLike, fspath
 from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.given import Documents, as_cluster
+from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for, require_strategy
 from bartgraphsumm.summarize.summary import Summary
 from bartgraphsumm.summarize.writers import load_writer
 from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
 from bartgraphsumm.summarize.writing import Written, write_plans
-
-# One text, several, or several by name.
-Documents = str | Sequence[str] | Mapping[str, str]
 
 
 class Summarizer:
@@ -28,8 +28,10 @@ class Summarizer:
         >>> summary.sentences, summary.score, summary.read, summary.candidates
     """
 
-    def __init__(self, writer: AnyWriter) -> None:
+    def __init__(self, writer: AnyWriter, nli_model: str = CHECK_MODEL, device: str = "auto") -> None:
         self._writer = writer
+        self._nli_model = nli_model
+        self._device = device
 
     @classmethod
     def load(
@@ -44,12 +46,13 @@ class Summarizer:
         prompt: str | None = None,
         endpoint: str | None = None,
         timeout: float | None = None,
+        nli_model: str | PathLike[str] | None = None,
     ) -> "Summarizer":
         """Load a model, or connect to a server.
 
         Args:
             model: A hub name, a transformers folder, a fairseq BART, or this project's checkpoint, adapter or run.
-                The default is facebook/bart-large-cnn. With `endpoint`, it is the server's name for a model.
+                The default is the shipped adapter. With `endpoint`, it is the server's name for a model.
             device: `auto`, `cpu`, `cuda` or `cuda:N`.
             dtype: `float32`, `auto` for the fastest, `bfloat16`, `float16` or `int8`.
             max_source_tokens: How much text the model reads in one pass.
@@ -60,12 +63,14 @@ class Summarizer:
             endpoint: The address of a server with OpenAI's chat API, which is then sent the documents. Its key is
                 taken from OPENAI_API_KEY.
             timeout: Seconds to wait for each answer of that server.
+            nli_model: The entailment model for `cite` and `repair`, as a hub name or a folder.
 
         Raises:
             InputError: The model cannot be had or used, or a setting is wrong or would have no effect.
         """
         name = None if model is None else fspath(model)
-        return cls(load_writer(Loading(name, device, dtype, max_source_tokens, clean, keep, prompt, endpoint, timeout)))
+        loading = Loading(name, device, dtype, max_source_tokens, clean, keep, prompt, endpoint, timeout)
+        return cls(load_writer(loading), fspath(nli_model or CHECK_MODEL), device)
 
     def summarize(
         self,
@@ -135,6 +140,9 @@ class Summarizer:
             temperature, top_k, top_p: The shape of those draws. Each implies `sampling`.
             seed: Of those draws; the default is 1. The same seed and documents give the same summary.
             strategy: `auto`, `one-pass`, `parts`, `plot` or `extract`.
+            repair: Whether a sentence that fails the check gives way to the source's own, or goes. Left out, that is
+                done for the default model alone.
+            cite: Also check each sentence and find its sources, for the summary's `citations`.
 
         Returns:
             The summary. For empty documents, its text is empty.
@@ -144,16 +152,19 @@ class Summarizer:
         """
         return next(self.summaries([documents], **options))
 
-    def summaries(self, clusters: Iterable[Cluster | Documents], **options: Any) -> Iterator[Summary]:
+    def summaries(
+        self, clusters: Iterable[Cluster | Documents], *, cite: bool = False, **options: Any
+    ) -> Iterator[Summary]:
         """A summary for each cluster, in order, written as they are asked for.
 
         Args:
             clusters: The documents of each cluster, as `summary` takes them. A lone string is one cluster.
             batch_size: How many texts the model reads at once. A summary in parts has several.
-            options: Those of `summary`.
+            cite, options: Those of `summary`.
         """
         request = Request.from_options(wants_scores=True, **options)
-        return (written.summary() for written in self._write(clusters, request))
+        checker = shared_checker(self._nli_model, self._device) if cite else None
+        return (written.summary(checker, self._writer.profile.clean) for written in self._write(clusters, request))
 
     def _write(self, clusters: Iterable[Cluster | Documents], request: Request) -> Iterator[Written]:
         require_strategy(request.strategy)
@@ -161,21 +172,6 @@ class Summarizer:
             clusters = [clusters]
         if isinstance(clusters, Mapping):
             raise InputError("Give a list of clusters; a mapping from names to texts is one cluster")
-        numbered = (_as_cluster(documents, number) for number, documents in enumerate(clusters, 1))
-        return write_plans((plan_for(cluster, self._writer, request) for cluster in numbered), self._writer, request)
-
-
-def _as_cluster(documents: Cluster | Documents, number: int) -> Cluster:
-    if isinstance(documents, Cluster):
-        return documents
-    names: tuple[str, ...] = ()
-    if isinstance(documents, Mapping):
-        names, texts = tuple(map(str, documents)), tuple(documents.values())
-    elif isinstance(documents, Iterable) and not isinstance(documents, str):
-        texts = tuple(documents)
-    else:
-        texts = (documents,)
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError(f"Each document of cluster {number} must be a string that holds its text")
-    screenplay = parse_screenplay(texts[0]) if len(texts) == 1 else None
-    return Cluster(str(number), texts, screenplay=screenplay, names=names)
+        numbered = (as_cluster(documents, number) for number, documents in enumerate(clusters, 1))
+        plans = (plan_for(cluster, self._writer, request) for cluster in numbered)
+        return write_plans(plans, self._writer, request, partial(shared_checker, self._nli_model, self._device))

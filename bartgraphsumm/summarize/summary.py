@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from bartgraphsumm.faithfulness.citations import CitedSentence
 from graph_construction.sentences import split_sentences
 
 
@@ -13,7 +14,8 @@ class Candidate:
     Attributes:
         text: One line of text.
         score: The natural log-probability of its tokens, over their count to the power `lenpen`. For a summary in
-            parts it is the parts' mean. It is None for an extract, and where a server gives no probabilities.
+            parts it is the parts' mean. A repaired summary keeps that of the writer's text.
+            It is None for an extract, and where a server gives no probabilities.
     """
 
     text: str
@@ -25,7 +27,7 @@ class Span:
     """A stretch of a document as it was given, before any cleaning.
 
     Attributes:
-        document: The document's name: its key in a mapping, its file's name, or else its number from "1".
+        document: The document's name, as in `CitedSource`.
         start: The offset of its first character.
         end: The offset after its last character.
         text: The document's `[start:end]`.
@@ -47,7 +49,8 @@ class Summary:
         read: What the writer was given as text, in the order of the documents. None if that is not known.
         read_in_graph: The statements behind the facts that a graph model was given.
         candidates: The `nbest` candidates, best first.
-        strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`.
+        strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`, or `as-it-is` for a very short text.
+        citations: Each sentence with its verdict and its sources. None unless `cite=True` asked for them.
     """
 
     text: str
@@ -56,6 +59,7 @@ class Summary:
     read_in_graph: tuple[Span, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     strategy: str | None = None
+    citations: tuple[CitedSentence, ...] | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -66,6 +70,6 @@ class Summary:
         return split_sentences(self.text)
 
     def to_json(self) -> dict[str, Any]:
-        """The record that `summarize --json` writes, without its id. The text is under "summary"."""
+        """The record that `summarize --json` writes, without its id. Citations go under "sentences"."""
         fields = asdict(self)
-        return {"summary": fields.pop("text"), "sentences": self.sentences, **fields}
+        return {"summary": fields.pop("text"), "sentences": fields.pop("citations") or self.sentences, **fields}

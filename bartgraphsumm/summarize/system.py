@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_choice
+from bartgraphsumm.selection.baselines import METHODS
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.selection.baselines import METHODS
 from bartgraphsumm.summarize.strategies import plan_for, require_strategy
 from bartgraphsumm.summarize.strategies.extract import plan_baseline
 from bartgraphsumm.summarize.strategies.plan import Plan
@@ -18,6 +20,9 @@ from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers import load_writer
 from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
 from bartgraphsumm.summarize.writing import Written, write_plans
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
 
 _SETTINGS_OF_BASELINES = {"words", "clean", "keep"}
 
@@ -29,9 +34,12 @@ class System:
     method: str = "model"
     loading: Loading = field(default_factory=Loading)
     request: Request = field(default_factory=Request)
+    nli_model: str = CHECK_MODEL
 
     @classmethod
-    def from_options(cls, method: str = "model", wants_scores: bool = False, **options: Any) -> "System":
+    def from_options(
+        cls, method: str = "model", wants_scores: bool = False, nli_model: str | None = None, **options: Any
+    ) -> "System":
         """From the options of `Summarizer.load` and `Summarizer.summaries` together. None counts as left out."""
         method, options = method.lower(), given(**options)
         require_choice("--method", method, ("model", *METHODS))
@@ -41,7 +49,7 @@ class System:
         loading = {each.name: options.pop(each.name) for each in fields(Loading) if each.name in options}
         request = Request.from_options(wants_scores, **options)
         require_strategy(request.strategy)
-        return cls(method, Loading(**loading), request)
+        return cls(method, Loading(**loading), request, nli_model or CHECK_MODEL)
 
     @cached_property
     def writer(self) -> AnyWriter:
@@ -55,6 +63,13 @@ class System:
     def cleans(self) -> bool:
         return self.writer.profile.clean if self.method == "model" else self.loading.clean is not False
 
+    @property
+    def repairs(self) -> bool:
+        return self.method == "model" and self.request.repairs_for(self.writer.profile.is_repaired)
+
+    def checker(self) -> "Checker":
+        return shared_checker(self.nli_model, self.loading.device)
+
     def plan(self, cluster: Cluster) -> Plan:
         if self.method == "model":
             return plan_for(cluster, self.writer, self.request)
@@ -63,7 +78,7 @@ class System:
     def write(self, clusters: Iterable[Cluster]) -> Iterator[Written]:
         plans = map(self.plan, clusters)
         if self.method == "model":
-            return write_plans(plans, self.writer, self.request)
+            return write_plans(plans, self.writer, self.request, self.checker)
         return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)
 
     def model_stamps(self) -> list[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 import logging
 
-from bartgraphsumm.summarize.selection.salience import most_salient
+from bartgraphsumm.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.text.prose import count_words, finished_sentences, is_finished, leading_sentences, one_line
 

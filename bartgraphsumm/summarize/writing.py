@@ -1,12 +1,17 @@
 """From plans to summaries: their tasks go to the writer in batches, and each plan joins what comes back."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import groupby, islice
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.batching import batches_by_length, in_batches
+from bartgraphsumm.faithfulness.citations import citations, shared_checker
+from bartgraphsumm.runtime.hub import HubError
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate, Span, Summary
@@ -14,6 +19,11 @@ from bartgraphsumm.summarize.word_limit import within_words
 from bartgraphsumm.summarize.writers.base import AnyWriter, Task
 from bartgraphsumm.text.alignment import carry_over
 from bartgraphsumm.text.places import Place
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
+
+logger = logging.getLogger(__name__)
 
 # Tasks are sorted by length within a pool of this many batches.
 _BATCHES_IN_A_POOL = 8
@@ -31,19 +41,52 @@ class Written:
     def text(self) -> str:
         return self.candidates[0].text
 
-    def summary(self) -> Summary:
+    def summary(self, checker: "Checker | None" = None, clean: bool = True) -> Summary:
+        """With a checker, it has citations. `clean` says whether boilerplate and duplicates are left out of those."""
         plan, best = self.plan, self.candidates[0]
         read, facts = (spans_of(places, plan.texts, plan.cluster) for places in (plan.read, plan.facts))
-        return Summary(best.text, best.score, read, facts, tuple(self.candidates), plan.strategy)
+        cited = tuple(citations(checker, best.text, plan.cluster, clean)) if checker else None
+        return Summary(best.text, best.score, read, facts, tuple(self.candidates), plan.strategy, cited)
 
 
-def write_plans(plans: Iterable[Plan], writer: AnyWriter, request: Request) -> Iterator[Written]:
-    """In the order of the plans, each as soon as its own tasks are written."""
+def write_plans(
+    plans: Iterable[Plan], writer: AnyWriter, request: Request, checker: "Callable[[], Checker] | None" = None
+) -> Iterator[Written]:
+    """In the order of the plans, each as soon as its own tasks are written. `checker` loads the one for repairs."""
+    for own, its_plans in groupby(plans, lambda plan: plan.writer or writer):
+        repairs = checker and request.repairs_for(own.profile.is_repaired)
+        loader = cache(partial(_checker_at_hand, checker, request)) if checker and repairs else None
+        yield from _write_with(its_plans, own, request, loader)
+
+
+def _checker_at_hand(load: "Callable[[], Checker]", request: Request) -> "Checker":
+    """A repair that nobody asked for does not fail for want of a download."""
+    try:
+        return load()
+    except HubError as error:
+        if request.repair:
+            raise
+        logger.warning("%s. Sentences are checked for their names, numbers and quotations alone", error)
+        return shared_checker(None, "auto")
+
+
+def _write_with(
+    plans: Iterable[Plan], writer: AnyWriter, request: Request, checker: "Callable[[], Checker] | None"
+) -> Iterator[Written]:
+    asked = request
+    if checker and not request.sampling and writer.profile.own_search:
+        # The beam's other candidates cost nothing more, and one of them may need less repair.
+        asked = replace(request, nbest=max(request.nbest, request.beam or writer.profile.own_search.beam))
     for pool in _pools(plans, _BATCHES_IN_A_POOL * (request.batch_size or _USUAL_BATCH)):
         tasks = [task for plan in pool for task in plan.tasks]
-        results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, request))
+        results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, asked))
         for plan in pool:
-            yield Written(plan, _joined(plan, list(islice(results, len(plan.tasks))), request))
+            candidates = _joined(plan, list(islice(results, len(plan.tasks))))
+            if checker and plan.tasks:
+                from bartgraphsumm.summarize.repair import repaired
+
+                candidates = repaired(candidates, plan, checker(), request.nbest)
+            yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.nbest]])
 
 
 def spans_of(places: Sequence[Place], texts: Mapping[int, str], cluster: Cluster) -> tuple[Span, ...]:
@@ -82,13 +125,17 @@ def _batches(tasks: Sequence[Task], writer: AnyWriter, request: Request) -> list
     return batches
 
 
-def _joined(plan: Plan, results: Sequence[Sequence[Candidate]], request: Request) -> list[Candidate]:
+def _joined(plan: Plan, results: Sequence[Sequence[Candidate]]) -> list[Candidate]:
     """The n-th candidate joins the n-th of each task."""
     candidates = []
     for parts in zip(*filter(None, results), strict=False):
-        text = plan.join([part.text for part in parts])
-        if request.words:
-            text = within_words(text, request.words, plan)
         scores = [part.score for part in parts if part.score is not None]
+        text = plan.join([part.text for part in parts])
         candidates.append(Candidate(text, fmean(scores) if len(scores) == len(parts) else None))
-    return candidates or [Candidate("")]
+    return candidates or [Candidate("" if plan.tasks else plan.join([]))]
+
+
+def _within_limit(candidate: Candidate, plan: Plan, request: Request) -> Candidate:
+    if not (request.words and plan.tasks and candidate.text):
+        return candidate
+    return replace(candidate, text=within_words(candidate.text, request.words, plan))

@@ -33,6 +33,27 @@ def carry_over(stretches: Iterable[Stretch], text: str, other: str) -> list[Stre
     return runs
 
 
+class Alignment:
+    """For looking up many stretches of `text` in `other`."""
+
+    def __init__(self, text: str, other: str) -> None:
+        self.text = text
+        self.other = other
+        words, other_words = list(_WORD.finditer(text)), list(_WORD.finditer(other))
+        self._pairs = [(words[at].span(), other_words[to].span()) for at, to in _matching_words(words, other_words)]
+
+    def stretch_for(self, start: int, end: int) -> Stretch:
+        """From the first of its words to the last, with whatever `other` has between them."""
+        first = bisect_right(self._pairs, start, key=lambda pair: pair[0][1])
+        last = bisect_left(self._pairs, end, key=lambda pair: pair[0][0]) - 1
+        around = (self._pairs[first][1][0], self._pairs[last][1][1]) if first <= last else (0, len(self.other))
+        # A stretch may start or end inside a word, as in "ended.Then".
+        exact = self.other.find(self.text[start:end], *around)
+        if exact >= 0:
+            return exact, exact + end - start
+        return around if first <= last else (0, 0)
+
+
 def _matching_words(words: list[re.Match[str]], others: list[re.Match[str]]) -> Iterator[tuple[int, int]]:
     """Pairs of numbers, in order. A word that was respelt, as `&amp;` to `&`, still has its partner."""
     from rapidfuzz.distance import Levenshtein

@@ -10,3 +10,6 @@ class Place:
     document: int
     start: int
     end: int
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.document == other.document and self.start < other.end and other.start < self.end

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bartgraphsumm.evaluation import Evaluator, Scores, significance
 from bartgraphsumm.evaluation.metrics.abstractiveness import abstractiveness
-from bartgraphsumm.summarize.selection.baselines import METHODS, extract
+from bartgraphsumm.selection.baselines import METHODS, extract
 from bartgraphsumm.text.overlap import fragments
 
 LETTERS = st.text("abc", max_size=25)

@@ -183,7 +183,7 @@ def test_a_model_that_reads_no_graph_gets_none_built(cli, root):
 def test_a_baseline_has_the_options_of_summarize():
     options = typer.main.get_command(app).commands["summarize"].params
     flags = {name for option in options for name in (*option.opts, *option.secondary_opts) if name.startswith("--")}
-    assert flags - {"--output", "--json", "--nbest"} == {
+    assert flags - {"--output", "--json", "--nbest", "--cite"} == {
         "--" + field.name.replace("_", "-") for field in fields(Baseline)
     }
 
@@ -217,7 +217,7 @@ def test_a_change_of_code_renames_the_stages_that_run_it_and_those_after(smoke, 
         return {stage.split()[0] for stage in stages() - before}
 
     assert renamed_by("bartgraphsumm/model/encoder.py", "# A comment.") == set()
-    assert renamed_by("bartgraphsumm/faithfulness/marks.py", "CHANGED = True") == set()
+    assert renamed_by("bartgraphsumm/faithfulness/marks.py", "CHANGED = True") <= {"summarize", "evaluate"}
     assert renamed_by("bartgraphsumm/decoding/beam.py", "CHANGED = True") == {"generate", "evaluate"}
     assert renamed_by("bartgraphsumm/model/encoder.py", "CHANGED = True") == {"train", "generate", "evaluate"}
     assert renamed_by("graph_construction/english/pronoun_weights.json", " ") >= {"annotate", "prepare", "train"}
@@ -229,4 +229,4 @@ def test_every_module_counts_for_some_stage_or_is_known_to_change_no_result(root
     }
     package = root / "bartgraphsumm"
     others = {file.relative_to(package).parts[0].removesuffix(".py") for file in set(package.rglob("*.py")) - counted}
-    assert others == {"__init__", "__main__", "cli", "experiments", "faithfulness", "report", "runtime"}
+    assert others == {"__init__", "__main__", "cli", "experiments", "report", "runtime"}

@@ -2,39 +2,91 @@ import json
 
 import pytest
 
+from bartgraphsumm.faithfulness.checker import Checker
 from bartgraphsumm.faithfulness.evidence import Sources
 
 DOCUMENTS = [
     "Nora Fenwick kept the lamp burning in Italy. The repairs cost $2,400,000 and took twenty-one days.",
-    "The World Health Organization praised two crews. New York saw hard times, Reuters reported.",
+    "The World Health Organization praised two crews. A physician examined the 9-year-old boy who was hurt.\n"
+    "Luis Arden steered the ferry into the harbor.He thanked the divers afterwards.",
 ]
 
 
-@pytest.mark.parametrize(
-    ("sentence", "marks"),
-    [
-        ("Fenwick's Italian lamp cost $2.4 million over 21 days.", []),
-        ("Meanwhile the WHO praised 2 crews, according to Reuters.", []),
-        ("Repairs cost about $2.5 million.", []),
-        ("Repairs cost $2.5 million.", [("number", "2.5 million")]),
-        ("Okoro praised nine crews.", [("name", "Okoro"), ("number", "nine")]),
-        ("The lamp burned for Nora Okoro, TMZ reports.", [("name", "Nora Okoro"), ("attribution", "TMZ")]),
-        ("The lamp burned, according to the New York Times.", [("attribution", "New York Times")]),
-    ],
-)
-def test_what_no_source_holds_is_marked(sentence, marks):
-    (claim,) = Sources(DOCUMENTS).claims(sentence)
-    assert [(mark.kind, sentence[mark.start : mark.end]) for mark in claim.marks] == marks
+def supports_of(checker, summary):
+    sources = checker.sources(DOCUMENTS)
+    return [[sources.text_at(place) for place in each.supports] for each in checker.findings(sources, summary)]
 
 
-def test_a_fused_sentence_leads_to_both_its_sources():
-    sources = Sources(DOCUMENTS)
-    (claim,) = sources.claims("Fenwick kept the lamp burning while officials praised two crews.")
-    assert sorted(sources.text_at(place)[:9] for place in claim.supports) == ["Nora Fenw", "The World"]
+def test_a_fused_sentence_leads_to_both_its_sources(checker):
+    sources = checker.sources(DOCUMENTS)
+    (found,) = checker.findings(sources, "Fenwick kept the lamp burning while officials praised two crews.")
+    assert sorted(sources.text_at(place)[:9] for place in found.supports) == ["Nora Fenw", "The World"]
     copied = [
-        (claim.text[copy.start : copy.end], sources.text_at(copy.source), copy.source.document) for copy in claim.copies
+        (found.text[copy.start : copy.end], sources.text_at(copy.source), copy.source.document) for copy in found.copies
     ]
     assert copied == [("Fenwick kept the lamp burning",) * 2 + (0,), ("praised two crews.",) * 2 + (1,)]
+
+
+def test_support_is_found_by_meaning_and_is_weaker_than_a_copy(checker):
+    sources = checker.sources(DOCUMENTS)
+    reworded, copied = checker.findings(
+        sources, "A doctor checked the injured child. Nora Fenwick kept the lamp burning."
+    )
+    assert sources.text_at(reworded.supports[0]).startswith("A physician examined")
+    assert reworded.supports[0].strength < copied.supports[0].strength
+
+
+def test_a_pronoun_counts_as_its_name_even_after_a_lost_space(checker):
+    assert supports_of(checker, "Luis Arden thanked the divers.")[0][0] == "He thanked the divers afterwards."
+
+
+@pytest.mark.parametrize("invented", ["Aliens landed and ate the mayor.", "A 60-year-old baker won the lottery."])
+def test_an_invented_sentence_has_no_support(checker, invented):
+    (found,) = checker.findings(checker.sources(DOCUMENTS), invented)
+    assert (found.supports, found.verdict) == ([], "unsupported")
+    assert found.reason == "No source sentence says anything like this."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "claims"),
+    [
+        (
+            "The divers were called to the harbor at dawn and were thanked by the captain of the ferry.",
+            ["The divers were called to the harbor at dawn.", "The divers were thanked by the captain of the ferry."],
+        ),
+        (
+            "Nora Fenwick, who kept the lamp burning for years, thanked the divers of the harbor.",
+            ["Nora Fenwick thanked the divers of the harbor.", "Nora Fenwick kept the lamp burning for years."],
+        ),
+        ("Police said that the ferry hit a rock near the harbor and sank within the hour.", []),
+        ("The ferry did not reach the harbor on Monday or send any signal to the coast guard.", []),
+    ],
+)
+def test_a_long_sentence_is_split_only_where_each_part_is_asserted(sentence, claims):
+    (trace,) = Sources(DOCUMENTS, meaning=None).trace(sentence)
+    assert [claim.text for claim, _ in trace.claims] == claims
+
+
+def test_the_claim_that_fails_is_named(checker):
+    sentence = "Luis Arden steered the ferry into the harbor, and the repairs were paid for by his brother."
+    (found,) = checker.findings(checker.sources(DOCUMENTS), sentence)
+    assert found.verdict != "supported"
+    assert [(mark.kind, sentence[mark.start : mark.end]) for mark in found.marks] == [
+        ("claim", "the repairs were paid for by his brother.")
+    ]
+
+
+def test_a_wrong_speaker_or_quotation_fails_whatever_the_entailment_model_says(checker):
+    sources = checker.sources(
+        ['The lawsuit says a teacher locked the boy in a closet. "We take this very seriously," the school said.']
+    )
+    summary = (
+        'The school says a teacher locked the boy in a closet. "We take this extremely seriously," the school said.'
+    )
+    speaker, quotation = checker.findings(sources, summary)
+    assert "supported" not in (speaker.verdict, quotation.verdict)
+    assert speaker.reason == "The source has this from “The lawsuit”, not from “The school”."
+    assert quotation.reason == "No source has these quoted words."
 
 
 def test_check_tells_support_from_contradiction_and_invention(cli, articles, tmp_path):
@@ -44,8 +96,19 @@ def test_check_tells_support_from_contradiction_and_invention(cli, articles, tmp
     assert (
         cli("report", articles[0].parent, tmp_path / "h", "--check", "--evidence", tmp_path / "e.json").exit_code == 0
     )
-    claims = json.loads((tmp_path / "e.json").read_text())["clusters"][0]["summaries"]["h"]["sentences"]
-    assert [claim["verdict"] for claim in claims] == ["supported", "contradicted", "unsupported"]
+    (cluster,) = json.loads((tmp_path / "e.json").read_text())["clusters"]
+    sentences = cluster["summaries"]["h"]["sentences"]
+    assert [each["verdict"] for each in sentences] == ["supported", "contradicted", "unsupported"]
+    assert [each["probability"] > 0.5 for each in sentences] == [True, False, False]
+    assert [bool(each["reason"]) for each in sentences] == [False, True, True]
+    assert cluster["names"] == [path.name for path in articles]
+
+
+def test_without_the_models_or_the_parser_evidence_is_found_by_words(monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.faithfulness.checker.meaning_if_at_hand", lambda device: None)
+    monkeypatch.setattr("bartgraphsumm.faithfulness.parsed.can_parse", lambda: False)
+    found = supports_of(Checker(nli_model=None), "The repairs took twenty-one days. Aliens ate the mayor.")
+    assert found == [["The repairs cost $2,400,000 and took twenty-one days."], []]
 
 
 def test_too_many_clusters_are_refused_with_the_offer_of_a_sample(cli, tmp_path):

@@ -38,7 +38,9 @@ def test_a_released_call_still_binds(current, name):
 @pytest.mark.parametrize("name", RELEASED["commands"])
 def test_a_released_command_line_still_parses(current, name):
     old, new = RELEASED["commands"][name], current["commands"][name]
-    assert new["arguments"] == old["arguments"]
+    for now, before in zip(new["arguments"], old["arguments"], strict=True):
+        assert now["repeats"] == before["repeats"]
+        assert now["required"] <= before["required"]
     assert required(new["flags"]) <= required(old["flags"])
     for flag, use in old["flags"].items():
         assert new["flags"][flag]["takes_value"] == use["takes_value"]

@@ -29,13 +29,22 @@ def test_clusters_are_scored_sorted_and_searched(visit, compared):
     expect(page.locator("#title")).to_have_text("Cluster 3")
 
 
+def test_a_checked_page_names_files_and_gives_reasons(cli, visit, articles, tmp_path):
+    (tmp_path / "h").write_text('Aliens ate the mayor. "The light saved all of us," Captain Luis Arden said.')
+    cli("report", articles[0].parent, tmp_path / "h", "--check", "--no-graphs", "-o", tmp_path / "page.html")
+    invented, misquoted = visit(tmp_path / "page.html").locator(".notes").all()
+    expect(invented).to_contain_text("No support found")
+    expect(misquoted).to_contain_text("thanks.txt")
+    expect(misquoted).to_contain_text("No source has these quoted words.")
+
+
 def test_a_click_or_a_key_scrolls_to_the_supporting_sentence(visit, compared):
     page = visit(compared, "#1")
     page.get_by_role("button", name="best").click()
     expect(page.get_by_text("Captain Luis Arden")).not_to_be_in_viewport()
     page.locator(".claim").nth(1).click()
-    expect(page.locator(".support")).to_have_text(["Captain Luis Arden said the light saved eleven lives."])
-    expect(page.locator(".support")).to_be_in_viewport()
+    expect(page.locator(".support").first).to_have_text("Captain Luis Arden said the light saved eleven lives.")
+    expect(page.locator(".support").first).to_be_in_viewport()
     page.keyboard.press("ArrowDown")
     expect(page.locator(".support .echo")).to_have_text(["repairs will cost $600,000."])
     expect(page.locator(".claim[aria-pressed=true] sup")).to_have_text("2")

@@ -112,7 +112,7 @@ def test_a_lone_string_is_one_cluster():
 @pytest.mark.parametrize(
     ("answer", "words", "text"),
     [
-        ("The ferry sank. Divers found the", 20, "The ferry sank."),
+        ("The ferry sank. Divers found the", 12, "The ferry sank."),
         ("The ferry sank. Divers found the wreck.", 6, "The ferry sank."),
         ("A ferry that had left Oban on Monday sank. Divers then found the wreck.", 6, "Divers then found the wreck."),
         ("A ferry that had left Oban on Monday with its", 7, "The ferry sank near Oban on Monday."),
@@ -136,9 +136,16 @@ def test_a_word_limit_shortens_the_longest_part_and_keeps_the_last():
     assert in_parts.join(parts, SOURCE, 10) == "The ferry sank near Oban. The captain was arrested."
 
 
-@pytest.mark.parametrize("text", ["It rained.", "word " * 2000, "It rained all day. " * 500], ids=len)
+@pytest.mark.parametrize("text", ["It rained all day. " * 9, "word " * 2000, "It rained all day. " * 500], ids=len)
 def test_a_short_unpunctuated_or_repetitive_cluster_is_read_in_one_pass(text):
     assert Summarizer(Copier()).summary(text).strategy == "one-pass"
+
+
+@pytest.mark.parametrize("text", ["Skarrow", "Nora Fenwick", "The ferry sank. Nobody was hurt."])
+def test_a_text_too_short_to_summarize_comes_back_as_it_is(text):
+    writer = Copier("Skarrow is the son of a president.")
+    summary = Summarizer(writer).summary(text)
+    assert (summary.text, summary.strategy, writer.batches) == (text, "as-it-is", [])
 
 
 def test_choosing_among_many_documents_is_announced(caplog):

@@ -16,8 +16,8 @@ def tiny(tiny_bart):
 
 def test_parts_and_single_passes_keep_their_places_in_a_batch(long_news):
     clusters = [[], long_news, ["A moose swam to Oban."]]
-    empty, long, short = Summarizer.load().summaries(clusters, words=100, beam=1)
-    assert (empty.text, long.strategy, short.strategy) == ("", "parts", "one-pass")
+    empty, long, short = Summarizer.load("facebook/bart-large-cnn").summaries(clusters, words=100, beam=1)
+    assert (empty.text, long.strategy, short.strategy) == ("", "parts", "as-it-is")
     assert "lighthouse" in long.text
     assert 60 < count_words(long.text) <= 100
     assert "moose" in short.text

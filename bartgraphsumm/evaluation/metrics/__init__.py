@@ -1,11 +1,12 @@
 """Every metric. A new one is a file here that defines METRIC, and a line in the table."""
 
-from bartgraphsumm.evaluation.metrics import abstractiveness, bertscore, rouge, summac
+from bartgraphsumm.evaluation.metrics import abstractiveness, bertscore, faithfulness, rouge, summac
 
 # Signatures list the metrics in this order.
 METRICS = (
     rouge.METRIC,
     bertscore.METRIC,
     summac.METRIC,
+    faithfulness.METRIC,
     abstractiveness.METRIC,
 )

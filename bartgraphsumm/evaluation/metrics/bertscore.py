@@ -94,4 +94,4 @@ def _name_known_to(library: Any, model: str) -> str | None:
     return None
 
 
-METRIC = Metric(names=("bertscore",), load=load)
+METRIC = Metric(names=("bertscore",), load=load, reads_references=True)

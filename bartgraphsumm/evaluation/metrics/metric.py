@@ -22,6 +22,7 @@ class Metric:
     load: makes its scorer from an evaluator's settings. Models and heavy libraries are loaded here, and no earlier.
     aliases: other names, each of which asks for all its figures.
     reading_sources: those of its figures that cannot be had without the sources.
+    reads_references: whether it cannot do without them.
     decimals: how many a table shows.
     """
 
@@ -29,4 +30,5 @@ class Metric:
     load: Callable[["Evaluator"], Scorer]
     aliases: tuple[str, ...] = ()
     reading_sources: tuple[str, ...] = ()
+    reads_references: bool = False
     decimals: int = 2

@@ -4,6 +4,17 @@ const claims = () => current().summaries[shown.system].sentences;
 // Null where it is not known what the system read.
 const reading = () => current().summaries[shown.system].reading;
 
+// A document that goes by its number has no name of its own.
+function nameOf(number) {
+  const name = current().names[number];
+  return /^\d+$/.test(name) ? `Document ${number + 1}` : `${name} (${number + 1})`;
+}
+
+function strengthOf({ strength }) {
+  if (strength >= 0.7) return "a close match";
+  return strength >= 0.45 ? "a fair match" : "a weak match";
+}
+
 function drawClaim(claim, at) {
   const characters = Array.from(claim.text);
   const words = pieces(characters, 0, characters.length, [...claim.copies, ...claim.marks]).map((piece) => {
@@ -12,11 +23,13 @@ function drawClaim(claim, at) {
     if (!copy) return text;
     return make("span", colourOf(copy.source.document), text, piece.end === copy.end ? make("sup", {}, String(copy.source.document + 1)) : "");
   });
-  const documents = [...new Set(claim.supports.map((place) => place.document + 1))].sort((a, b) => a - b);
-  const origin = documents.length ? `Document${documents.length > 1 ? "s" : ""} ${documents.join(", ")}` : "No close sentence";
-  const doubts = [...new Set(claim.marks.map((mark) => `${mark.kind} in no source`))];
-  if (claim.verdict && claim.verdict !== "supported") doubts.push(claim.verdict);
-  const notes = make("span", { class: "notes" }, origin, claim.verdict === "supported" ? " · ✓ supported" : "",
+  const documents = [...new Set(claim.supports.map((place) => place.document))].sort((a, b) => a - b);
+  const count = `${claim.supports.length} source sentence${claim.supports.length > 1 ? "s" : ""}`;
+  const origin = documents.length ? `${documents.map(nameOf).join(", ")} · ${count}, ${strengthOf(claim.supports[0])}` : "No support found";
+  const doubts = claim.verdict ? [] : [...new Set(claim.marks.map((mark) => mark.reason))];
+  const chance = claim.verdict ? `${Math.round(100 * claim.probability)}% likely to be supported` : "";
+  if (isDoubted(claim) && claim.verdict) doubts.push(`${claim.verdict}: ${claim.reason}`);
+  const notes = make("span", { class: "notes" }, origin, claim.verdict === "supported" ? " · ✓ supported" : "", chance && ` · ${chance}`,
     doubts.map((doubt) => make("span", { class: "doubt" }, `⚠ ${doubt}`)));
   return make("li", {}, make("button", { class: "claim prose", "aria-pressed": false, onclick: () => choose(at) }, words, notes));
 }
@@ -58,7 +71,7 @@ function drawSources() {
   const cluster = current();
   shown.characters = cluster.documents.map((text) => Array.from(text));
   shown.sentences = cluster.sentences.map((place) => ({ place, element: make("span", { class: "sentence" }) }));
-  const heading = (number) => make("h2", {}, cluster.scenes.length ? "Screenplay" : `Document ${number + 1}`);
+  const heading = (number) => make("h2", {}, cluster.scenes.length ? "Screenplay" : nameOf(number));
   const articles = cluster.documents.map((_, number) => make("article", { class: "prose", ...colourOf(number) }, heading(number)));
   shown.sentences.forEach((sentence, at) => {
     const { place } = sentence, before = cluster.sentences[at - 1], article = articles[place.document];

@@ -1,6 +1,6 @@
 const METRICS = { rouge1: "ROUGE-1", rouge2: "ROUGE-2", rougeL: "ROUGE-L", rougeLsum: "ROUGE-Lsum" };
 const hasScores = Object.keys(data.scores).length > 0;
-const isDoubted = (claim) => claim.marks.length > 0 || ["unsupported", "contradicted"].includes(claim.verdict);
+const isDoubted = (claim) => (claim.verdict ? claim.verdict !== "supported" : claim.marks.length > 0 || !claim.supports.length);
 const summaryText = (summary) => summary.sentences.map((claim) => claim.text).join(" ");
 const order = { column: 0, direction: 1 };
 let listed = data.clusters.map((_, index) => index);

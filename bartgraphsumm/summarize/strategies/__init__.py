@@ -4,12 +4,13 @@ A strategy plans what the writer reads and how to join what it wrote. A new one 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_choice
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.strategies import extract, in_parts, one_pass, plot
+from bartgraphsumm.summarize.strategies import as_it_is, extract, in_parts, one_pass, plot
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
 
@@ -31,8 +32,10 @@ def require_strategy(name: str) -> None:
 
 
 def plan_for(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan:
+    writer = writer.suited_to(cluster)
     name = choose(cluster, writer.profile, request)
-    return STRATEGIES[name](cluster, writer, request) or one_pass.plan(cluster, writer, request)
+    plan = as_it_is.plan(cluster, writer, request) or STRATEGIES[name](cluster, writer, request)
+    return replace(plan or one_pass.plan(cluster, writer, request), writer=writer)
 
 
 def choose(cluster: Cluster, profile: Profile, request: Request) -> str:
@@ -40,7 +43,7 @@ def choose(cluster: Cluster, profile: Profile, request: Request) -> str:
     if request.strategy != "auto":
         return _as_asked(cluster, request)
     if profile.is_trained_here:
-        return "one-pass"
+        return "extract" if profile.reads_extract else "one-pass"
     if cluster.screenplay:
         return "plot" if profile.input_limit <= _TOO_SHORT_FOR_A_FILM else "one-pass"
     # A length in tokens is that of one pass.

@@ -1,21 +1,28 @@
 """An extract: the most salient sentences for a writer to rewrite in one pass, or a baseline's as they are."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.inputs.encoding import excerpts_within
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script_text import ScriptText
+from bartgraphsumm.selection.baselines import DEFAULT_WORDS, extract
+from bartgraphsumm.selection.excerpts import texts_by_document
 from bartgraphsumm.summarize.lengths import lengths_for
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.selection.baselines import DEFAULT_WORDS, extract
-from bartgraphsumm.summarize.selection.excerpts import texts_by_document
-from bartgraphsumm.summarize.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies import one_pass
 from bartgraphsumm.summarize.strategies.plan import Plan, places_within, task_of
-from bartgraphsumm.summarize.writers.base import AnyWriter
+from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
 from bartgraphsumm.text.places import Place
+from bartgraphsumm.text.prose import count_words
 
-# The rest of the input limit is for what a writer puts around each document.
-_FILL = 0.95
+_TOKENS_READ_PER_WORD = 2.6
+_SMALLEST_EXTRACT = 100
+_USUAL_WORDS = 240
+# A summary of a short article is not nearly as long as the article.
+_LARGEST_SHARE = 0.5
 
 
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
@@ -23,7 +30,7 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     if cluster.screenplay:
         return None
     texts = numbered_documents(cluster, writer.profile.clean)
-    sentences = most_salient(texts, int(writer.profile.input_limit * _FILL), writer.cost)
+    sentences = excerpts_within(texts, _budget(writer.profile, request), writer.cost)
     if not sentences:
         return None
     documents = texts_by_document(sentences)
@@ -33,7 +40,26 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
         places = [sentence.place for sentence in sentences if sentence.place.document == number]
         read += places_within(reach, document, places, texts)
     task = task_of(given, lengths_for(request, writer.profile))
-    return Plan("extract", cluster, [task], one_pass.join, texts, read)
+    words = 0
+    if (
+        writer.profile.reads_extract
+        and request.repairs_for(writer.profile.is_repaired)
+        and not request.has_token_lengths
+    ):
+        # The writer stops where it would, and the source's own sentences make up the length.
+        task, words = replace(task, min_len=0), _words_wanted(texts, request)
+    return Plan("extract", cluster, [task], one_pass.join, texts, read, excerpts=sentences, complete_to=words)
+
+
+def _words_wanted(texts: Mapping[int, str], request: Request) -> int:
+    return request.words or min(_USUAL_WORDS, round(_LARGEST_SHARE * sum(map(count_words, texts.values()))))
+
+
+def _budget(profile: Profile, request: Request) -> int:
+    """A writer that was taught on extracts tells what it is given, so a short summary needs a short extract."""
+    if not (profile.reads_extract and request.words):
+        return profile.input_limit
+    return min(profile.input_limit, max(_SMALLEST_EXTRACT, round(request.words * _TOKENS_READ_PER_WORD)))
 
 
 def plan_baseline(cluster: Cluster, method: str, words: int | None, clean: bool, keep: str | None) -> Plan:

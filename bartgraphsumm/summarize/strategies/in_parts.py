@@ -10,10 +10,10 @@ from functools import partial
 
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.selection.excerpts import Excerpt
+from bartgraphsumm.selection.salience import most_salient
 from bartgraphsumm.summarize.lengths import SUMMARY_WORDS, Lengths
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.selection.excerpts import Excerpt
-from bartgraphsumm.summarize.selection.salience import most_salient
 from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
 from bartgraphsumm.summarize.writers.base import AnyWriter
 from bartgraphsumm.text.prose import count_words, is_finished, leading_sentences, words_of

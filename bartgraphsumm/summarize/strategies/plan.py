@@ -7,6 +7,7 @@ from itertools import islice
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.selection.excerpts import Excerpt
 from bartgraphsumm.summarize.lengths import Lengths
 from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Task
 from bartgraphsumm.text.places import Place
@@ -20,6 +21,9 @@ class Plan:
     join: makes a summary from one text for each task.
     texts: the documents as the strategy prepared them, by their places in the cluster.
     read, facts: the places in `texts` that the writer gets, as text and through a graph.
+    excerpts: what the writer gets, where that is an extract.
+    complete_to: the words up to which a repair adds what the writer left out of the story.
+    writer: who writes it, where that is not the writer that the user loaded.
     """
 
     strategy: str
@@ -29,6 +33,9 @@ class Plan:
     texts: Mapping[int, str]
     read: Sequence[Place]
     facts: Sequence[Place] = ()
+    excerpts: Sequence[Excerpt] = ()
+    complete_to: int = 0
+    writer: AnyWriter | None = None
 
 
 def task_of(given: Input, lengths: Lengths, is_plot: bool = False) -> Task:

@@ -1,10 +1,9 @@
 """The writers. A new one is a subclass of `Writer` in a file here, and a case in `load_writer`."""
 
-from dataclasses import replace
 from importlib.util import find_spec
 
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
-from bartgraphsumm.summarize.writers.base import DEFAULT_MODEL, AnyWriter, Loading
+from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
 
 
 def load_writer(loading: Loading) -> AnyWriter:
@@ -15,9 +14,12 @@ def load_writer(loading: Loading) -> AnyWriter:
         return EndpointWriter(loading)
 
     from bartgraphsumm.summarize.writers.bart import BartWriter
+    from bartgraphsumm.summarize.writers.default import DefaultWriter
 
-    loading = replace(loading, model=DEFAULT_MODEL if loading.model is None else loading.model)
     loading.refuse("timeout", writer="a local model")
+    if loading.model is None:
+        loading.refuse("prompt", writer="the default model, which follows no instructions")
+        return DefaultWriter(loading)
     try:
         return BartWriter(loading)
     except ForeignModelError as error:

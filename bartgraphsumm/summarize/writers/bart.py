@@ -58,6 +58,7 @@ class BartWriter(Writer[Source]):
             has_chosen_limit=loading.max_source_tokens is not None,
             own_search=habits.search if habits else None,
             is_trained_here=bool(pretrained.recipe),
+            reads_extract=recipe.selection == "salient",
             clean=recipe.clean,
             extraction=recipe.screenplay,
             graph=recipe.graph,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Generic, TypeVar
 
+from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.extraction import Extraction
@@ -14,7 +15,7 @@ from bartgraphsumm.text.places import Place
 from graph_construction import GraphSettings
 
 Content = TypeVar("Content")
-DEFAULT_MODEL = "facebook/bart-large-cnn"
+DEFAULT_BASE = "facebook/bart-large-cnn"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Profile:
     has_chosen_limit: the user set `input_limit`.
     own_search: how its makers have it write, if they state any lengths.
     is_trained_here: it learnt whole summaries from this project's recipe.
+    reads_extract: it learnt them from the most salient sentences.
+    is_repaired: what it writes is checked and mended, unless the user says otherwise.
     clean, extraction, graph: how documents, screenplays and graphs are prepared for it.
     """
 
@@ -54,6 +57,8 @@ class Profile:
     has_chosen_limit: bool = False
     own_search: Search | None = None
     is_trained_here: bool = False
+    reads_extract: bool = False
+    is_repaired: bool = False
     clean: bool = True
     extraction: Extraction = field(default_factory=Extraction)
     graph: GraphSettings = field(default_factory=GraphSettings)
@@ -98,6 +103,10 @@ class Writer(ABC, Generic[Content]):
     @abstractmethod
     def write(self, tasks: Sequence[Task[Content]], request: Request) -> list[list[Candidate]]:
         """For each task, up to `request.nbest` candidates, best first. The tasks have the same `max_len`."""
+
+    def suited_to(self, cluster: Cluster) -> "AnyWriter":
+        """The writer for this kind of input."""
+        return self
 
     def usual_batch_size(self, input_tokens: int) -> int:
         """How many inputs of this length to take at once, where the user does not say."""

@@ -13,4 +13,4 @@ def load(settings: "Evaluator") -> Scorer:
     return RougeScorer(settings.word_limit, settings.multi_reference, settings.backend).score
 
 
-METRIC = Metric(names=ROUGE_METRICS, load=load, aliases=("rouge",))
+METRIC = Metric(names=ROUGE_METRICS, load=load, reads_references=True, aliases=("rouge",))

@@ -4,8 +4,8 @@ import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bartgraphsumm.summarize.selection.quotations import split_quoted
-from bartgraphsumm.summarize.selection.sentences import NOT_NAMES, Kind, Sentence
+from bartgraphsumm.selection.quotations import split_quoted
+from bartgraphsumm.selection.sentences import NOT_NAMES, Kind, Sentence
 from graph_construction.first_names import FIRST_NAME_GENDERS
 from graph_construction.lexicon import FUNCTION_WORDS, NAME_SUFFIXES, PERSON_NOUNS, TITLES
 

@@ -3,24 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
-from bartgraphsumm.summarize.selection.chances import chances_of
-from bartgraphsumm.summarize.selection.concepts import Concepts
-from bartgraphsumm.summarize.selection.coverage import Coverage
-from bartgraphsumm.summarize.selection.excerpts import Excerpt, excerpts_of, texts_by_document
-from bartgraphsumm.summarize.selection.full_names import full_names, introduce
-from bartgraphsumm.summarize.selection.sentences import Kind, Sentence, sentences_of
+from bartgraphsumm.selection.chances import chances_of
+from bartgraphsumm.selection.concepts import Concepts
+from bartgraphsumm.selection.coverage import Coverage
+from bartgraphsumm.selection.excerpts import Excerpt, excerpts_of
+from bartgraphsumm.selection.full_names import full_names, introduce
+from bartgraphsumm.selection.sentences import Kind, Sentence, sentences_of
+from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
 
 # With a smaller share of its words in plain reporting, a cluster is of another sort, such as a letter or notes.
 _LEAST_STORY_SHARE = 1 / 3
 
 
-def salient_documents(documents: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> dict[int, str]:
-    """The text that `most_salient` takes from each document, by the document's place and in reading order."""
-    return texts_by_document(most_salient(documents, budget, cost))
-
-
-def most_salient(documents: Mapping[int, str], budget: int, cost: Callable[[str], int]) -> list[Excerpt]:
+def most_salient(
+    documents: Mapping[int, str], budget: int, cost: Callable[[str], int], required: Sequence[Place] = ()
+) -> list[Excerpt]:
     """Sentences whose costs fit the budget, document by document, and in the order of the source within each.
 
     The document that best opens the story comes first.
@@ -29,6 +27,7 @@ def most_salient(documents: Mapping[int, str], budget: int, cost: Callable[[str]
         documents: The texts, by their places in the cluster.
         budget: The most that the sentences may cost together.
         cost: A text's words or tokens. It is never less than its words.
+        required: Places whose sentences are added, beyond the budget.
     """
     sentences = list(sentences_of(documents))
     if not sentences:
@@ -59,7 +58,22 @@ def most_salient(documents: Mapping[int, str], budget: int, cost: Callable[[str]
     # A sentence gets its "But" back when the one before it is chosen, which nothing was charged for.
     while coverage.chosen and left() < 0:
         coverage.chosen.popitem()
-    return excerpts()
+    added = [number for number, each in enumerate(sentences) if any(map(each.place.overlaps, required))]
+    return excerpts_of(_in_reading_order(list(dict.fromkeys([*coverage.chosen, *added])), sentences), sentences, names)
+
+
+def untold(documents: Mapping[int, str], told: Sequence[Place], words: int) -> list[Excerpt]:
+    """Up to so many words of the sentences that add most to those at the places that are `told`."""
+    sentences = list(sentences_of(documents))
+    if not sentences:
+        return []
+    concepts = Concepts.of([each.text for each in sentences])
+    coverage = Coverage(sentences, concepts, chances_of(sentences, concepts))
+    known = {number for number, each in enumerate(sentences) if any(map(each.place.overlaps, told))}
+    for number in sorted(known):
+        coverage.take_as_told(number)
+    coverage.add_detail(Kind.STORY, words, lambda number: count_words(sentences[number].text))
+    return excerpts_of(sorted(coverage.chosen.keys() - known), sentences, names={})
 
 
 def _story_share(sentences: Sequence[Sentence]) -> float:

@@ -5,8 +5,8 @@ from functools import partial
 
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_choice, require_integer
-from bartgraphsumm.summarize.selection import centrality
-from bartgraphsumm.summarize.selection.salience import most_salient
+from bartgraphsumm.selection import centrality
+from bartgraphsumm.selection.salience import most_salient
 from bartgraphsumm.text.prose import count_words, one_line
 from graph_construction.budget import fair_shares
 from graph_construction.sentences import split_sentences

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-from bartgraphsumm.summarize.selection.concepts import WORD
-from bartgraphsumm.summarize.selection.furniture import dateline_length, is_caption_line, is_furniture
-from bartgraphsumm.summarize.selection.quotations import closed, split_quoted
+from bartgraphsumm.selection.concepts import WORD
+from bartgraphsumm.selection.furniture import dateline_length, is_caption_line, is_furniture
+from bartgraphsumm.selection.quotations import closed, split_quoted
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words, is_finished, words_of
 from bartgraphsumm.text.stemmer import stem

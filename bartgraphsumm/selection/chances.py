@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from bartgraphsumm.summarize.selection.concepts import Concepts
-from bartgraphsumm.summarize.selection.features import features_of
-from bartgraphsumm.summarize.selection.sentences import Sentence
+from bartgraphsumm.selection.concepts import Concepts
+from bartgraphsumm.selection.features import features_of
+from bartgraphsumm.selection.sentences import Sentence
 
 # A summary tells the main event in about so many words, and then turns to detail.
 GIST_WORDS = 100

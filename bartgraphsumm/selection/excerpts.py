@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from bartgraphsumm.summarize.selection.full_names import introduce
-from bartgraphsumm.summarize.selection.sentences import Sentence
+from bartgraphsumm.selection.full_names import introduce
+from bartgraphsumm.selection.sentences import Sentence
 from bartgraphsumm.text.places import Place
 
 _CONNECTIVE = re.compile(

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bartgraphsumm.summarize.selection.concepts import WORD, Concepts
-from bartgraphsumm.summarize.selection.sentences import Kind, Sentence
+from bartgraphsumm.selection.concepts import WORD, Concepts
+from bartgraphsumm.selection.sentences import Kind, Sentence
 from bartgraphsumm.text.stemmer import stem
 
 _PARAGRAPH_WORDS = 50

@@ -6,9 +6,9 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from bartgraphsumm.summarize.selection.chances import GIST_WORDS, Chances
-from bartgraphsumm.summarize.selection.concepts import Concepts
-from bartgraphsumm.summarize.selection.sentences import Kind, Sentence
+from bartgraphsumm.selection.chances import GIST_WORDS, Chances
+from bartgraphsumm.selection.concepts import Concepts
+from bartgraphsumm.selection.sentences import Kind, Sentence
 from bartgraphsumm.text.prose import count_words
 from graph_construction.greedy import best_first
 
@@ -52,6 +52,9 @@ class Coverage:
         self._worth_in_gist = weights * (chances.in_gist + chances.in_summary) / 2
         self._decay = _REPEAT_DISCOUNT * chances.in_summary
         self._unsaid = np.ones(len(concepts.names))
+
+    def take_as_told(self, number: int) -> None:
+        self._take(number)
 
     def add_gist(self, budget: int, cost: Callable[[int], int]) -> None:
         """Choose a lead, and about `GIST_WORDS` words in all on the main event. `cost` takes a sentence's number."""

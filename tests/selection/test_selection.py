@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.evaluation import rouge
-from bartgraphsumm.summarize.selection.baselines import extract
-from bartgraphsumm.summarize.selection.chances import chances_of, shipped_weights
-from bartgraphsumm.summarize.selection.concepts import Concepts
-from bartgraphsumm.summarize.selection.excerpts import excerpts_of
-from bartgraphsumm.summarize.selection.full_names import full_names
-from bartgraphsumm.summarize.selection.salience import most_salient, salient_documents
-from bartgraphsumm.summarize.selection.sentences import Kind, sentences_of
+from bartgraphsumm.selection.baselines import extract
+from bartgraphsumm.selection.chances import chances_of, shipped_weights
+from bartgraphsumm.selection.concepts import Concepts
+from bartgraphsumm.selection.excerpts import excerpts_of, texts_by_document
+from bartgraphsumm.selection.full_names import full_names
+from bartgraphsumm.selection.salience import most_salient
+from bartgraphsumm.selection.sentences import Kind, sentences_of
 from bartgraphsumm.text.prose import count_words, words_of
 
 FACT = "The ferry sank near Oban on Monday night."
@@ -187,7 +187,9 @@ def test_a_cluster_with_no_reporting_still_has_an_extract(text):
 
 def test_a_writer_gets_each_document_that_was_drawn_on_with_a_line_per_sentence():
     documents = {2: "Click here to subscribe.", 5: f"{FACT} Divers searched for survivors until dawn."}
-    assert salient_documents(documents, 50, count_words) == {5: f"{FACT}\nDivers searched for survivors until dawn."}
+    assert texts_by_document(most_salient(documents, 50, count_words)) == {
+        5: f"{FACT}\nDivers searched for survivors until dawn."
+    }
 
 
 def test_the_script_fits_weights_of_the_shipped_shape(sample, tmp_path):

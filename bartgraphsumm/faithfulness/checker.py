@@ -1,0 +1,79 @@
+"""The one checker behind `report`, `evaluate`, `summarize --cite` and `cite`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bartgraphsumm.corpus.cleaning import numbered_documents
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.faithfulness.copies import Copy
+from bartgraphsumm.faithfulness.entailment import Entailment
+from bartgraphsumm.faithfulness.evidence import Sources, Trace
+from bartgraphsumm.faithfulness.marks import Mark
+from bartgraphsumm.faithfulness.meaning import meaning_if_at_hand
+from bartgraphsumm.faithfulness.signals import Judgements, gather_signals
+from bartgraphsumm.faithfulness.supports import Support, strongest
+from bartgraphsumm.faithfulness.verdicts import verdict_on
+from bartgraphsumm.screenplay.script_text import ScriptText
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A summary's sentence with its evidence. The last three are None unless an entailment model has read it.
+
+    Attributes:
+        verdict: `supported`, `unsupported` or `contradicted`.
+        probability: That the sources support all of it.
+        reason: Why it is not `supported`.
+    """
+
+    text: str
+    supports: list[Support]
+    copies: list[Copy]
+    marks: list[Mark]
+    verdict: str | None = None
+    probability: float | None = None
+    reason: str | None = None
+
+
+class Checker:
+    """Without `nli_model` it finds evidence and marks, and gives no verdicts."""
+
+    def __init__(self, nli_model: str | None = CHECK_MODEL, device: str = "auto") -> None:
+        self._entailment = Entailment(nli_model, device, exact=False) if nli_model else None
+        self._meaning = meaning_if_at_hand(device)
+        self._latest: Sources | None = None
+        self._judged: Judgements = {}
+
+    @property
+    def has_meaning(self) -> bool:
+        return self._meaning is not None
+
+    def sources(self, documents: Sequence[str], is_screenplay: bool = False) -> Sources:
+        """The latest are kept, since several summaries of one cluster tend to come in a row."""
+        latest = self._latest
+        if latest is None or (latest.documents, latest.is_screenplay) != (tuple(documents), is_screenplay):
+            latest = self._latest = Sources(documents, self._meaning, is_screenplay)
+            self._judged = {}
+        return latest
+
+    def findings(self, sources: Sources, summary: str) -> list[Finding]:
+        traces = sources.trace(summary)
+        if self._entailment is None:
+            return [Finding(each.text, _supports(sources, each), each.copies, each.marks) for each in traces]
+        findings = []
+        for signals in gather_signals(sources, traces, self._entailment, self._judged):
+            trace = signals.trace
+            supports = _supports(sources, trace, signals.is_clearly_entailed)
+            verdict, probability, reason, marks = verdict_on(signals, has_support=bool(supports))
+            findings.append(Finding(trace.text, supports, trace.copies, marks, verdict, probability, reason))
+        return findings
+
+
+def checked_texts(cluster: Cluster, clean: bool) -> dict[int, str]:
+    """What a summary is held against, by the documents' places in the cluster."""
+    return {0: ScriptText(cluster.screenplay).text} if cluster.screenplay else numbered_documents(cluster, clean)
+
+
+def _supports(sources: Sources, trace: Trace, is_entailed: bool = False) -> list[Support]:
+    return strongest(trace.features, sources.sentences, sources.index.has_meaning, is_entailed) if trace.match else []

@@ -1,0 +1,113 @@
+"""A summary's sentences with their verdicts, and their sources as places in the documents that were given."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from os import PathLike, fspath
+from typing import TYPE_CHECKING
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.given import Documents, as_cluster
+from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.text.alignment import Alignment
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
+    from bartgraphsumm.faithfulness.supports import Support
+
+
+@dataclass(frozen=True)
+class CitedSource:
+    """A source sentence, in a document as it was given, before any cleaning.
+
+    Attributes:
+        name: The document's key in a mapping, its file's name, its record's id, title or URL, or else its number.
+        start: The offset of the sentence's first character.
+        end: The offset after its last character.
+        text: The document's `[start:end]`.
+        strength: From 0 to 1: the estimated chance that a person would point to this sentence.
+    """
+
+    name: str
+    start: int
+    end: int
+    text: str
+    strength: float
+
+
+@dataclass(frozen=True)
+class CitedSentence:
+    """A sentence of a summary, checked.
+
+    Attributes:
+        text: The sentence.
+        verdict: `supported`, `unsupported` or `contradicted`.
+        sources: The source sentences that it draws on or conflicts with, the strongest first. There may be none.
+        probability: That the documents support all of it.
+        reason: Why it is not `supported`, or None.
+    """
+
+    text: str
+    verdict: str | None
+    sources: tuple[CitedSource, ...]
+    probability: float | None
+    reason: str | None
+
+
+def cite(
+    summary: str, documents: Documents, *, nli_model: str | PathLike[str] | None = None, device: str = "auto"
+) -> list[CitedSentence]:
+    """Find the sources of each sentence of any summary, and check that they support it.
+
+    Args:
+        summary: Its text.
+        documents: One text, a list of texts, or a mapping from names to texts.
+        nli_model: A hub name or a folder, in place of the default entailment model. It stays loaded.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+
+    Returns:
+        One entry for each sentence, in order.
+
+    Raises:
+        InputError: The summary or a document is no string, or the model cannot be had.
+
+    Example:
+        >>> (sentence,) = cite("The ferry sank.", {"ap": "The night ferry sank off Skarrow. All were saved."})
+        >>> sentence.verdict, sentence.sources[0].name, sentence.sources[0].text
+        ('supported', 'ap', 'The night ferry sank off Skarrow.')
+    """
+    if not isinstance(summary, str):
+        raise InputError("The summary must be a string; for a Summary, give its `text`")
+    cluster = as_cluster(documents)
+    return citations(shared_checker(fspath(nli_model or CHECK_MODEL), device), summary, cluster, clean=True)
+
+
+@lru_cache(maxsize=2)
+def shared_checker(nli_model: str | None, device: str) -> "Checker":
+    from bartgraphsumm.faithfulness.checker import Checker
+
+    return Checker(nli_model, device)
+
+
+def citations(checker: "Checker", summary: str, cluster: Cluster, clean: bool) -> list[CitedSentence]:
+    from bartgraphsumm.faithfulness.checker import checked_texts
+
+    texts = checked_texts(cluster, clean)
+    numbers, names = list(texts), cluster.document_names or [cluster.id]
+
+    @cache
+    def alignment(number: int) -> Alignment:
+        # A stored screenplay may come without its text.
+        given = cluster.documents[number] if number < len(cluster.documents) else ""
+        return Alignment(texts[number], given or texts[number])
+
+    def source_of(support: "Support") -> CitedSource:
+        number = numbers[support.document]
+        start, end = alignment(number).stretch_for(support.start, support.end)
+        return CitedSource(names[number], start, end, alignment(number).other[start:end], support.strength)
+
+    sources = checker.sources(list(texts.values()), is_screenplay=bool(cluster.screenplay))
+    return [
+        CitedSentence(each.text, each.verdict, tuple(map(source_of, each.supports)), each.probability, each.reason)
+        for each in checker.findings(sources, summary)
+    ]

@@ -1,0 +1,40 @@
+"""A reference's credits to outlets, such as ", the AP reports", which its sources seldom hold."""
+
+import re
+
+from bartgraphsumm.faithfulness.matching import terms_of
+
+_OUTLET = r"(?:[Tt]he )?[A-Z][\w&.'’!-]*(?: (?:of |& )?[A-Z0-9][\w&.'’!-]*){0,4}?"
+_CREDITING = "(?:reports|notes|explains|adds|observes|points out)"
+_CLOSING = re.compile(
+    rf",(?P<quote>[\"”]?) (?:(?:{_CREDITING}|per|via|as reported by|according to) (?P<named>{_OUTLET})"
+    rf"|{_OUTLET} {_CREDITING})\.$"
+)
+_OPENING = re.compile(
+    rf"(?:(?:As |But )?{_OUTLET} {_CREDITING}(?: that|,)?|(?:Per|According to) (?P<named>{_OUTLET}),) (?=\w)(?!on )"
+)
+_INNER = re.compile(rf", (?:(?:{_CREDITING}|per) {_OUTLET}|{_OUTLET} {_CREDITING})(?=, (?:and|but|though|with) )")
+_TELLING = re.compile(
+    rf"\b(?P<verb>tells?|told) (?P<named>{_OUTLET})(?=\.$|[,:] | (?:that|he|she|they|it|the|his|her)\b)"
+)
+_SAYING = {"tell": "say", "tells": "says", "told": "said"}
+
+
+def without_credits(sentence: str, known: set[str]) -> str:
+    """`known` has the terms of the sources. Those who speak in them keep their credit."""
+
+    def names_a_speaker(match: re.Match[str]) -> bool:
+        return "ccording to" in match[0] and known.issuperset(terms_of(match["named"]))
+
+    def closing(match: re.Match[str]) -> str:
+        return match[0] if names_a_speaker(match) else f".{match['quote']}"
+
+    def telling(match: re.Match[str]) -> str:
+        return match[0] if known.issuperset(terms_of(match["named"])) else _SAYING[match["verb"]]
+
+    sentence = _TELLING.sub(telling, _CLOSING.sub(closing, _INNER.sub("", sentence)))
+    opening = _OPENING.match(sentence)
+    if opening is None or names_a_speaker(opening):
+        return sentence
+    rest = sentence[opening.end() :]
+    return rest[0].upper() + rest[1:]

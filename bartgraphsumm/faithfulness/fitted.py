@@ -1,0 +1,26 @@
+"""The logistic regressions that `scripts/fit_checker.py` fits. The file says on what."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from scipy.special import expit
+
+
+@dataclass(frozen=True)
+class Regression:
+    weights: dict[str, float]
+    bias: float
+    threshold: float
+
+    def probability(self, features: Mapping[str, Any]) -> Any:
+        """Of numbers, or of arrays of one shape."""
+        return expit(self.bias + sum(weight * features[name] for name, weight in self.weights.items()))
+
+
+@cache
+def fitted(name: str) -> Regression:
+    return Regression(**json.loads(files(__package__).joinpath("fitted.json").read_text(encoding="utf-8"))[name])

@@ -1,0 +1,60 @@
+"""From a sentence's signals to one probability, a verdict, and the reason for a doubt."""
+
+from typing import NamedTuple
+
+from bartgraphsumm.faithfulness.fitted import Regression, fitted
+from bartgraphsumm.faithfulness.marks import Mark, without_overlaps
+from bartgraphsumm.faithfulness.matching import has_words
+from bartgraphsumm.faithfulness.signals import Signals
+
+# Entailment models pass these faults, and labelled sets hold too few to learn from, so each settles the verdict.
+_DECISIVE = ("quotation", "speaker", "allegation", "attribution", "spelling", "number")
+_MOST_IF_DECIDED = 0.25
+_LIKELY = 0.5
+# A word that no source sentence comes nearer to than this is new.
+_NEW_WORD = 0.3
+_MOST_WORDS_NAMED = 4
+
+
+class Verdict(NamedTuple):
+    verdict: str
+    probability: float
+    reason: str | None
+    marks: list[Mark]
+
+
+def verdict_on(signals: Signals, has_support: bool, model: Regression | None = None) -> Verdict:
+    model = model or fitted("verdicts")
+    trace = signals.trace
+    if not has_words(trace.statement):
+        return Verdict("supported", 1.0, None, [])
+    probability = float(model.probability(signals.features))
+    if not has_support or any(mark.kind in _DECISIVE for mark in trace.marks):
+        probability = min(probability, _MOST_IF_DECIDED)
+    probability = round(probability, 3)
+    if probability >= model.threshold:
+        return Verdict("supported", probability, None, trace.marks)
+    if not has_support:
+        return Verdict("unsupported", probability, "No source sentence says anything like this.", trace.marks)
+
+    is_contradicted = signals.contradicted > _LIKELY and signals.entailed < _LIKELY
+    marks = trace.marks
+    if claim := signals.weakest:
+        marks = without_overlaps(
+            [*marks, Mark("claim", claim.start, claim.end, f"This part does not follow: {claim.text}")]
+        )
+    reason = " ".join(dict.fromkeys(mark.reason for mark in marks)) or _general_reason(signals, is_contradicted)
+    return Verdict("contradicted" if is_contradicted else "unsupported", probability, reason, marks)
+
+
+def _general_reason(signals: Signals, is_contradicted: bool) -> str:
+    if signals.adds_negation:
+        return "It denies something that the closest source sentences do not."
+    opening = "The closest source sentences " + ("say otherwise" if is_contradicted else "do not say all of this")
+    match = signals.trace.match
+    if match is None:
+        return f"{opening}."
+    words = [match.passage.text[start:end] for start, end in match.passage.stretches]
+    new = [word for word, nearest in zip(words, match.alike.max(axis=0), strict=True) if nearest < _NEW_WORD]
+    named = ", ".join(f"“{word}”" for word in list(dict.fromkeys(new))[:_MOST_WORDS_NAMED])
+    return f"{opening}; no source has {named}." if new else f"{opening}."

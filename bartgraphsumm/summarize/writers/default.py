@@ -1,0 +1,28 @@
+"""The default: the shipped adapter for news, and its untrained base for screenplays."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.summarize.writers.bart import BartWriter
+from bartgraphsumm.summarize.writers.base import DEFAULT_BASE, AnyWriter, Loading
+
+ADAPTER = Path(__file__).with_name("news.safetensors")
+# Blocking shorter repeats misspells a name at its second use, and a forced length is filled with inventions.
+_SEARCH = Search(beam=4, min_len=0, max_len=480, lenpen=2.0, no_repeat_ngram=12)
+
+
+class DefaultWriter(BartWriter):
+    def __init__(self, loading: Loading) -> None:
+        super().__init__(replace(loading, model=str(ADAPTER)))
+        self._loading = loading
+        self.profile = replace(self.profile, name="bartgraphsumm-news", own_search=_SEARCH, is_repaired=True)
+
+    def suited_to(self, cluster: Cluster) -> AnyWriter:
+        return self._base if cluster.screenplay else self
+
+    @cached_property
+    def _base(self) -> BartWriter:
+        return BartWriter(replace(self._loading, model=DEFAULT_BASE))

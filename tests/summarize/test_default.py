@@ -1,0 +1,49 @@
+"""The shipped adapter."""
+
+import pytest
+
+from bartgraphsumm import Summarizer
+from bartgraphsumm.checkpoints.adapters import Adapter
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.experiments.loading import load_experiments
+from bartgraphsumm.inputs.encoding import InputEncoder
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.screenplay.script import parse_screenplay
+from bartgraphsumm.summarize.request import Request
+from bartgraphsumm.summarize.strategies import plan_for
+from bartgraphsumm.summarize.writers.base import Loading
+from bartgraphsumm.summarize.writers.default import ADAPTER, DefaultWriter
+from bartgraphsumm.text.prose import count_words
+
+
+@pytest.fixture(scope="module")
+def writer():
+    return DefaultWriter(Loading())
+
+
+def test_the_adapter_is_small_and_is_that_of_its_config(root):
+    (experiment,) = load_experiments(root / "configs/news.yaml")
+    header = Adapter.load(ADAPTER).header
+    assert ADAPTER.stat().st_size < 5_000_000
+    assert (header.base.name, header.tuning) == (experiment.model.start, experiment.train.tuning)
+    assert Recipe.from_json(header.recipe, "the adapter") == experiment.recipe
+
+
+def test_it_reads_what_its_recipe_prepares(writer, long_news, vocabulary):
+    cluster = Cluster("1", tuple(long_news))
+    (task,) = plan_for(cluster, writer, Request()).tasks
+    recipe = Recipe.from_json(Adapter.load(ADAPTER).header.recipe, "the adapter")
+    assert task.input.content == InputEncoder(recipe, vocabulary).source(cluster)
+
+
+def test_every_sentence_that_it_gives_passes_the_check(writer, news):
+    summary = Summarizer(writer).summary(news, words=70, cite=True)
+    assert 45 < count_words(summary.text) <= 70
+    assert {sentence.verdict for sentence in summary.citations} == {"supported"}
+    assert len({sentence.sources[0].name for sentence in summary.citations}) > 1
+
+
+def test_a_screenplay_goes_to_the_untrained_model(writer, root):
+    text = (root / "data/the-night-ferry.fountain").read_text()
+    plan = plan_for(Cluster("1", (text,), screenplay=parse_screenplay(text)), writer, Request())
+    assert (plan.writer.profile.name, plan.writer.profile.is_repaired) == ("bart-large-cnn", False)

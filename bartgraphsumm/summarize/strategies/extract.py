@@ -23,6 +23,9 @@ _SMALLEST_EXTRACT = 100
 _USUAL_WORDS = 240
 # A summary of a short article is not nearly as long as the article.
 _LARGEST_SHARE = 0.5
+# But half of a few briefs would leave out some of the story itself.
+_WHOLE_STORY_WORDS = 100
+_SHARE_OF_A_BRIEF = 0.8
 
 
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
@@ -52,7 +55,9 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
 
 
 def _words_wanted(texts: Mapping[int, str], request: Request) -> int:
-    return request.words or min(_USUAL_WORDS, round(_LARGEST_SHARE * sum(map(count_words, texts.values()))))
+    given = sum(map(count_words, texts.values()))
+    fewest = min(_WHOLE_STORY_WORDS, _SHARE_OF_A_BRIEF * given)
+    return request.words or round(min(_USUAL_WORDS, max(fewest, _LARGEST_SHARE * given)))
 
 
 def _budget(profile: Profile, request: Request) -> int:

@@ -26,7 +26,7 @@ def saved(folder, name, content):
     [
         ("a.source", 'One, two. ||||| Three. |||||\n"Four," she said.\n'),
         ("A.SRC", '\ufeffOne, two. story_separator_special_tag Three.\r\n"Four," she said.'),
-        ("a.source.gz", gzip.compress(b'One, two. |||||  ||||| Three.\n"Four," she said.\n')),
+        ("a.source.gz", gzip.compress(b'One, two. |||||  ||||| Three.\n"Four," she said.\n', mtime=0)),
         ("a.jsonl", '{"documents": ["One, two.", "Three."]}\n\n{"Document": "\\"Four,\\" she said."}\n'),
         ("a.csv", 'doc1,doc2\n"One, two.",Three.\n,\n"""Four,"" she said.",\n'),
         ("mac.csv", 'doc1,doc2\r"One, two.",Three.\r"""Four,"" she said.",\r'),
@@ -107,7 +107,7 @@ def test_duc_topics_are_plain_text_with_their_references(duc):
         ("a.source", "\n\n", "empty"),
         ("a.txt", bytes(range(256)) * 9, "not a text file"),
         ("a.source", b"fine\nnot \xff fine\n", "a.source:2"),
-        ("a.source.gz", gzip.compress(b"text\n" * 999)[:30], "cut short"),
+        ("a.source.gz", gzip.compress(b"text\n" * 999, mtime=0)[:30], "cut short"),
         ("a.jsonl", '{"documents": ["a"]}\n{"documents": [1]}', "a.jsonl:2"),
         ("a.jsonl", "[" * 100_000, "nested"),
         ("a.jsonl", json.dumps({"documents": ["a"] * 10_001}), "limit of 10000"),

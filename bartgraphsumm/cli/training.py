@@ -85,7 +85,6 @@ def prepare(
     """Write fairseq's binary data. Graphs come from SPLIT.graph where it exists, and are built otherwise."""
     from bartgraphsumm.corpus.layouts import find_splits
     from bartgraphsumm.corpus.tables import Columns
-    from bartgraphsumm.faithfulness.grounding import grounded
     from bartgraphsumm.inputs import prepared
 
     splits = find_splits(data, Columns(document_column or [], summary_column, id_column))
@@ -118,7 +117,12 @@ def prepare(
         seed=seed,
     )
     recipe = replace(recipe, **changes)
-    ground = grounded if recipe.references == "grounded" else None
+    ground = None
+    if recipe.references == "grounded":
+        # It loads the checker, which no other recipe needs.
+        from bartgraphsumm.faithfulness.grounding import grounded
+
+        ground = grounded
     counts = prepared.prepare(splits, output, recipe, vocabulary, workers, ground).counts
     logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
 

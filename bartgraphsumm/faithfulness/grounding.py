@@ -15,6 +15,7 @@ from bartgraphsumm.faithfulness.quantities import SourceNumbers
 from bartgraphsumm.faithfulness.supports import strongest
 from bartgraphsumm.selection.excerpts import texts_by_document
 from bartgraphsumm.selection.salience import most_salient
+from bartgraphsumm.selection.sentences import sentences_of
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
 from graph_construction.sentences import split_sentences
@@ -74,7 +75,7 @@ class _Pair:
         self._texts, self._budget, self._cost = texts, budget, cost
         numbers = list(texts)
         self._places = [replace(place, document=numbers[place.document]) for place in self.sources.sentences]
-        self._stand_ins = StandIns(texts)
+        self._stand_ins = StandIns(sentences_of(texts))
         self._said: set[str] = set()
 
     def add(self, text: str, behind: set[Place], least_new: float) -> bool:

@@ -35,14 +35,9 @@ class Meaning:
         if config is None:
             raise InputError(f"{MEANING_MODEL} has no config.json")
         self._device = choose_device(device)
-        self._width = config["hidden_size"]
         self._tokenizer = text_models.load_tokenizer(MEANING_MODEL, _LONGEST_TEXT)
         weights = text_models.load_weights(MEANING_MODEL, self._device, torch.float32)
         self._model = Bert(config, weights, text_models.packer_for(self._device))
-
-    def vectors(self, texts: Sequence[str]) -> np.ndarray:
-        """[texts, width], each row of unit length."""
-        return np.array([each.whole for each in self.read(texts, [()] * len(texts))]).reshape(-1, self._width)
 
     def read(self, texts: Sequence[str], words: Sequence[Stretches]) -> list[Vectors]:
         """The vectors of each text, and of the words at these offsets in it."""

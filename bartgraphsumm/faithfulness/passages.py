@@ -1,10 +1,10 @@
 """The units in which a summary is revised, and the source's own sentences that can stand in for one."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
-from bartgraphsumm.selection.sentences import Kind, Sentence, sentences_of
+from bartgraphsumm.selection.sentences import Kind, Sentence
 from bartgraphsumm.text.places import Place
 
 _LEANS_BACK = re.compile(r'"|(?:He|She|They|His|Her|Their|It|But|That|This|Those|Such|Thus|Instead|Still|Another)\b')
@@ -40,8 +40,8 @@ def leans_back(text: str) -> bool:
 
 
 class StandIns:
-    def __init__(self, texts: Mapping[int, str]) -> None:
-        self.sentences = [sentence for sentence in sentences_of(texts) if sentence.kind is Kind.STORY]
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self.sentences = [sentence for sentence in sentences if sentence.kind is Kind.STORY]
 
     def at(self, places: Iterable[Place]) -> Iterator[Sentence]:
         """The sentences at these places that can stand alone."""

@@ -35,7 +35,7 @@ class ShownCluster:
     def __init__(self, cluster: Cluster, clean: bool) -> None:
         self._cluster = cluster
         self._script = ScriptText(cluster.screenplay) if cluster.screenplay else None
-        self.texts: Mapping[int, str] = checked_texts(cluster, clean)
+        self.texts: Mapping[int, str] = {0: self._script.text} if self._script else checked_texts(cluster, clean)
 
     @property
     def names(self) -> list[str]:

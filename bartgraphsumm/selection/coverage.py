@@ -118,8 +118,7 @@ class Coverage:
         terms = self._terms[number]
         shared = Counter(other for term in terms for other in self._chosen_with[term])
         return any(
-            count == len(terms)
-            or count >= max(_SAME_FACT_TERMS, _SAME_FACT_SHARE * min(len(terms), len(self._terms[other])))
+            count == len(terms) or is_same_fact(count, len(terms), len(self._terms[other]))
             for other, count in shared.items()
         )
 
@@ -129,6 +128,11 @@ class Coverage:
         self._unsaid[concepts] *= self._decay[concepts] ** counts
         for term in self._terms[number]:
             self._chosen_with[term].append(number)
+
+
+def is_same_fact(shared: int, terms: int, other_terms: int) -> bool:
+    """Of two sentences, by how many terms they share and how many each has."""
+    return shared >= max(_SAME_FACT_TERMS, _SAME_FACT_SHARE * min(terms, other_terms))
 
 
 def _leads(sentences: Sequence[Sentence]) -> Iterator[int]:

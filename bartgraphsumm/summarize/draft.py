@@ -6,16 +6,14 @@ from dataclasses import dataclass
 
 from bartgraphsumm.faithfulness.matching import terms_of
 from bartgraphsumm.faithfulness.passages import leans_back
+from bartgraphsumm.selection.coverage import is_same_fact
 from bartgraphsumm.selection.excerpts import Excerpt
 from bartgraphsumm.selection.full_names import full_names, introduce
 from bartgraphsumm.selection.salience import untold
-from bartgraphsumm.selection.sentences import sentences_of
+from bartgraphsumm.selection.sentences import Sentence
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
 
-# Two sentences tell the same fact if they share this much of the shorter one's terms, and at least so many.
-_SAME_FACT_SHARE = 0.45
-_SAME_FACT_TERMS = 4
 _LEAST_NEW_SHARE = 0.3
 _PRONOUN_SPEAKS = re.compile(r'["”] (?:he|she|they) ')
 # About three sentences.
@@ -32,12 +30,12 @@ class _Passage:
 
 
 class Draft:
-    """`texts` are the documents, by their places in the cluster."""
+    """`texts` are the documents, by their places in the cluster, and `sentences` are theirs."""
 
-    def __init__(self, texts: Mapping[int, str]) -> None:
+    def __init__(self, texts: Mapping[int, str], sentences: Sequence[Sentence]) -> None:
         self._texts = texts
         self._passages: list[_Passage] = []
-        self._sentences = list(sentences_of(texts))
+        self._sentences = sentences
 
     @property
     def words(self) -> int:
@@ -58,9 +56,7 @@ class Draft:
     def add(self, text: str, origin: Place, at: int | None = None) -> bool:
         """At the end, or before passage number `at`. Says whether it was new enough."""
         terms, others = set(terms_of(text)), [passage.terms for passage in self._passages]
-        is_told = any(
-            len(terms & told) >= max(_SAME_FACT_TERMS, _SAME_FACT_SHARE * min(len(terms), len(told))) for told in others
-        )
+        is_told = any(is_same_fact(len(terms & told), len(terms), len(told)) for told in others)
         if is_told or len(terms.difference(*others)) < _LEAST_NEW_SHARE * len(terms):
             return False
         self._passages.insert(len(others) if at is None else at, _Passage(text, origin, terms))

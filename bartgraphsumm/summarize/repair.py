@@ -9,6 +9,7 @@ from bartgraphsumm.faithfulness.checker import Checker, Finding
 from bartgraphsumm.faithfulness.passages import StandIns, leans_back, passages_of, text_of
 from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
 from bartgraphsumm.selection.salience import most_salient
+from bartgraphsumm.selection.sentences import Sentence, sentences_of
 from bartgraphsumm.summarize.draft import Draft
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate
@@ -23,8 +24,8 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     """The `count` candidates that need least repair, mended. They are held against what the writer read."""
     read = texts_by_document(plan.excerpts) or plan.texts
     sources = checker.sources(list(read.values()), is_screenplay=bool(plan.cluster.screenplay))
-    stand_ins = StandIns(plan.texts)
-    drafts = [_mended(checker.findings(sources, each.text), plan, stand_ins) for each in candidates]
+    sentences = list(sentences_of(plan.texts))
+    drafts = [_mended(checker.findings(sources, each.text), plan, sentences) for each in candidates]
     results = []
     for (draft, _), candidate in sorted(zip(drafts, candidates, strict=True), key=lambda pair: pair[0][1])[:count]:
         if plan.excerpts and plan.complete_to:
@@ -33,9 +34,10 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     return results
 
 
-def _mended(findings: Sequence[Finding], plan: Plan, stand_ins: StandIns) -> tuple[Draft, float]:
+def _mended(findings: Sequence[Finding], plan: Plan, sentences: Sequence[Sentence]) -> tuple[Draft, float]:
     """The draft, and the share of the words that could not stay."""
-    draft, kept_words, follows_on = Draft(plan.texts), 0, True
+    draft, stand_ins = Draft(plan.texts, sentences), StandIns(sentences)
+    kept_words, follows_on = 0, True
     for passage in passages_of(findings):
         text = text_of(passage)
         origins = [_in_texts(support, plan) for finding in passage for support in finding.supports]

@@ -1,17 +1,20 @@
 """Sentence boundaries by rule, so that the input recipe and ROUGE need no parser and never change with one."""
 
 import re
+from collections.abc import Iterator
 
 # Followed by a name or a number, so a capital after them says nothing.
 _NEVER_FINAL_WORDS = """
 mr mrs ms messrs dr prof rev fr sen sens rep reps gov govs gen lt col maj capt sgt cpl pvt pfc spc adm cmdr det
-supt insp atty hon pres st mt ft vs v e.g i.e approx int ext int./ext ext./int int/ext ext/int i/e
+supt insp atty hon pres st mt ft vs v e.g i.e approx int ext int./ext ext./int int/ext ext/int i/e cf viz mme mlle
 """
-_BEFORE_NUMBER_WORDS = "no nos vol fig p pp jan feb mar apr jun jul aug sep sept oct nov dec"
+_BEFORE_NUMBER_WORDS = """
+no nos vol vols fig figs eq eqs sec ch chap para ref refs ca est p pp jan feb mar apr jun jul aug sep sept oct nov dec
+"""
 # These may also close a sentence ("... in the U.S. The next day"), which the next word has to show.
 _SOMETIMES_FINAL_WORDS = """
 jr sr inc corp co ltd bros dept ave blvd rd etc ala ariz calif colo conn fla ga ill ind kan ky md mich minn mo neb
-nev okla ore pa tenn tex va vt wash wis wyo
+nev okla ore pa tenn tex va vt wash wis wyo al eds ibid cit univ assn
 """
 _OPENER_WORDS = """
 The A An It He She They We I You This That These Those There But And However In On At As If When While After Before
@@ -27,28 +30,78 @@ _CLOSING_MARKS = "\"'”’)]»"
 _WORD = re.compile(r"\S+")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[^\W\d_]")
 _LEADING_LETTERS = re.compile(r"\w*")
+# The marks of notes after a full stop, as in "1961.[1]", "1961.[citation needed]", "1961.¹" and "frost.12,13".
+_NOTE_MARKS = re.compile(
+    r"""(?:(?<=[.!?]) | (?<=[.!?]["'”’)]))
+        (?: \ ?\[\^?\d[\d,;\ –-]{0,20}\](?::\ ?\d[\d–-]*)? | \[\^?[a-zA-Z][\w\ ?]{0,24}\] | \(\d{1,3}\)
+          | [⁰¹²³⁴-⁹]+(?:[,˒–⁻-][⁰¹²³⁴-⁹]+)* | [*†‡]+ )+
+    | (?:(?<=[a-z]{4}[.!?]) | (?<=[a-z][.!?][”)])) \d{1,3}(?:[,–-]\d{1,3})*(?!\S)""",
+    re.VERBOSE,
+)
+# Scraped pages lose the space between paragraphs: "driving.But in". The match ends where the space was.
+_LOST_SPACE = re.compile(
+    r"""(?:[\w)%]{2}|\.[A-Za-z]) [.!?] ["'”’)\]]*
+    (?= ["“‘(]? (?:[A-Z][A-Za-z]|[AI](?:$|['’,])) )
+    (?! (?i:com|org|net|gov|edu|co|uk|io|tv|js|pdf|docx?|txt|jpe?g|png|exe)\b | \w+(?:\.[a-z]|\() )""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"[/\\@=_]|www\.")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Character offsets of each sentence, end exclusive. A line break always ends a sentence."""
     is_cased = text != text.lower()
+    text = _with_notes_as_brackets(text)
     spans = []
-    start = 0
-    previous = None
-    for word in _WORD.finditer(text):
-        if previous is None:
-            start = word.start()
-        elif "\n" in text[previous.end() : word.start()] or _is_boundary(previous[0], word[0], is_cased):
-            spans.append((start, previous.end()))
-            start = word.start()
-        previous = word
-    if previous is not None:
-        spans.append((start, previous.end()))
+    start = end = 0
+    previous = ""
+    for word_start, word_end in _word_spans(text):
+        word = text[word_start:word_end]
+        if not previous:
+            start = word_start
+        elif "\n" in text[end:word_start] or _is_boundary(previous, word, is_cased):
+            spans.append((start, end))
+            start = word_start
+        previous, end = word, word_end
+    if previous:
+        spans.append((start, end))
     return spans
 
 
 def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether a text ends with a full stop or the like, and not with that of "Mr."."""
+    words = _with_notes_as_brackets(text).split()
+    return bool(words) and _is_boundary(words[-1], "The", is_cased=True)
+
+
+def _with_notes_as_brackets(text: str) -> str:
+    """A note's mark belongs to the sentence before it, as a closing bracket does. The offsets stay."""
+    return _NOTE_MARKS.sub(lambda marks: "]" * len(marks[0]), text)
+
+
+def _word_spans(text: str) -> Iterator[tuple[int, int]]:
+    """What stands between spaces, lost ones included."""
+    counted_to = quotation_marks = 0
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        if _LOST_SPACE.search(word[0]) and not _ADDRESS.search(word[0]):
+            for lost in _LOST_SPACE.finditer(text, start, end):
+                cut = lost.end()
+                line_start = text.rfind("\n", counted_to, cut)
+                if line_start >= 0:
+                    counted_to, quotation_marks = line_start, 0
+                quotation_marks += text.count('"', counted_to, cut)
+                counted_to = cut
+                # A straight quotation mark that closes nothing opens the next sentence.
+                if text[cut - 1] == '"' and quotation_marks % 2:
+                    cut -= 1
+                yield start, cut
+                start = cut
+        yield start, end
 
 
 def _is_boundary(word: str, next_word: str, is_cased: bool) -> bool:

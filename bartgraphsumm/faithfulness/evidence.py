@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -29,8 +28,6 @@ logger = logging.getLogger(__name__)
 
 # Some three minutes of parsing and embedding, and several times the longest screenplay.
 _MOST_WORDS_READ_CLOSELY = 200_000
-# Scraped pages lose the space between paragraphs: "driving.But in".
-_LOST_SPACE = re.compile(r"(?:(?<=[a-z0-9)]{2}[.!?])|(?<=[a-z][.!?][\"”]))(?=[\"“]?(?:[A-Z][a-z]|[AI] ))(?![\"”] )")
 # What an instruction-tuned model says of its own summary claims nothing about the source.
 _LEAD_IN = re.compile(
     r"(?i)^(?:sure|certainly)!$|^(?:sure, )?(?:here(?: is|['’]s) [^:.]{0,30}\bsummary\b[^:]{0,120}|summary|tl;dr):"
@@ -137,9 +134,7 @@ def source_sentences(documents: Sequence[str]) -> list[Place]:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     for start, end in sentence_spans(text):
-        cuts = [start, *(cut.start() for cut in _LOST_SPACE.finditer(text, start, end)), end]
-        for stretch in pairwise(cuts):
-            yield from (piece.span() for piece in _PIECE.finditer(text, *stretch))
+        yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
 
 
 def _joined_spans(sentences: Sequence[str]) -> list[tuple[int, int]]:

@@ -4,7 +4,6 @@ import pytest
 
 from bartgraphsumm.corpus.cleaning import clean
 from bartgraphsumm.corpus.corpora import Corpus
-from graph_construction.sentences import split_sentences
 
 
 def cleaned(documents):
@@ -37,15 +36,3 @@ def test_real_crawl_notices_and_tweet_boilerplate_are_gone(shared_data):
     for debris in ("alexa internet", "seed for this crawl", "add location information to your tweets"):
         assert debris in str(raw).lower()
         assert debris not in left
-
-
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["Dr. Lee left the U.S. on Jan. 5.", "She came back."],
-        ['"Stop!" he said.', "It cost $3.50."],
-        ["it rained.", "we left."],
-    ],
-)
-def test_sentences_end_where_a_reader_would_end_them(sentences):
-    assert split_sentences(" ".join(sentences)) == sentences

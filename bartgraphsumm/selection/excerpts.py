@@ -1,13 +1,14 @@
 """Chosen sentences, worded so that they can be read without those that were left out."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from bartgraphsumm.selection.full_names import introduce
 from bartgraphsumm.selection.sentences import Sentence
 from bartgraphsumm.text.places import Place
+from bartgraphsumm.text.prose import count_words
 
 _CONNECTIVE = re.compile(
     r"""(?: (?:But|And|Yet),? (?!\ (?:another|so|yet)\b)
@@ -47,6 +48,16 @@ def texts_by_document(excerpts: Iterable[Excerpt]) -> dict[int, str]:
     """Each document's excerpts, one on a line."""
     groups = groupby(excerpts, lambda excerpt: excerpt.place.document)
     return {number: "\n".join(excerpt.text for excerpt in group) for number, group in groups}
+
+
+def fitting(excerpts: Iterable[Excerpt], budget: int, cost: Callable[[str], int] = count_words) -> list[Excerpt]:
+    """Each in its turn, if what is left of the budget holds it."""
+    kept = []
+    for excerpt in excerpts:
+        if count_words(excerpt.text) <= budget and (needed := cost(excerpt.text)) <= budget:
+            kept.append(excerpt)
+            budget -= needed
+    return kept
 
 
 def _capitalized(text: str) -> str:

@@ -7,7 +7,8 @@ from itertools import islice
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.selection.excerpts import Excerpt
+from bartgraphsumm.selection.excerpts import Excerpt, fitting
+from bartgraphsumm.selection.salience import untold
 from bartgraphsumm.summarize.lengths import Lengths
 from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Task
 from bartgraphsumm.text.places import Place
@@ -24,6 +25,7 @@ class Plan:
     excerpts: what the writer gets, where that is an extract.
     complete_to: the words up to which a repair adds what the writer left out of the story.
     writer: who writes it, where that is not the writer that the user loaded.
+    addresses_query: whether the sources bear on the user's question. None if there is no question.
     """
 
     strategy: str
@@ -36,6 +38,13 @@ class Plan:
     excerpts: Sequence[Excerpt] = ()
     complete_to: int = 0
     writer: AnyWriter | None = None
+    addresses_query: bool | None = None
+
+    def additions(self, told: Sequence[Place], words: int) -> list[Excerpt]:
+        """Up to so many words that a summary of the places `told` lacks. An answer gains nothing off its question."""
+        if self.addresses_query is None:
+            return untold(self.texts, told, words)
+        return fitting([each for each in self.excerpts if not any(map(each.place.overlaps, told))], words)
 
 
 def task_of(given: Input, lengths: Lengths, is_plot: bool = False) -> Task:

@@ -1,12 +1,12 @@
 """The labelled lines of Fountain and Final Draft files, which say themselves what each paragraph is."""
 
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.screenplay.fountain_source import story_lines, strict_source
 from bartgraphsumm.screenplay.lines import Line
 from bartgraphsumm.screenplay.patterns import fixed_kind
 
@@ -21,7 +21,6 @@ _FINAL_DRAFT_KINDS = {
     "parenthetical": "parenthetical",
     "transition": "transition",
 }
-_BONEYARD = re.compile(r"/\*.*?\*/", re.DOTALL)
 _LINES_SEARCHED = 200
 _LETTERS_COMPARED = 20
 
@@ -46,15 +45,11 @@ def final_draft_lines(raw: bytes, path: Path) -> list[Line]:
 def fountain_lines(text: str) -> list[Line]:
     from screenplain.parsers import fountain
 
-    body = text.lstrip("\n")
-    script = fountain.parse(io.StringIO(body))
-    # The parser keeps no line numbers, so each line is found again in the file. Comments leave their line breaks.
-    uncommented = _BONEYARD.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    source = [_letters(line) for line in uncommented.split("\n")]
+    story = story_lines(text)
+    script = fountain.parse(io.StringIO(strict_source(story)))
+    # The parser keeps no line numbers, so each line is found again in the file.
+    source = [_letters(line or "") for line in story]
     number = 0
-    if script.title_page:
-        title_page = body.partition("\n\n")[0]
-        number = title_page.count("\n") + 1
     lines = []
     for paragraph in script:
         for kind, rich_text in _labelled(paragraph):

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from bartgraphsumm.screenplay import patterns
 from bartgraphsumm.screenplay.speeches import Row, end_speeches, step_direction
+from bartgraphsumm.screenplay.title_page import title_page_length
 
 _MAX_PARENTHETICAL_LINES = 10
 # How often a name has to stand like a cue to be a usual speaker, and to be beyond doubt.
@@ -21,6 +22,7 @@ _LEAST_SHARE_IF_RARE = 0.1
 # In columns: a cue is indented more than this past its neighbours, and a speech's lines differ by at most that.
 _CUE_INDENT = 3
 _SAME_BLOCK_COLUMNS = 16
+_LEAST_INDENTED_CUES = 0.6
 _LEAST_PAGES_WITH_HEADER = 10
 _MOST_SINGLE_IN_DOUBLE_SPACED = 0.02
 _MOST_LINES_PER_SCENE = 200
@@ -44,6 +46,8 @@ class Line:
 def label_lines(text: str) -> list[Line]:
     """Label every line that is not blank."""
     rows = _rows(text)
+    for row in rows[: title_page_length([" " * row.indent + row.text for row in rows])]:
+        row.kind = "other"
     _mark_running_headers(rows)
     body = [row for row in rows if row.kind != "other"]
     if not _mark_inline_speeches(body):
@@ -69,6 +73,8 @@ def _rows(text: str) -> list[Row]:
         row = Row(number, words, len(line) - len(line.lstrip()), blanks, patterns.fixed_kind(words))
         if row.kind == "other" and rows and _continues_prose(rows[-1], row):
             row.kind = None
+        if patterns.is_note(words):
+            row.kind = "other"
         rows.append(row)
         blanks = 0
     _normalize_gaps(rows)
@@ -157,11 +163,14 @@ class _Candidate:
 class _CueStyle:
     """How one script sets its cues, as those of its usual speakers show."""
 
-    def __init__(self, candidates: list[_Candidate]) -> None:
+    def __init__(self, candidates: list[_Candidate], margins: dict[int, int]) -> None:
         self._name_counts = Counter(candidate.name for candidate in candidates)
         usual = [candidate for candidate in candidates if self._is_usual_speaker(candidate)]
         self._settings = Counter(candidate.setting for candidate in usual)
         self._has_gaps = 2 * sum(candidate.row.gap > 0 for candidate in usual) > len(usual)
+        self._margins = margins
+        indented = sum(not self._is_at_margin(candidate.row) for candidate in candidates)
+        self._indents_cues = indented >= _LEAST_INDENTED_CUES * len(candidates)
 
     def is_cue(self, candidate: _Candidate) -> bool:
         before, row, after = candidate.before, candidate.row, candidate.after
@@ -171,9 +180,15 @@ class _CueStyle:
             return False
         if patterns.has_cue_extension(row.text):
             return True
+        # A name at the action's margin is the subject of a shot, in a script that sets its speeches further in.
+        if self._indents_cues and self._is_at_margin(row) and self._is_at_margin(after) and after.kind is None:
+            return False
         if self._name_counts[candidate.name] >= _MAIN_SPEAKER and row.indent >= after.indent:
             return True
         return self._is_set_like_a_cue(candidate) and self._stands_apart(candidate)
+
+    def _is_at_margin(self, row: Row) -> bool:
+        return row.indent <= self._margins.get(row.number, 0) + 1
 
     def _is_usual_speaker(self, candidate: _Candidate) -> bool:
         return self._name_counts[candidate.name] >= _USUAL_SPEAKER
@@ -199,10 +214,20 @@ def _mark_cues(rows: list[Row]) -> None:
     for before, row, after in zip([None, *rows], rows, rows[1:], strict=False):
         if row.kind is None and after.kind in (None, "parenthetical") and _has_cue_form(row, after):
             candidates.append(_Candidate(before, row, after, patterns.speaker_name(row.text)))
-    style = _CueStyle(candidates)
+    style = _CueStyle(candidates, _margins(rows))
     for candidate in candidates:
         if style.is_cue(candidate):
             candidate.row.kind = "character"
+
+
+def _margins(rows: list[Row]) -> dict[int, int]:
+    """By each row's number, where its scene's heading has its words. The margin may move from page to page."""
+    margins, margin = {}, 0
+    for row in rows:
+        if row.kind == "scene":
+            margin = row.indent + max(row.text.find(patterns.scene_title(row.text)[:3]), 0)
+        margins[row.number] = margin
+    return margins
 
 
 def _mark_numbered_headings(rows: list[Row]) -> None:
@@ -221,6 +246,8 @@ def _mark_bare_headings(rows: list[Row]) -> None:
 
 def _has_cue_form(row: Row, after: Row) -> bool:
     if patterns.is_numbered_heading(row.text) and row.indent <= after.indent:
+        return False
+    if patterns.is_title_card(row.text) or patterns.is_camera_line(row.text):
         return False
     is_centred = row.indent > after.indent + _CUE_INDENT and row.gap > 0 and after.gap == 0
     return patterns.may_be_cue(row.text, any_case=is_centred)

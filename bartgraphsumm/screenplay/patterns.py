@@ -28,6 +28,17 @@ _SHOT = re.compile(
     r"\b(?:ANGLE|CLOSE|CLOSER|CLOSEUP|SHOT|POV|P\.O\.V|INSERT|MONTAGE|SERIES|SUPER|TITLES?"
     r"|FLASHBACK|CAMERA|VIEW|BACK TO)\b|^(?:THE END|LATER|BLACK|ON (?!TV)|IN |AT |INSIDE|OUTSIDE)"
 )
+# Unlike the words above, these two are never a speaker's name.
+_TITLE_CARD = re.compile(
+    r"(?:SUPERIMPOSED?|TITLE CARD|TITLE OVER|CHYRON|TEXT ON SCREEN|ON[- ]?SCREEN TEXT)\b"
+    r"|(?:SUPER|TITLES?|CAPTION|SUBTITLES?|LEGEND|CARD|TEXT|ON[- ]?SCREEN)(?: ?:| -| (?:IN|UP|OVER|ON)\b)"
+)
+_CAMERA_LINE = re.compile(
+    r"(?:(?:EXTREME|NEW|WIDE|WIDER|LOW|HIGH|REVERSE|ANOTHER|MEDIUM|LONG|AERIAL|TRACKING|BEGIN|END) )*"
+    r"(?:CLOSE[- ]?(?:UP|ON|SHOT)|(?:TIGHT|WIDE) ON|ANGLE|SHOT|INSERT|MONTAGE|SERIES OF|FLASHBACK|BACK TO|INTERCUT|"
+    r"ESTABLISHING|(?:OVER|ON) BLACK|BLACK SCREEN|(?:MOMENTS )?LATER|CONTINUOUS)\b|[^()]*\bP\.?O\.?V\b"
+)
+_NOTE = re.compile(r"\[\[.*\]\]|= ?[^\W\d_].*|#{1,6} [^\W\d_].*")
 _INLINE_SPEECH = re.compile(r"([A-Z][\w.'’#-]*(?: [A-Z0-9#][\w.'’-]*){0,2}) ?(\([^()]*\))? ?: +(\S.*)")
 # The small letters of "McCOY", "TOM and ANN" and "2nd COP".
 _SMALL_IN_CAPITALS = re.compile(r"\b(?:Ma?c|De|La|Le|Di)(?=[A-Z])|\b(?:and|\d+(?:st|nd|rd|th))\b")
@@ -105,10 +116,23 @@ def is_shot(text: str) -> bool:
     return bool(_SHOT.search(text))
 
 
+def is_title_card(text: str) -> bool:
+    return bool(_TITLE_CARD.match(text))
+
+
+def is_camera_line(text: str) -> bool:
+    return bool(_CAMERA_LINE.match(text))
+
+
+def is_note(text: str) -> bool:
+    """Fountain's notes, synopses and sections, which stay in a script that is saved as plain text."""
+    return bool(_NOTE.fullmatch(text))
+
+
 def inline_speech(text: str) -> tuple[str, str] | None:
     """The speaker and the words of "NAME: words"."""
     match = _INLINE_SPEECH.fullmatch(text)
     if match is None:
         return None
     name, _, words = match.groups()
-    return None if is_shot(name.upper()) else (speaker_name(name), words)
+    return None if is_shot(name.upper()) or is_title_card(text) else (speaker_name(name), words)

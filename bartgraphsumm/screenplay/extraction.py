@@ -1,20 +1,18 @@
 """What a model reads of a screenplay: the paper's heuristic (§2.1), and a token budget that covers the whole story."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from bartgraphsumm.runtime.settings import require_choice, require_integer
-from bartgraphsumm.screenplay.script import Element, Screenplay, scenes_of
+from bartgraphsumm.screenplay.passages import Passage, passages_of
+from bartgraphsumm.screenplay.script import Screenplay
 from graph_construction.budget import fair_shares
 from graph_construction.greedy import best_first
 from graph_construction.ordering import content_words
-from graph_construction.sentences import split_sentences
 
-_SHOUTED_WORD = re.compile(r"\b[A-Z][A-Z'’]+\b")
 # The story is cut into so many stretches of equal length, and each gets a share of the budget.
 _STRETCHES = 16
 _MAIN_CHARACTERS = 20
@@ -45,22 +43,12 @@ class Extraction:
         require_choice("fit", self.fit, ("story", "cut"))
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A sentence or a heading, with the numbers of its element and scene."""
-
-    text: str
-    element: int
-    scene: int
-    is_heading: bool
-
-
 def extract(screenplay: Screenplay, settings: Extraction) -> list[Passage]:
     """The headings, sentences of action and speeches that `settings.keep` asks for, in order."""
-    names = {word for name in _main_characters(screenplay, None) for word in name.split()}
     speeches_so_far: Counter[str] = Counter()
     passages = []
-    for number, (element, scene) in enumerate(zip(screenplay, scenes_of(screenplay), strict=True)):
+    for passage in passages_of(screenplay):
+        element = screenplay[passage.element]
         is_late_speech = False
         if element.kind == "speech":
             speeches_so_far[element.speaker] += 1
@@ -69,19 +57,8 @@ def extract(screenplay: Screenplay, settings: Extraction) -> list[Passage]:
             continue
         if settings.keep == "dialogue" and not is_late_speech:
             continue
-        passages += [Passage(text, number, scene, element.kind == "scene") for text in _passage_texts(element, names)]
+        passages.append(passage)
     return passages
-
-
-def _passage_texts(element: Element, names: set[str]) -> list[str]:
-    """A heading or a speech stays whole, and action is split into sentences."""
-    if element.kind == "scene":
-        return [element.text]
-    # A model knows "Ann" better than "ANN", and needs fewer tokens for it.
-    text = _SHOUTED_WORD.sub(lambda word: word[0].capitalize() if word[0] in names else word[0], element.text)
-    if element.speaker:
-        return [f"{element.speaker.title()}: {text}"]
-    return split_sentences(text)
 
 
 def fit(

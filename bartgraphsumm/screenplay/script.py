@@ -139,14 +139,3 @@ def parse_screenplay(text: str, is_wanted: bool | None = None) -> Screenplay | N
         return None
     lines = label_lines(text)
     return screenplay_of(lines) if is_wanted or is_screenplay(lines) else None
-
-
-def scenes_of(screenplay: Screenplay) -> list[int]:
-    """The number of each element's scene, from 0. What precedes the first heading is a scene too."""
-    numbers = []
-    scene = 0
-    for index, element in enumerate(screenplay):
-        if element.kind == "scene" and index > 0:
-            scene += 1
-        numbers.append(scene)
-    return numbers

@@ -51,6 +51,7 @@ class Summary:
         candidates: The `nbest` candidates, best first.
         strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`, or `as-it-is` for a very short text.
         citations: Each sentence with its verdict and its sources. None unless `cite=True` asked for them.
+        addresses_query: Whether the sources seem to bear on the `query`. None if there was no query.
     """
 
     text: str
@@ -60,6 +61,7 @@ class Summary:
     candidates: tuple[Candidate, ...] = ()
     strategy: str | None = None
     citations: tuple[CitedSentence, ...] | None = None
+    addresses_query: bool | None = None
 
     def __str__(self) -> str:
         return self.text

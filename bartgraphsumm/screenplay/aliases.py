@@ -1,0 +1,89 @@
+"""Which cues of a script stand for one character."""
+
+import re
+from collections import Counter
+
+from rapidfuzz.distance import OSA
+
+from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.screenplay.spelling import Spelling
+
+_TOGETHER = re.compile(r" ?[/&] ?| AND |, ")
+_DECORATION = re.compile(r"^(?:VOICE OF|THE) |'S? VOICE$| VOICE$| O/S$|^(?:\w?[^\w\s.]{2,}|[\W_]+) *")
+_NAME = re.compile(r"[^\W\d_]{2}|^[^\W\d_](?:\.|$)")
+# With one of these, a surname is that of a wife, a daughter or a son.
+_OF_ANOTHER = frozenset(("MRS", "MISS", "MS", "LADY", "MADAME", "FRAU", "AUNT", "UNCLE", "JR", "SR"))
+_SHORTEST_MISSPELT = 5
+_TIMES_MORE_THAN_A_SLIP = 10
+# Each cue is compared with this many of the most frequent ones.
+_MOST_COMPARED = 200
+
+
+def aliases_of(screenplay: Screenplay, spelling: Spelling) -> dict[str, tuple[str, ...]]:
+    """For each cue, the usual cue of each character who speaks under it. "ANN & TOM" has two, and "14." none."""
+    cues = Counter(element.speaker for element in screenplay if element.speaker)
+    parts = {cue: _speakers_in(cue, cues) for cue in cues}
+    speeches: Counter[str] = Counter()
+    for cue, count in cues.items():
+        speeches.update(dict.fromkeys(parts[cue], count))
+    speakers = [element.speaker for element in screenplay if element.kind != "action"]
+    turns = zip(speakers, speakers[1:], speakers[2:], strict=False)
+    in_talk = {frozenset((first, second)) for first, second, third in turns if first == third}
+
+    usual: dict[str, str] = {}
+    for cue, count in speeches.most_common():
+        earlier = [other for other in list(usual)[:_MOST_COMPARED] if other != cue]
+        same = {usual[other] for other in earlier if _is_slip(cue, other, speeches[other] / count)}
+        if not same:
+            same = {
+                usual[other]
+                for other in earlier
+                if _shares_name(cue, other, spelling) and frozenset((cue, other)) not in in_talk
+            }
+            # "BOB TURNER" is no alias of TURNER once "ANN TURNER" is.
+            same = {one for one in same if not any(usual[other] == one and _differ(cue, other) for other in earlier)}
+        usual[cue] = same.pop() if len(same) == 1 else cue
+    return {cue: tuple(dict.fromkeys(usual[part] for part in parts[cue])) for cue in cues}
+
+
+def _speakers_in(cue: str, cues: Counter[str]) -> list[str]:
+    parts = _TOGETHER.split(cue)
+    if len(parts) > 1 and all(part in cues and _NAME.search(part) for part in parts):
+        return parts
+    plain = _DECORATION.sub("", cue)
+    if not _NAME.search(plain):
+        return []
+    return [plain if plain in cues else cue]
+
+
+def _is_slip(cue: str, other: str, times_as_frequent: float) -> bool:
+    """A typing error or a scanner's, as in "MONT Y" and "QUICNCE". "COP 2" and "MRS LUND" are none."""
+    letters, other_letters = (re.sub(r"\W", "", each) for each in (cue, other))
+    if letters == other_letters:
+        return True
+    if times_as_frequent < _TIMES_MORE_THAN_A_SLIP or " " in cue or not (letters + other_letters).isalpha():
+        return False
+    return min(len(letters), len(other_letters)) >= _SHORTEST_MISSPELT and OSA.distance(letters, other_letters) == 1
+
+
+def _shares_name(cue: str, other: str, spelling: Spelling) -> bool:
+    """Whether one cue is the other with a title, a first name or a surname."""
+    short, long = sorted((_words(cue), _words(other)), key=len)
+    if len(short) == len(long) or short not in (long[: len(short)], long[-len(short) :]):
+        return False
+    added = [word for word in long if word not in short]
+    if _OF_ANOTHER.intersection(added) or not all(word.isalpha() and len(word) > 1 for word in added):
+        return False
+    follows = long[: len(short)] == short
+    return not all(map(spelling.is_common, short)) and not (follows and len(added) > 1)
+
+
+def _differ(cue: str, other: str) -> bool:
+    """Whether two cues have different first names. A title differs from none."""
+    first, other_first = _words(cue)[0], _words(other)[0]
+    has_title = "." in cue + other or min(len(first), len(other_first)) <= len("MR")
+    return len(_words(cue)) > 1 and len(_words(other)) > 1 and first != other_first and not has_title
+
+
+def _words(cue: str) -> list[str]:
+    return cue.replace(".", " ").split()

@@ -1,0 +1,30 @@
+"""What a script says to the crew and the audience, and is no part of the story."""
+
+import re
+
+_SHOT = (
+    r"(?:(?:EXTREME|VERY|NEW|WIDE|WIDER|LOW|HIGH|REVERSE|ANOTHER|MEDIUM|MED\.|LONG|TIGHT|FULL|TWO|MOVING|TRACKING) )*"
+    r"(?:CLOSE[- ]?UP|CLOSER?|ANGLE|SHOT|TIGHT|INSERT|E?CU|P\.?O\.?V\.?|BACK TO|CUT TO|PAN|PULL BACK|PUSH IN|REVEAL)"
+    r"(?: (?:ON|OF|TO|REVEAL|SHOT))*\b"
+)
+_WE_SEE = (
+    r"(?i:(?:and |as |now |then |suddenly,? |here,? )?(?:we|the camera|camera) (?:(?:can|now|also|then|finally) )?"
+    r"(?:see|hear|find|meet|notice|discover|realize|reveal|recognize|follow|pick up|focus on|stay on)s?(?: that)?\b)"
+)
+_OPENING = re.compile(rf"^(?:{_SHOT}|{_WE_SEE}|(?:ON|WITH|FAVORING)(?= [A-Z]{{2}}))[\s:,.–—-]*")
+_OFF_SCREEN = re.compile(r"(?i) ?\(?\b(?:o\.[sc]\.|v\.o\.|off[- ]?screen\b|in (?:the )?[bf]\.g\.)\)?")
+_CAMERA_TALK = re.compile(
+    r"(?i:\b(?:we|our|the camera|close[- ]?up|(?:moving|tracking|wide|close|medium|establishing) shot|"
+    r"pov|p\.o\.v|montage|dissolves? to|fades? (?:to|in|out)|cut to|"
+    r"(?:in|into|out of) frame|on[- ]?screen|(?:opening|end|closing) (?:credits|titles)|flashback|intercut)\b)"
+    r"|\b(?:us|CAMERA|ANGLE|FRAME|SUPER|SUPERIMPOSE|TITLES?|CREDITS|CONTINUED|SHOTS|ZOOMS?|PANS?|INSERT)\b"
+)
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+
+
+def without_camera(sentence: str) -> str:
+    """A sentence of action less a "We see" or a "CLOSE ON". Nothing is left of one that is about the picture."""
+    story = _OFF_SCREEN.sub("", _OPENING.sub("", sentence))
+    if _CAMERA_TALK.search(_QUOTED.sub("", story)):
+        return ""
+    return story if sentence.startswith(story[:10]) else story[:1].upper() + story[1:]

@@ -1,0 +1,104 @@
+"""How a script's own prose spells the words that its cues and action put in capitals."""
+
+import re
+from collections import Counter, defaultdict
+
+from bartgraphsumm.screenplay.script import Screenplay
+from graph_construction.lexicon import FUNCTION_WORDS, PERSON_NOUNS, TITLES
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = re.compile(r"(?:[.!?:\"“(]|--)['’\s]*$")
+_SHOUTED_WORD = r"(?:Ma?c|De|Di|La|Le|[OD]['’])?[A-ZÀ-ÖØ-Þ]{2,}(?:['’](?:S|T|D|M|LL|RE|VE))?"
+_SHOUTED_RUN = re.compile(rf"\b(?:A )?{_SHOUTED_WORD}\b(?:\.? [\"']?(?:A |[A-Z]\. )?{_SHOUTED_WORD}\b[\"']?)*")
+_PART_OF_RUN = re.compile(_SHOUTED_WORD + r"|\bA(?= )")
+_INFLECTED = re.compile(r"(?:ING|ED|LY|[^SE]S|[CS]HES|[KMPVZGDTS]ES)$")
+_ABBREVIATIONS = frozenset(("FBI", "CIA", "DEA", "IRS", "USA", "LAPD", "NYPD", "NASA", "SWAT", "DNA", "SUV", "TV"))
+_SHORT_TITLES = frozenset(("mr", "mrs", "ms", "dr", "lt", "sgt", "st", "jr", "sr", "cpl", "pvt", "capt", "sen"))
+_LONGEST_ABBREVIATION = 4
+
+
+class Spelling:
+    def __init__(self, screenplay: Screenplay) -> None:
+        # A sentence's first word has a capital anyway, so it says nothing.
+        self._forms: dict[str, Counter[str]] = defaultdict(Counter)
+        self._spoken_in_capitals: Counter[str] = Counter()
+        for element in screenplay:
+            if element.kind != "scene":
+                self._learn(element.text, is_spoken=element.kind == "speech")
+        speakers = Counter(element.speaker for element in screenplay)
+        self._cue_words = {word for speaker in speakers for word in _WORD.findall(speaker)}
+        self._lone_names = {speaker for speaker, speeches in speakers.items() if speeches > 2}
+
+    def _learn(self, text: str, is_spoken: bool) -> None:
+        is_shouted = text.isupper()
+        for match in _WORD.finditer(text):
+            word, start = match[0], match.start()
+            if word.isupper() or word[2:].isupper():
+                self._spoken_in_capitals[word] += is_spoken and not is_shouted
+            elif not word.istitle() or (start and not _SENTENCE_END.search(text[max(0, start - 4) : start])):
+                self._forms[word.upper()][word] += 1
+
+    def is_common(self, word: str) -> bool:
+        """Whether a word is no name: the script mostly has it in lower case, or it is one such as "nurse"."""
+        if word.lower() in PERSON_NOUNS or word.lower() in FUNCTION_WORDS:
+            return True
+        usual = self._usual(word.upper())
+        return usual is not None and usual.islower()
+
+    def name(self, cue: str) -> str:
+        """Such as "McClane" for MCCLANE, and "FBI Agent" for FBI AGENT."""
+        return re.sub(r"(?<=\w')S\b|(?<=\d)(?:St|Nd|Rd|Th)\b", _lower, _WORD.sub(self._as_name, cue))
+
+    def lowered(self, text: str) -> str:
+        """The text with its words in capitals as prose would have them."""
+        return _SHOUTED_RUN.sub(self._lowered_run, text)
+
+    def _lowered_run(self, run: re.Match[str]) -> str:
+        """A word that the script never has in lower case is a name if it stands beside one."""
+        words = _WORD.findall(run[0].upper())
+        has_name = any(self._is_name(word) for word in words)
+
+        def lowered_part(part: re.Match[str]) -> str:
+            word, ending = re.fullmatch(r"(.{2,}?|A)(['’](?:S|T|D|M|LL|RE|VE))?", part[0].upper()).groups("")  # type: ignore[union-attr]
+            is_unknown = self._usual(word) is None and not self.is_common(word) and not _INFLECTED.search(word)
+            is_title = word.lower() in TITLES or word.lower() in _SHORT_TITLES
+            if self._is_name(word) or self._is_abbreviation(word) or (has_name and (is_unknown or is_title)):
+                return self.name(word) + ending.lower()
+            return (word + ending).lower()
+
+        lowered = _PART_OF_RUN.sub(lowered_part, run[0])
+        before = run.string[: run.start()]
+        opens_sentence = not before or _SENTENCE_END.search(before[-4:])
+        return lowered[0].upper() + lowered[1:] if opens_sentence else lowered
+
+    def _is_name(self, word: str) -> bool:
+        usual = self._usual(word)
+        if usual is not None and not usual.islower():
+            return True
+        if word in self._lone_names and any(form.istitle() for form in self._forms.get(word, ())):
+            return True
+        return (word in self._cue_words or "'" in word) and not self.is_common(word)
+
+    def _is_abbreviation(self, word: str) -> bool:
+        if word in _ABBREVIATIONS:
+            return True
+        if len(word) > _LONGEST_ABBREVIATION or word in self._forms or word.lower() in _SHORT_TITLES:
+            return False
+        return not self.is_common(word) and (self._spoken_in_capitals[word] > 0 or not re.search("[AEIOUY]", word))
+
+    def _as_name(self, match: re.Match[str]) -> str:
+        word = match[0]
+        if self._is_abbreviation(word):
+            return word
+        for form, _ in self._forms.get(word, Counter()).most_common():
+            if not form.islower():
+                return form
+        return "Mc" + word[2:].capitalize() if word.startswith("MC") else word.capitalize()
+
+    def _usual(self, word: str) -> str | None:
+        forms = self._forms.get(word)
+        return max(forms, key=forms.__getitem__) if forms else None
+
+
+def _lower(match: re.Match[str]) -> str:
+    return match[0].lower()

@@ -1,0 +1,145 @@
+"""A screenplay as prose: camera talk out, capitals lowered, broken lines joined and speeches attributed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bartgraphsumm.screenplay.camera import without_camera
+from bartgraphsumm.screenplay.cast import Character, cast_of
+from bartgraphsumm.screenplay.passages import Passage, passages_of
+from bartgraphsumm.screenplay.scenes import Scene
+from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.screenplay.spelling import Spelling
+from bartgraphsumm.text.stemmer import stem
+from graph_construction.lexicon import FUNCTION_WORDS
+from graph_construction.sentences import split_sentences
+
+_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+_BREAK = re.compile(r" ?(?:-{2,}|\.{2,}|…|—| [-–] |(?:\. ){2,}\.?)[ ,]*")
+# Marks of emphasis, bullets, and the hyphen of a word that was parted at a line's end.
+_STRAY = re.compile(r"[_*•]|(?<=[a-z])- (?=[a-z])")
+_TRAILING_OFF = re.compile(r"(?<=\w) ?(?:\.{2,}|…) ?(?=[A-Z])")
+_NEEDLESS_COMMA = re.compile(r"(?<=[.!?,]) ?,|, (?=[.!?])")
+_BROKEN_OFF = re.compile(r"(?:[\w,:]|-|—|\.\.\.|…)$")
+_TAKEN_UP = re.compile(r"(?:-{2,}|\.{3}|…|—)? ?[a-z]")
+_PLACE_MARKS = re.compile(
+    r"(?i)^(?:(?:INT|EXT|I/E|E/I|INTERIOR|EXTERIOR)\b[\s./:-]*)+|\b(?:DAY|NIGHT|CONTINUOUS|SAME(?: TIME)?|"
+    r"(?:MOMENTS )?LATER|(?:EARLY |LATE )?(?:MORNING|AFTERNOON|EVENING)|DAWN|DUSK)\W*$"
+)
+_WORD = re.compile(r"[^\W_]{2,}")
+_SMALL_TALK = frozenset(("ll", "ve", "re", "don", "didn", "doesn", "isn", "oh", "yeah", "okay", "just", "gonna"))
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence of action, or a speech, which alone has a `speaker`. It comes from these `passages`."""
+
+    words: str
+    passages: tuple[Passage, ...]
+    speaker: str = ""
+    listener: str = ""
+
+    @property
+    def scene(self) -> Scene:
+        return self.passages[0].scene
+
+    @property
+    def text(self) -> str:
+        if not self.speaker:
+            return self.words
+        if self.listener:
+            return f'{self.speaker} {"asks" if self.words.endswith("?") else "tells"} {self.listener}, "{self.words}"'
+        return f'{self.speaker} {"asks" if self.words.endswith("?") else "says"}, "{self.words}"'
+
+
+class Story:
+    def __init__(self, screenplay: Screenplay) -> None:
+        self._screenplay = screenplay
+        self._spelling = Spelling(screenplay)
+        self.cast = cast_of(screenplay, self._spelling)
+        self.passages = passages_of(screenplay)
+        self.statements = list(self._statements())
+
+    def prose(self, statements: Sequence[Statement]) -> str:
+        """The statements on one line. The place is named wherever it changes."""
+        pieces, last_place = [], ""
+        for statement in statements:
+            place = self._place(statement.scene)
+            if place and place != last_place:
+                pieces.append(f"Scene: {place}.")
+            last_place = place
+            pieces.append(statement.text)
+        return " ".join(pieces)
+
+    def _place(self, scene: Scene) -> str:
+        place = _PLACE_MARKS.sub("", _ASIDE.sub("", scene.heading))
+        parts = [part.strip(" .,:-") for part in re.split(r"--| [-–—] ", place)]
+        return self._spelling.lowered(", ".join(filter(without_camera, parts)))
+
+    def _statements(self) -> Iterator[Statement]:
+        speakers = self._speakers()
+        present: dict[Scene, set[str]] = defaultdict(set)
+        for passage in self.passages:
+            if cue := self._screenplay[passage.element].speaker:
+                present[passage.scene].add(speakers.get(cue, ""))
+        for text, passages in self._whole_lines():
+            speaker = speakers.get(self._screenplay[passages[0].element].speaker, "")
+            if speaker:
+                # Only between two people is it sure who listens.
+                others = present[passages[0].scene] - {speaker}
+                words = _finished(self._spelling.lowered(_ASIDE.sub("", text)).replace('"', "'"))
+                statement = Statement(words, passages, speaker, others.pop() if len(others) == 1 else "")
+            else:
+                statement = Statement(_finished(self._spelling.lowered(_ASIDE.sub("", without_camera(text)))), passages)
+            if statement.words:
+                yield statement
+
+    def _speakers(self) -> dict[str, str]:
+        """For each cue, the name of who speaks."""
+        under: dict[str, list[Character]] = defaultdict(list)
+        for character in self.cast:
+            for cue in character.cues:
+                under[cue].append(character)
+        return {cue: " and ".join(each.name for each in characters) for cue, characters in under.items()}
+
+    def _whole_lines(self) -> Iterator[tuple[str, tuple[Passage, ...]]]:
+        """Each speech and each sentence of action, also where that runs on over paragraphs."""
+        text = ""
+        parts: tuple[Passage, ...] = ()
+        for passage, words in self._own_words():
+            is_action = self._screenplay[passage.element].kind == "action"
+            if is_action and parts and _BROKEN_OFF.search(text[-3:]) and _TAKEN_UP.match(words):
+                text, parts = f"{text.rstrip('-—….: ')} {words.lstrip('-—…. ')}", (*parts, passage)
+                continue
+            if parts:
+                yield text, parts
+            text, parts = (words, (passage,)) if is_action else ("", ())
+            if not is_action and not passage.is_heading:
+                yield words, (passage,)
+        if parts:
+            yield text, parts
+
+    def _own_words(self) -> Iterator[tuple[Passage, str]]:
+        """Each passage with its words as the script has them, in which capitals still mark the names."""
+        for number, passages in groupby(self.passages, lambda passage: passage.element):
+            element = self._screenplay[number]
+            texts = split_sentences(element.text) if element.kind == "action" else [element.text]
+            own = list(passages)
+            yield from zip(own, texts if len(texts) == len(own) else [each.text for each in own], strict=True)
+
+
+def _finished(text: str) -> str:
+    """With commas for dashes and dots, a capital and a full stop. It is empty if the text has no word."""
+    text = _BREAK.sub(", ", _TRAILING_OFF.sub(". ", _STRAY.sub("", text)))
+    text = _NEEDLESS_COMMA.sub("", text).strip(" ,;:-")
+    if not _WORD.search(text):
+        return ""
+    return text[0].upper() + text[1:] + ("" if text.rstrip("\"'”’").endswith((".", "!", "?")) else ".")
+
+
+def terms_of(text: str) -> set[str]:
+    """The stems of its content words."""
+    words = _WORD.findall(text.lower())
+    return {stem(word) for word in words if word not in FUNCTION_WORDS and word not in _SMALL_TALK}

@@ -9,7 +9,7 @@ from bartgraphsumm.cli import screenplay
 from bartgraphsumm.cli.evaluate import evaluate
 from bartgraphsumm.cli.graph import annotate, graph
 from bartgraphsumm.cli.report import report, study
-from bartgraphsumm.cli.run import gather, run
+from bartgraphsumm.cli.run import ablate, gather, run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
 from bartgraphsumm.cli.training import convert, export, prepare, splits, user_dir
@@ -36,6 +36,7 @@ for _command in (
     report,
     run,
     gather,
+    ablate,
     annotate,
     graph,
     splits,

@@ -1,10 +1,15 @@
+"""The commands that run experiments and read their results."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from bartgraphsumm.runtime.outputs import claim
-from bartgraphsumm.runtime.settings import given, require_choice
+from bartgraphsumm.cli import options
+from bartgraphsumm.runtime.outputs import claim, open_output
+from bartgraphsumm.runtime.settings import given, require_choice, require_integer
+
+_Form = Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")]
 
 
 def run(
@@ -27,16 +32,65 @@ def run(
 
 def gather(
     runs: Annotated[list[Path], Argument(help="Folders of runs, or of sweeps.")],
-    form: Annotated[str, Option("--format", help="table, csv, markdown or latex.")] = "table",
+    against: Annotated[str | None, Option(metavar="ROW", help="Test each row against this one.")] = None,
+    metrics: Annotated[str | None, Option(help="Show only these, with commas between them.")] = None,
+    form: _Form = "table",
     plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
 ) -> None:
-    """Put finished runs in one table, beside the paper's figures."""
-    from bartgraphsumm.evaluation.rendering import FORMS, render
-    from bartgraphsumm.experiments import gathering
+    """Put finished runs in one table, with the mean and spread over seeds, beside the paper's figures."""
+    from bartgraphsumm.evaluation.evaluator import metric_names
+    from bartgraphsumm.evaluation.rendering import FORMS
+    from bartgraphsumm.experiments import gathering, tabulating
 
     claim(plot)
-    require_choice("--format", form.lower(), FORMS)
+    require_choice("--format", form.lower(), (*FORMS, "json"))
     results = gathering.gather(runs)
+    scored = gathering.metrics_of(results)
+    shown = metric_names(metrics) if metrics else scored
+    for metric in shown:
+        require_choice("each of --metrics", metric, scored)
+    chosen = gathering.find_row(results, against) if against else None
+    table = tabulating.format_results(results, shown, form.lower(), chosen)
     if plot:
-        gathering.plot(results, plot)
-    print(render(gathering.table_rows(results), form.lower(), ["± is half the width of a 95% bootstrap interval."]))
+        tabulating.plot(results, shown, plot)
+    print(table)
+
+
+def ablate(
+    runs: Annotated[
+        list[Path], Argument(metavar="RUN...", help="A run's folder, with any seeds; or a checkpoint for each seed.")
+    ],
+    data: Annotated[Path | None, Option(help="Prepared data (default: the run's own).")] = None,
+    split: Annotated[str, Option(help="train, val or test.")] = "test",
+    references: Annotated[
+        Path | None, Option(help="For ROUGE (default: the run's own, or else the prepared targets).")
+    ] = None,
+    limit: Annotated[int | None, Option(help="Use only the first so many clusters.")] = None,
+    loss_only: Annotated[bool, Option("--loss-only", help="Skip decoding and ROUGE, which take the time.")] = False,
+    beam: options.Beam = None,
+    min_len: options.MinLen = None,
+    max_len: options.MaxLen = None,
+    lenpen: options.Lenpen = None,
+    no_repeat_ngram: options.NoRepeatNgram = None,
+    batch_size: Annotated[int | None, Option(help="Inputs decoded at once; there are three for each cluster.")] = None,
+    device: options.Device = None,
+    dtype: Annotated[str | None, Option(help="For decoding (default: the run's own, or float32).")] = None,
+    form: _Form = "table",
+    as_json: Annotated[bool, Option("--json", help="The same as --format json, which has every cluster.")] = False,
+    output: options.Output = None,
+) -> None:
+    """Show what a model takes from its graph: loss and ROUGE with the true one, none, and another cluster's."""
+    from bartgraphsumm.evaluation.rendering import FORMS
+    from bartgraphsumm.experiments import ablation
+    from bartgraphsumm.experiments.ablation_table import format_outcomes
+
+    claim(output)
+    require_choice("--format", form.lower(), (*FORMS, "json"))
+    if limit is not None:
+        require_integer("--limit", limit, 2)
+    search = given(beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram)
+    decoding = search | given(batch_size=batch_size, dtype=dtype)
+    trials = [ablation.with_decoding(each, **decoding) for each in ablation.trials_of(runs, data, split, references)]
+    outcomes = [ablation.ablate(trial, device or "auto", limit, decodes=not loss_only) for trial in trials]
+    with open_output(output) as stream:
+        print(format_outcomes(outcomes, "json" if as_json else form.lower()), file=stream)

@@ -1,6 +1,7 @@
 """Confidence intervals and paired significance, from the very resamples that ROUGE-1.5.5 draws."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -18,22 +19,60 @@ _MODULUS = 2**48
 _LOW_SEED_BITS = np.uint64(0x330E)
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """A mean, and what it is in each resample. One less another is their difference, paired by example."""
+
+    value: float
+    resampled: np.ndarray
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Estimate":
+        return cls(float(np.mean(values)), _resampled_means(values))
+
+    @classmethod
+    def over_seeds(cls, by_seed: Mapping[int, Sequence[float]]) -> "Estimate":
+        """Each resample draws the seeds as well as the examples: the multi-bootstrap of Sellam et al. (2022).
+
+        Systems with the same seeds get the same draws, and so are paired by seed too.
+        """
+        seeds = sorted(by_seed)
+        values = np.array([by_seed[seed] for seed in seeds], dtype=float)
+        counts = np.random.default_rng(seeds).multinomial(len(seeds), [1 / len(seeds)] * len(seeds), RESAMPLES)
+        return cls(float(values.mean()), (_resampled_means(values) * counts.T).mean(axis=0))
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.resampled - other.resampled)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The range in which 95% of the resamples lie."""
+        means = np.sort(self.resampled)
+        return float(means[_TAIL]), float(means[-_TAIL - 1])
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, against zero: how often a resample strays from the value by as much as the value."""
+        strays = np.abs(self.resampled - self.value) >= abs(self.value) - _ROUNDING_ERROR
+        return float(np.count_nonzero(strays) + 1) / (RESAMPLES + 1)
+
+    def to_json(self) -> dict[str, object]:
+        """Of a difference."""
+        return {"difference": self.value, "interval": self.interval, "p_value": self.p_value}
+
+
 def interval(values: Sequence[float]) -> tuple[float, float]:
-    """The range in which 95% of the resamples' means lie."""
-    means = np.sort(_resampled_means(values))
-    return float(means[_TAIL]), float(means[-_TAIL - 1])
+    return Estimate.of(values).interval
 
 
 def p_value(values: Sequence[float], baseline: Sequence[float]) -> float:
-    """The two-sided p-value: how often a resample strays from the observed difference by as much as that difference."""
-    differences = np.subtract(values, baseline)
-    observed = differences.mean()
-    strays = np.abs(_resampled_means(differences) - observed) >= abs(observed) - _ROUNDING_ERROR
-    return float(np.count_nonzero(strays) + 1) / (RESAMPLES + 1)
+    return (Estimate.of(values) - Estimate.of(baseline)).p_value
 
 
 def _resampled_means(values: Sequence[float] | np.ndarray) -> np.ndarray:
-    return np.asarray(values, dtype=float) @ _draw_counts(len(values)) / len(values)
+    """[..., examples] -> [..., resamples]"""
+    array = np.asarray(values, dtype=float)
+    return array @ _draw_counts(array.shape[-1]) / array.shape[-1]
 
 
 @lru_cache(maxsize=1)

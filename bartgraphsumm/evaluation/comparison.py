@@ -11,7 +11,7 @@ from bartgraphsumm.evaluation.scores import Score, Scores
 from bartgraphsumm.evaluation.signatures import without_version
 from bartgraphsumm.runtime.errors import InputError
 
-_SIGNIFICANT = 0.05
+SIGNIFICANT = 0.05
 _DECIMALS = {name: metric.decimals for metric in METRICS for name in metric.names}
 # For each system but the baseline, each metric's p-value.
 _PValues = Mapping[str, Mapping[str, float]]
@@ -47,7 +47,7 @@ def format_scores(systems: Mapping[str, Scores], form: str) -> str:
         return render(_row_per_system_and_metric(systems, p_values), form)
     notes = [f"{baseline.count} examples; {baseline.signature}"]
     if other_names:
-        notes.insert(0, f"* differs from {baseline_name} with p < {_SIGNIFICANT} (paired bootstrap)")
+        notes.insert(0, f"* differs from {baseline_name} with p < {SIGNIFICANT} (paired bootstrap)")
     elif form == "table":
         return render(_row_per_metric(baseline), form, notes)
     return render(_row_per_system(systems, list(baseline.examples), p_values), form, notes)
@@ -91,7 +91,7 @@ def _row_per_system(systems: Mapping[str, Scores], metrics: list[str], p_values:
         row = [name]
         for metric in metrics:
             cell = _figure(metric, scores.headline(metric))
-            if name in p_values and p_values[name][metric] < _SIGNIFICANT:
+            if name in p_values and p_values[name][metric] < SIGNIFICANT:
                 cell += "*"
             row.append(cell)
         rows.append(row)

@@ -19,6 +19,7 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "±": r"$\pm$",
         **{character: "\\" + character for character in "&%$#_{}"},
     }
 )

@@ -26,6 +26,10 @@ _COUNTS = (
 )
 
 
+def seed_folder(seed: int) -> str:
+    return f"seed-{seed}"
+
+
 @dataclass(frozen=True)
 class Limit:
     """Use only the first so many clusters of a split."""
@@ -194,6 +198,7 @@ class Experiment:
 
     test_data: another corpus to test on, for transfer.
     cache: where stages are kept. Experiments that name the same folder share every stage in which they agree.
+    seeds: stands for a run with each of these as its `seed`, in the folder OUT/seed-N.
     train: null decodes the starting model as it is.
     baselines: for each name, options of `bartgraphsumm summarize`.
     paper: the figures that a paper gives for this experiment, by metric.
@@ -206,6 +211,7 @@ class Experiment:
     test_data: str | None = None
     columns: Columns = field(default_factory=Columns)
     seed: int = 1
+    seeds: list[int] = field(default_factory=list)
     workers: int = 1
     limit: Limit = field(default_factory=Limit)
     recipe: Recipe = field(default_factory=Recipe)
@@ -218,6 +224,10 @@ class Experiment:
 
     def __post_init__(self) -> None:
         require_integer("seed", self.seed, 0)
+        for seed in self.seeds:
+            require_integer("each of seeds", seed, 0)
+        if len(set(self.seeds)) < len(self.seeds):
+            raise InputError(f"seeds has one twice, which would count one run as two: {self.seeds}")
         require_integer("workers", self.workers, 1)
         if self.train is None and self.model.start is None:
             raise InputError("With no training and no model.start there is no model to decode")

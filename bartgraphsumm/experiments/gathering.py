@@ -1,124 +1,158 @@
-"""Finished runs as one table and one plot, with a paper's figure beside each of ours."""
+"""Finished runs as the rows of a table: each one's scores over its seeds, and how it differs from another."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from statistics import stdev
 from typing import Any
 
-from bartgraphsumm.experiments.run_folder import FORMAT_VERSION, RECORD
+from bartgraphsumm.evaluation.bootstrap import Estimate
+from bartgraphsumm.evaluation.signatures import without_version
+from bartgraphsumm.experiments.finished import FinishedRun, intact, runs_in
+from bartgraphsumm.experiments.run_folder import RECORD
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.outputs import replacing
+
+logger = logging.getLogger(__name__)
 
 _SCORES = ".scores.json"
-_MOST_PLOTTED_METRICS = 4
+# For each metric, its value and the two ends of its 95% interval.
+Figures = dict[str, tuple[float, float, float]]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One file of scores. Two with the same `yardstick` have the same examples and the same settings of scoring."""
+
+    path: Path
+    figures: Figures
+    yardstick: tuple[object, ...]
+
+    @cached_property
+    def examples(self) -> dict[str, list[float]]:
+        """Each metric's value for each example."""
+        path = self.path.with_name(self.path.name.removesuffix(_SCORES) + ".examples.jsonl")
+        if not path.is_file():
+            raise InputError(f"{path} is missing, and pooling or testing needs it; run its experiment again")
+        with intact(path):
+            records = [json.loads(line) for line in path.read_bytes().splitlines()]
+            if len(records) != self.yardstick[0]:
+                raise ValueError
+            return {metric: [float(_headline(record[metric])) for record in records] for metric in self.figures}
 
 
 @dataclass(frozen=True)
 class Result:
-    """One row of the table. `figures` has each metric's value, and the two ends of its 95% interval."""
+    """One row of the table: a model or a baseline on one split. `folder` is None for a baseline."""
 
-    name: str
-    figures: dict[str, tuple[float, float, float]]
+    system: str
+    split: str
+    folder: Path | None
+    seeds: dict[int, Scored]
     paper: dict[str, float]
+
+    @property
+    def name(self) -> str:
+        return f"{self.system} ({self.split})"
+
+    @cached_property
+    def figures(self) -> Figures:
+        if len(self.seeds) == 1:
+            return self._first.figures
+        return {metric: (estimate.value, *estimate.interval) for metric, estimate in self._estimates.items()}
+
+    @cached_property
+    def spreads(self) -> dict[str, float]:
+        """Each metric's standard deviation over the seeds, if there are several."""
+        if len(self.seeds) == 1:
+            return {}
+        return {metric: stdev(each.figures[metric][0] for each in self.seeds.values()) for metric in self.figures}
+
+    def differences_from(self, other: "Result") -> dict[str, Estimate]:
+        """By metric. A row that cannot be paired with the other has none."""
+        if self is other or self.split != other.split:
+            return {}
+        ours, theirs = self._estimates, other._estimates
+        if self._first.yardstick != other._first.yardstick:
+            logger.warning("%s is not tested: its examples or its scoring differ from %s's", self.name, other.name)
+            return {}
+        return {metric: estimate - theirs[metric] for metric, estimate in ours.items() if metric in theirs}
+
+    @property
+    def _first(self) -> Scored:
+        return next(iter(self.seeds.values()))
+
+    @cached_property
+    def _estimates(self) -> dict[str, Estimate]:
+        for each in self.seeds.values():
+            if (each.yardstick, each.figures.keys()) != (self._first.yardstick, self._first.figures.keys()):
+                raise InputError(f"{each.path} and {self._first.path} differ in examples or metrics; run both again")
+        return {
+            metric: Estimate.over_seeds({seed: each.examples[metric] for seed, each in self.seeds.items()})
+            for metric in self._first.figures
+        }
 
 
 def gather(folders: Sequence[Path]) -> list[Result]:
     """The results of these runs, or folders of runs, oldest first. A baseline that several runs share appears once."""
     found: dict[object, Result] = {}
+    settings: dict[object, object] = {}
     for folder in folders:
-        records = [path for pattern in ("", "*/", "*/*/") for path in folder.glob(pattern + RECORD)]
-        if not records:
+        runs = runs_in(folder)
+        if not runs:
             raise InputError(f"{folder} holds no finished run")
-        for path in sorted(records, key=lambda path: path.stat().st_mtime_ns):
-            try:
-                found.update(_results(path))
-            except (ValueError, KeyError, TypeError):
-                raise InputError(f"{path}, or a file of scores beside it, is damaged; run it again") from None
+        for run in runs:
+            for key, result in _results(run):
+                if key not in found:
+                    found[key], settings[key] = result, run.record.get("settings")
+                elif result.folder:
+                    if run.record.get("settings") != settings[key]:
+                        raise InputError(f"{run.folder} has other settings than its row's other seeds; run all again")
+                    found[key].seeds.update(result.seeds)
     return list(found.values())
 
 
-def _results(path: Path) -> Iterator[tuple[object, Result]]:
-    """Each result of one run's record, after a key that it shares only with copies of itself."""
-    record = json.loads(path.read_bytes())
-    if record["format"] != FORMAT_VERSION:
-        raise InputError(f"{path} has run format {record['format']}; upgrade bartgraphsumm to open it")
-    for file in record["files"]:
-        if not file.endswith(_SCORES):
-            continue
-        split, _, baseline = file.removesuffix(_SCORES).partition(".")
-        figures = _figures(json.loads(path.with_name(file).read_bytes()))
-        if baseline:
-            name = f"{baseline} ({split})"
-            yield (name, str(figures)), Result(name, figures, {})
-        else:
-            name = f"{path.parent.resolve().name} ({split})"
-            yield (name, path.resolve()), Result(name, figures, record["paper"])
+def find_row(results: Sequence[Result], wanted: str) -> Result:
+    """The row with this name, with or without its split, or with this folder. Of several splits, the test is taken."""
+    named = [each for each in results if wanted in (each.name, each.system) or each.folder == Path(wanted).resolve()]
+    named = [each for each in named if each.split == "test"] or named
+    if not named:
+        raise InputError(f"No row is named {wanted!r}; there are {', '.join(each.name for each in results)}")
+    if len(named) > 1:
+        raise InputError(f"{len(named)} rows are named {wanted!r}; give the folder of the one that is meant")
+    return named[0]
 
 
-def _figures(scores: dict[str, Any]) -> dict[str, tuple[float, float, float]]:
-    """Each metric's value and interval. Of a metric with precision and recall, F1 is taken."""
-    figures = {}
-    for metric, interval in scores["intervals"].items():
-        if isinstance(interval, dict):
-            figures[metric] = (scores[metric]["f1"], *interval["f1"])
-        else:
-            figures[metric] = (scores[metric], *interval)
-    return figures
-
-
-def table_rows(results: Sequence[Result]) -> list[list[str]]:
-    """The header and a row for each result. A metric that a paper reports has a second column."""
-    columns = [["run", *(result.name for result in results)]]
-    for metric in _metrics_of(results):
-        columns.append([metric, *(_our_cell(result, metric) for result in results)])
-        if any(metric in result.paper for result in results):
-            columns.append(["paper's", *(_paper_cell(result, metric) for result in results)])
-    return [list(row) for row in zip(*columns, strict=True)]
-
-
-def _metrics_of(results: Sequence[Result]) -> list[str]:
+def metrics_of(results: Sequence[Result]) -> list[str]:
     return list(dict.fromkeys(metric for result in results for metric in result.figures))
 
 
-def _our_cell(result: Result, metric: str) -> str:
-    if metric not in result.figures:
-        return ""
-    value, low, high = result.figures[metric]
-    return f"{value:.2f} ±{(high - low) / 2:.2f}"
+def _results(run: FinishedRun) -> Iterator[tuple[object, Result]]:
+    """Each result of one run, after a key that it shares only with its other seeds, or with copies of itself."""
+    with intact(run.folder / RECORD):
+        for file in run.record["files"]:
+            if not file.endswith(_SCORES):
+                continue
+            split, _, baseline = file.removesuffix(_SCORES).partition(".")
+            scored = _read_scores(run.folder / file, run.record.get("references", {}).get(split))
+            if baseline:
+                yield (baseline, split, str(scored.figures)), Result(baseline, split, None, {run.seed: scored}, {})
+            else:
+                result = Result(run.row.name, split, run.row, {run.seed: scored}, run.record["paper"])
+                # A run from before the config had `seeds` lies in the row's own folder, and is no seed of it.
+                yield (run.row, split, run.row == run.folder.resolve()), result
 
 
-def _paper_cell(result: Result, metric: str) -> str:
-    return f"{result.paper[metric]:.2f}" if metric in result.paper else ""
+def _read_scores(path: Path, references: str | None) -> Scored:
+    with intact(path):
+        scores = json.loads(path.read_bytes())
+        intervals = scores["intervals"].items()
+        figures = {metric: (_headline(scores[metric]), *_headline(interval)) for metric, interval in intervals}
+        return Scored(path, figures, (scores["count"], without_version(scores["signature"]), references))
 
 
-def plot(results: Sequence[Result], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    if path.suffix.lower() not in (".svg", ".png", ".pdf"):
-        raise InputError(f"{path}: a plot's name ends with .svg, .png or .pdf")
-    metrics = _metrics_of(results)[:_MOST_PLOTTED_METRICS]
-    if not metrics:
-        raise InputError("These runs have no scores to plot")
-    figure = Figure(figsize=(2 + 2.4 * len(metrics), 1.4 + 0.35 * len(results)), layout="constrained")
-    panels = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
-    for panel, metric in zip(panels, metrics, strict=True):
-        for row, result in enumerate(results):
-            if metric in result.figures:
-                value, low, high = result.figures[metric]
-                panel.plot([low, high], [row, row], color="C0")
-                panel.plot(value, row, "o", color="C0", label="ours, with its 95% interval")
-            if metric in result.paper:
-                panel.plot(result.paper[metric], row, "x", color="C1", label="the paper's")
-        panel.set_title(metric)
-        panel.grid(alpha=0.3)
-    panels[0].set_yticks(range(len(results)), [result.name for result in results], parse_math=False)
-    panels[0].set_ylim(len(results) - 0.5, -0.5)
-    # Every point has a label, and the legend needs each label once.
-    legend = {}
-    for panel in panels:
-        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True):
-            legend[label] = handle
-    figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=2, frameon=False)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format=path.suffix[1:].lower())
+def _headline(figure: Any) -> Any:
+    """Of a metric with precision and recall, F1 is taken."""
+    return figure["f1"] if isinstance(figure, dict) else figure

@@ -1,4 +1,4 @@
-"""Experiments from YAML: `extends` names a file of defaults, and `rows` makes a sweep."""
+"""Experiments from YAML: `extends` names a file of defaults, `rows` makes a sweep, and `seeds` repeats each run."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit
-from bartgraphsumm.experiments.config import Experiment
+from bartgraphsumm.experiments.config import Experiment, seed_folder
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.settings import build_settings, require_known
@@ -25,9 +25,25 @@ _NAME = re.compile(r"\w[\w.+-]*")
 def load_experiments(
     path: Path, overrides: Sequence[str] = (), paths: Mapping[str, str] | None = None, rows: Sequence[str] = ()
 ) -> list[Experiment]:
-    """One experiment, or one for each row. `overrides` are KEY=VALUE, and have the last word."""
+    """One experiment for each row and seed. `overrides` are KEY=VALUE, and have the last word."""
     for override in overrides:
         _require_key_and_value(override)
+    picks_seed = any(override.partition("=")[0] == "seed" for override in overrides)
+    return [each for row in _load_rows(path, overrides, paths, rows) for each in _one_per_seed(row, picks_seed)]
+
+
+def _one_per_seed(experiment: Experiment, picks_seed: bool) -> list[Experiment]:
+    if not experiment.seeds:
+        return [experiment]
+    seeds = [experiment.seed] if picks_seed else experiment.seeds
+    return [
+        replace(experiment, seed=seed, seeds=[], out=str(Path(experiment.out, seed_folder(seed)))) for seed in seeds
+    ]
+
+
+def _load_rows(
+    path: Path, overrides: Sequence[str], paths: Mapping[str, str] | None, rows: Sequence[str]
+) -> list[Experiment]:
     base = _read(path)
     try:
         from_command_line = _merge(OmegaConf.from_dotlist(list(overrides)), OmegaConf.create(dict(paths or {})))

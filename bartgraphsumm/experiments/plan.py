@@ -38,6 +38,7 @@ class Plan:
         self.experiment = experiment
         self.own_stages: list[Stage] = []
         self.outputs: dict[str, Path] = {}
+        self.scored_corpora: dict[str, Path] = {}
         self.training: Stage | None = None
         self._earlier: Plan | None = None
         self._depth = depth
@@ -270,11 +271,19 @@ class Plan:
     def _evaluate(self, name: str, label: str, summaries: Stage) -> None:
         corpus, evaluate = self._corpora[name], self.experiment.evaluate
         stage = self._add(f"evaluate {label}", "scores.json", summaries.key, corpus.key, asdict(evaluate))
-        options = {"metrics": ",".join(evaluate.metrics), "word_limit": evaluate.word_limit, "json": True}
+        examples = stage.folder / "examples.jsonl"
+        options = {
+            "metrics": ",".join(evaluate.metrics),
+            "word_limit": evaluate.word_limit,
+            "json": True,
+            "per_example": examples,
+        }
         stage.commands = [command(_SELF, "evaluate", summaries.result, corpus.result, source=corpus.result, **options)]
         stage.stdout = stage.result
         self.outputs[f"{label}.hypo"] = summaries.result
         self.outputs[f"{label}.scores.json"] = stage.result
+        self.outputs[f"{label}.examples.jsonl"] = examples
+        self.scored_corpora[name] = corpus.result
 
 
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:

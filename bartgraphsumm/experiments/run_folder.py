@@ -4,13 +4,16 @@ import json
 import os
 import platform
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from omegaconf import OmegaConf
 
+from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.experiments.config import Experiment
+from bartgraphsumm.experiments.fairseq_commands import training_identity
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
@@ -21,7 +24,7 @@ RECORD = "run.json"
 # The stored name of each published file's fingerprint.
 _FINGERPRINTS_KEY = "digests"
 # The second serves where the first is the user's own config.
-_CONFIG_NAMES = ("config.yaml", "config.resolved.yaml")
+CONFIG_NAMES = ("config.yaml", "config.resolved.yaml")
 _PACKAGES = ("bartgraphsumm", "fairseq", "torch", "spacy", "tokenizers", "scikit-learn", "networkx")
 
 
@@ -30,7 +33,7 @@ class RunFolder:
         self._plan = plan
         path = Path(plan.experiment.out)
         self._folder = OutputFolder(path, RECORD, _names_written_in(path))
-        self._config_name = next(filter(self._folder.is_free, _CONFIG_NAMES), _CONFIG_NAMES[-1])
+        self._config_name = next(filter(self._folder.is_free, CONFIG_NAMES), CONFIG_NAMES[-1])
 
     def require_free(self) -> None:
         self._folder.require_free([*self._plan.outputs, self._config_name, RECORD])
@@ -59,7 +62,20 @@ class RunFolder:
             "versions": {"python": platform.python_version(), **{name: installed.get(name) for name in _PACKAGES}},
             "paper": experiment.paper,
             "files": list(self._plan.outputs),
+            # By these two, `gather` knows which runs can be pooled and which can be paired.
+            "settings": _settings_but_seed(experiment),
+            "references": {split: _references_in(corpus) for split, corpus in self._plan.scored_corpora.items()},
         }
+
+
+def _settings_but_seed(experiment: Experiment) -> str:
+    training = experiment.train and training_identity(replace(experiment, seed=0), experiment.train)
+    settings = asdict(experiment)
+    return fingerprint([training, asdict(experiment.generate.search), *map(settings.get, ("limit", "recipe", "model"))])
+
+
+def _references_in(corpus: Path) -> str:
+    return fingerprint([cluster.summary for cluster in Corpus([corpus]).clusters(warns=False)])
 
 
 def _names_written_in(folder: Path) -> list[str]:
@@ -75,7 +91,7 @@ def _names_written_in(folder: Path) -> list[str]:
     if version != FORMAT_VERSION:
         raise InputError(f"{folder / RECORD} has run format {version}; upgrade bartgraphsumm to open it")
     if _FINGERPRINTS_KEY not in record:
-        return [RECORD, _CONFIG_NAMES[0], *files]
+        return [RECORD, CONFIG_NAMES[0], *files]
     unchanged = [name for name, stored in record[_FINGERPRINTS_KEY].items() if _fingerprint_of(folder / name) == stored]
     return [RECORD, *unchanged]
 

@@ -124,6 +124,24 @@ def test_finished_runs_gather_into_a_table_and_a_plot(cli, smoke, tmp_path):
     assert "<svg" in (tmp_path / "plot.svg").read_text()
 
 
+def test_ablating_a_run_takes_its_own_data_and_search(cli, smoke):
+    result = json.loads(cli("ablate", smoke[1], "--json").stdout)
+    assert result["models"][0]["summaries"]["true"] == (smoke[1] / "test.hypo").read_text().splitlines()
+    scores = json.loads((smoke[1] / "test.scores.json").read_text())
+    assert result["measures"]["rouge1"]["true"]["mean"] == pytest.approx(scores["rouge1"]["f1"])
+
+
+@pytest.mark.slow
+def test_seeds_run_gather_and_ablate(cli, finished):
+    arguments, out = finished
+    assert cli(*arguments, "seeds=[1,2]", "baselines.lead.method=lead").exit_code == 0
+    table = cli("gather", out / "seed-1", out / "seed-2", "--against", "lead", "--format", "json").stdout
+    ours, lead = json.loads(table)["rows"]
+    assert (ours["seeds"], lead["name"]) == ([1, 2], "lead (test)")
+    assert ours["metrics"]["rouge1"]["against"]["difference"] < 0
+    assert "2 seed(s)" in cli("ablate", out, "--loss-only").stdout
+
+
 @pytest.mark.slow
 def test_a_run_killed_in_every_stage_ends_as_an_unbroken_one(smoke, tmp_path):
     command = [BIN / "bartgraphsumm", *smoke[0], "--out", tmp_path]

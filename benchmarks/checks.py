@@ -18,9 +18,9 @@ from bartgraphsumm.model.tuning import Tuning, narrow_frozen, tune
 
 _SOURCES = [
     Source(Tokens([BOS, *range(4, length), EOS], range(0, length - 2, 7)), Tokens([EOS, 9, 8, 7], [0]))
-    for length in (12, 60)
+    for length in (12, 60, 41)
 ]
-_TARGETS = torch.tensor([[EOS, BOS, 7, 8, 9, EOS], [EOS, BOS, 11, EOS, PAD, PAD]])
+_TARGETS = torch.tensor([[EOS, BOS, 7, 8, 9, EOS], [EOS, BOS, 11, EOS, PAD, PAD], [EOS, BOS, 5, 6, EOS, PAD]])
 
 
 def logits_and_gradients(device: str) -> None:
@@ -59,7 +59,7 @@ def searches_and_samples(device: str) -> None:
 def the_fastest_number_type(device: str) -> None:
     def first_logits(model: Bart) -> Tensor:
         cache = model.decoder.start(model.encoder(_SOURCES), 2)
-        return model.decoder.step(torch.full((2, 2), EOS, device=model.decoder.device), cache).float().cpu()
+        return model.decoder.step(torch.full((len(_SOURCES), 2), EOS, device=model.decoder.device), cache).float().cpu()
 
     assert _distance(first_logits(place(_model(), torch.device(device), "auto")), first_logits(_model())) < 0.05
 

@@ -76,8 +76,8 @@ def compare(builders: Mapping[str, Callable[[], Job]], rounds: int, warm_up: boo
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in builders}
-        for name, worker in workers.items():
-            worker.submit(_build, builders[name]).result()
+        for building in [worker.submit(_build, builders[name]) for name, worker in workers.items()]:
+            building.result()
         runs: dict[str, list[Result]] = {name: [] for name in builders}
         for _ in range(rounds + warm_up):
             for name, worker in workers.items():

@@ -10,6 +10,7 @@ from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.kernels import has_flash_attention
 from bartgraphsumm.model.linear import Linear
 from bartgraphsumm.model.operations import attention, dropout
+from bartgraphsumm.model.runs import padded, suits_padding
 from bartgraphsumm.model.windows import WindowPlan
 
 
@@ -59,7 +60,7 @@ class Attention(nn.Module):
         key_counts: Sequence[int],
         causal: bool = False,
     ) -> Tensor:
-        """Let each run of queries attend to all of its own run of keys, which takes no mask and no padding.
+        """Let each run of queries attend to all of its own run of keys. On a CPU that takes no mask or padding.
 
         Args:
             queries: [sum(query_counts), dim]
@@ -70,6 +71,12 @@ class Attention(nn.Module):
         Returns:
             [sum(query_counts), dim]
         """
+        if suits_padding(query_counts, key_counts, queries.device):
+            of_queries, of_keys = padded(query_counts, queries.device), padded(key_counts, keys.device)
+            batches = of_queries.side_by_side(queries), of_keys.side_by_side(keys), of_keys.side_by_side(values)
+            queries, keys, values = map(self.split_heads, batches)
+            # A causal query sees no padding, which all comes after it.
+            return of_queries.end_to_end(self.attend(queries, keys, values, None if causal else of_keys.mask, causal))
         mixed = []
         runs = zip(queries.split(query_counts), keys.split(key_counts), values.split(key_counts), strict=True)
         for run in runs:
@@ -116,7 +123,7 @@ class WindowAttention(Attention):
     def _attend_globally(self, states: Tensor, plan: WindowPlan) -> Tensor:
         """Let each global token attend to its whole example: [tokens, dim] -> [global tokens, dim]."""
         queries = self.q_proj_global(states.index_select(0, plan.global_rows))
-        if max(plan.global_counts) * self.heads < states.shape[1] // 2:
+        if states.is_cpu and max(plan.global_counts) * self.heads < states.shape[1] // 2:
             runs = zip(queries.split(plan.global_counts), states.split(plan.lengths), strict=True)
             return torch.cat([self._attend_with_few(*run) for run in runs])
         keys, values = self.k_proj_global(states), self.v_proj_global(states)

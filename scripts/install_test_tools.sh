@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# The tests' two independent oracles that pip cannot install: a browser, and what Perl ROUGE needs.
+# What the tests need and pip cannot install: a browser, and what Perl ROUGE needs. With --slow, Firefox too.
 set -u
 missing=()
 command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
 perl -MXML::Parser -MDB_File -e 1 2>/dev/null || missing+=(libxml-parser-perl)
+[ "${1:-}" != --slow ] || command -v firefox-esr firefox >/dev/null || missing+=(firefox-esr)
 [ ${#missing[@]} -eq 0 ] && exit 0
 
 as_root=()
 [ "$(id -u)" -eq 0 ] || as_root=(sudo -n)
-if command -v apt-get >/dev/null && "${as_root[@]}" apt-get update -qq; then
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null && exit 0
-fi
-echo "Could not install ${missing[*]}; the tests that need them will be skipped." >&2
+command -v apt-get >/dev/null && "${as_root[@]}" apt-get update -qq
+# One at a time, since a system may lack one of them.
+for package in "${missing[@]}"; do
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$package" &>/dev/null ||
+    echo "Could not install $package; the tests that need it will be skipped." >&2
+done

@@ -94,15 +94,17 @@ def merge(
     ratings: Annotated[list[Path], Argument(help="The file that each rater saved.")],
     rule: Annotated[str | None, Option(help="agreement (default for pairwise) or majority.")] = None,
     form: Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")] = "table",
+    min_raters: Annotated[
+        int | None, Option(help="Leave out items that fewer raters answered (default 2, or 1 for a sole rater).")
+    ] = None,
 ) -> None:
     """Merge the raters' files into the paper's tables."""
     from bartgraphsumm.evaluation.rendering import FORMS, render
-    from bartgraphsumm.report.ratings import merge_ratings, rating_rows
+    from bartgraphsumm.report.ratings import merge_ratings, rating_notes, rating_rows
 
     require_choice("--format", form, (*FORMS, "json"))
-    merged = merge_ratings(key, ratings, rule)
-    note = f"{len(merged['raters'])} raters, {merged['items']} items, by {merged['rule']}"
-    print(json.dumps(merged, indent=2) if form == "json" else render(rating_rows(merged), form, [note]))
+    merged = merge_ratings(key, ratings, rule, min_raters)
+    print(json.dumps(merged, indent=2) if form == "json" else render(rating_rows(merged), form, rating_notes(merged)))
 
 
 def _files_of(summaries: list[str]) -> dict[str, Path]:

@@ -1,39 +1,67 @@
 """Raters' files, merged into the paper's tables."""
 
-import json
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.report.studies import ANSWERS, FORMAT_VERSION
+from bartgraphsumm.report.raters import Rater, read_key, read_raters
+from bartgraphsumm.report.studies import ANSWERS
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_document
-from bartgraphsumm.runtime.settings import require_choice
+from bartgraphsumm.runtime.settings import require_choice, require_integer
 
-# For each question, each item's answers.
-Votes = dict[str, list[list[str]]]
+logger = logging.getLogger(__name__)
+
 _UNDECIDED = ""
+_RULES = {
+    "agreement": "An answer counts if all of the item's raters gave it",
+    "majority": "An answer counts if over half of the item's raters gave it",
+}
+_TIES = {"pairwise": "no agreement", "consistency": "not consistent"}
 
 
-def merge_ratings(key_path: Path, paths: Sequence[Path], rule: str | None) -> dict[str, Any]:
+def merge_ratings(
+    key_path: Path, paths: Sequence[Path], rule: str | None, min_raters: int | None = None
+) -> dict[str, Any]:
     """A study's results, from its key and its raters' files.
 
-    By the rule `agreement` an answer counts if all raters of its item gave it; by `majority`, if over half did.
+    An item that fewer than `min_raters` answered is left out. That is two, unless the study has only one rater.
     """
-    key = _read(key_path, {"task": str, "systems": list, "items": list}, "a study's key")
-    require_choice(f"{key_path}: the task", key["task"], ANSWERS)
+    key = read_key(key_path)
     is_pairwise = key["task"] == "pairwise"
     if not rule:
         rule = "agreement" if is_pairwise else "majority"
-    require_choice("--rule", rule, ("agreement", "majority"))
-    votes, raters = _collect_votes(key, paths)
+    require_choice("--rule", rule, _RULES)
+    raters = read_raters(key, paths)
+    if min_raters is None:
+        min_raters = min(2, len(raters))
+    require_integer("--min-raters", min_raters, 1, len(raters))
+
     table_of = _preference_table if is_pairwise else _consistency_table
-    try:
-        tables = {question: table_of(key, answers, rule) for question, answers in votes.items()}
-    except (KeyError, TypeError, IndexError):
-        raise InputError(f"{key_path} is damaged") from None
-    return {"task": key["task"], "rule": rule, "raters": raters, "items": len(key["items"]), "questions": tables}
+    tables, left_out, undecided = {}, {}, {}
+    for question in ANSWERS[key["task"]]:
+        votes = _votes(raters, question)
+        counted = [answers if len(answers) >= min_raters else [] for answers in votes]
+        left_out[question] = sum(0 < len(answers) < min_raters for answers in votes)
+        undecided[question] = sum(_decision(answers, rule) == _UNDECIDED for answers in counted if answers)
+        try:
+            tables[question] = table_of(key, counted, rule)
+        except (KeyError, TypeError, IndexError, ValueError):
+            raise InputError(f"{key_path} is damaged") from None
+    _warn_of_lone_answers(len(raters), max(left_out.values()), min_raters)
+    return {
+        "task": key["task"],
+        "rule": rule,
+        "ties": _TIES[key["task"]],
+        "min_raters": min_raters,
+        "raters": [rater.name for rater in raters],
+        "items": len(key["items"]),
+        "questions": tables,
+        "undecided": undecided,
+        "left_out": left_out,
+        "answered": {rater.name: {question: rater.count(question) for question in tables} for rater in raters},
+    }
 
 
 def rating_rows(merged: dict[str, Any]) -> list[list[str]]:
@@ -46,7 +74,39 @@ def rating_rows(merged: dict[str, Any]) -> list[list[str]]:
         rows.append([f"p, {name}", *(_figure(table["p_values"][name], ".3f") for table in tables)])
     rows.append(["Krippendorff's alpha", *(_figure(table["alpha"], ".2f") for table in tables)])
     rows.append(["items rated", *(str(table["rated"]) for table in tables)])
+    rows.append(["of those, undecided", *map(str, merged["undecided"].values())])
+    rows.append(["left out, with too few raters", *map(str, merged["left_out"].values())])
+    for name, counts in merged["answered"].items():
+        rows.append([f"answers by {name}", *map(str, counts.values())])
     return rows
+
+
+def rating_notes(merged: dict[str, Any]) -> list[str]:
+    """What goes under the table: how answers became figures."""
+    raters, items = len(merged["raters"]), merged["items"]
+    if raters == 1:
+        return [f"1 rater, {items} items: one person's answers, with no measure of agreement"]
+    return [
+        f"{raters} raters, {items} items, by {merged['rule']}; an item needs {merged['min_raters']} of them",
+        f"{_RULES[merged['rule']]}. Any other item, such as a tie, is undecided and counts as {merged['ties']}.",
+    ]
+
+
+def _votes(raters: Sequence[Rater], question: str) -> list[list[str]]:
+    """Each item's answers to the question."""
+    by_item = zip(*(rater.answers for rater in raters), strict=True)
+    return [[answers[question] for answers in of_item if question in answers] for of_item in by_item]
+
+
+def _warn_of_lone_answers(raters: int, left_out: int, min_raters: int) -> None:
+    if raters == 1:
+        logger.warning("There is only one rater, so the figures show no agreement")
+    if left_out:
+        logger.warning(
+            "Items that fewer than %d raters answered are left out: %d. --min-raters 1 counts a lone answer",
+            min_raters,
+            left_out,
+        )
 
 
 def alpha(items: Sequence[Sequence[str]]) -> float | None:
@@ -124,48 +184,6 @@ def _decision(answers: Sequence[str], rule: str) -> str:
     needed = len(answers) if rule == "agreement" else len(answers) // 2 + 1
     answer, count = Counter(answers).most_common(1)[0]
     return answer if count >= needed else _UNDECIDED
-
-
-def _collect_votes(key: dict[str, Any], paths: Sequence[Path]) -> tuple[Votes, list[str]]:
-    """The answers in all the raters' files, and the raters' names."""
-    questions = ANSWERS[key["task"]]
-    votes: Votes = {question: [[] for _ in key["items"]] for question in questions}
-    raters: dict[str, Path] = {}
-    for path in paths:
-        ratings = _read(path, {"rater": str, "answers": list}, "a rater's file")
-        if ratings["study"] != key["study"] or len(ratings["answers"]) != len(key["items"]):
-            raise InputError(f"{path} is from another study ({ratings['study']}, not {key['study']})")
-        rater = " ".join(ratings["rater"].casefold().split())
-        if rater in raters:
-            raise InputError(f"The rater {ratings['rater']!r} is given twice, in {raters[rater]} and {path}")
-        raters[rater] = path
-        for index, answers in enumerate(ratings["answers"]):
-            _require_possible(answers, questions, f"{path}: item {index + 1}")
-            for question, answer in answers.items():
-                votes[question][index].append(answer)
-    return votes, list(raters)
-
-
-def _require_possible(answers: object, questions: dict[str, tuple[str, ...]], where: str) -> None:
-    if not isinstance(answers, dict):
-        raise InputError(f"{where} has the impossible answer {answers!r}")
-    for question, answer in answers.items():
-        if answer not in questions.get(question, ()):
-            raise InputError(f"{where} has the impossible answer {answer!r}")
-
-
-def _read(path: Path, fields: dict[str, type], what: str) -> dict[str, Any]:
-    """One of a study's JSON files, which must have these fields with these types. `what` names it in messages."""
-    try:
-        content = json.loads(read_document(path))
-    except (ValueError, RecursionError):
-        content = None
-    required = {**fields, "study": str}
-    if not isinstance(content, dict) or not all(isinstance(content.get(name), kind) for name, kind in required.items()):
-        raise InputError(f"{path} is not {what}")
-    if content.get("format") != FORMAT_VERSION:
-        raise InputError(f"{path} has study format {content.get('format')}; upgrade bartgraphsumm to open it")
-    return content
 
 
 def _figure(value: float | None, form: str, unit: str = "") -> str:

@@ -1,6 +1,7 @@
 """Blind rating pages for the paper's two human evaluations, and the key that unblinds them."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import cycle, islice
@@ -12,11 +13,13 @@ from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.report.building import chosen_clusters
 from bartgraphsumm.report.pages import write_page
+from bartgraphsumm.report.tells import tells_among
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.settings import require_choice
-from graph_construction.sentences import split_sentences
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 # For each task, its questions and the answers that each may get.
@@ -24,6 +27,8 @@ ANSWERS: dict[str, dict[str, tuple[str, ...]]] = {
     "pairwise": {"informative": ("A", "B", "neither"), "coherent": ("A", "B", "neither")},
     "consistency": {"consistent": ("yes", "no")},
 }
+# The summaries seed the items' order, and other summaries would give so many items the same one by no real chance.
+_LEAST_ITEMS_TO_RECOGNIZE = 6
 
 
 class Item(NamedTuple):
@@ -60,13 +65,30 @@ def create_study(
     shown = [item.shown for item in items]
     hidden = [item.hidden for item in items]
     study_id = fingerprint([task, shown, hidden])
-    if key.exists() and study_id not in key.read_text(errors="replace"):
-        raise InputError(f"{key} is another study's key, without which its ratings are lost; give --key a new name")
+    if key.exists():
+        study_id = _id_in_key(key, study_id, task, hidden)
+    for tell in tells_among({name: [summaries[index] for index in chosen] for name, summaries in systems.items()}):
+        logger.warning("Raters can tell the systems apart: %s", tell)
     header = {"format": FORMAT_VERSION, "study": study_id, "task": task}
     with open_output(key) as stream:
         print(json.dumps({**header, "systems": list(systems), "items": hidden}, indent=1), file=stream)
     write_page("rating", "Rate summaries", {**header, "items": shown, "documents": documents}, page)
     return len(items)
+
+
+def _id_in_key(key: Path, study_id: str, task: str, hidden: list[dict[str, Any]]) -> str:
+    """The id under which raters have worked, if the key is this study's.
+
+    A consistency study is the same one when only its highlighted passages differ, as they may between versions.
+    """
+    try:
+        stored = json.loads(key.read_bytes())
+        has_same_items = task == "consistency" and stored["items"] == hidden
+        if stored["study"] == study_id or (has_same_items and len(hidden) >= _LEAST_ITEMS_TO_RECOGNIZE):
+            return stored["study"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{key} is in the way, and is no study's key; give --key a new name") from None
+    raise InputError(f"{key} is another study's key, without which its ratings are lost; give --key a new name")
 
 
 def _pairwise_items(
@@ -108,7 +130,7 @@ def _consistency_items(
             number = random.randrange(len(findings))
             shown = {
                 "cluster": index,
-                "summary": split_sentences(summaries[index]),
+                "summary": [finding.text for finding in findings],
                 "sentence": number,
                 "supports": [asdict(support) for support in findings[number].supports],
             }

@@ -6,30 +6,8 @@ import krippendorff
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 from bartgraphsumm.report.ratings import alpha
-
-
-@pytest.fixture
-def study(cli, sample, tmp_path):
-    def create(task, name="page"):
-        cli("summarize", sample / "train.source", "--method", "lead", "--words", 20, "-o", tmp_path / "lead")
-        systems = f"opening={tmp_path / 'lead'}", f"written={sample / 'train.target'}"
-        options = (
-            "--references",
-            sample / "train.target",
-            "--task",
-            task,
-            "--sample",
-            8,
-            "-o",
-            tmp_path / f"{name}.html",
-        )
-        assert cli("study", "create", sample / "train.source", *systems, *options).exit_code == 0
-        return tmp_path / f"{name}.html", tmp_path / f"{name}.key.json"
-
-    return create
 
 
 def rate(key, rater, answer):
@@ -50,25 +28,6 @@ def test_the_page_is_blind_and_its_sides_are_shuffled(study):
     assert "written" not in page.read_text()
     assert sorted(item["A"] for item in json.loads(key.read_text())["items"]) == ["opening"] * 4 + ["written"] * 4
     assert study("pairwise", "again")[0].read_text() == page.read_text()
-
-
-@pytest.mark.parametrize(
-    ("task", "question", "answer"), [("pairwise", "coherent", "neither"), ("consistency", "consistent", "no")]
-)
-def test_ratings_survive_a_reload_and_save_as_a_file_that_merges(cli, visit, study, task, question, answer):
-    path, key = study(task)
-    page = visit(path)
-    page.get_by_label("Your name").fill("test run")
-    page.get_by_role("button", name="Next").click()
-    choice = page.locator(f"[name={question}][value={answer}]")
-    choice.focus()
-    page.keyboard.press("Space")
-    page.reload()
-    expect(choice).to_be_checked()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save").click()
-    merged = json.loads(cli("study", "merge", key, download.value.path(), "--format", "json").stdout)
-    assert (merged["raters"], merged["questions"][question]["rated"]) == (["test run"], 1)
 
 
 def test_preferences_merge_by_agreement_or_majority(cli, study):
@@ -102,6 +61,92 @@ def test_another_study_or_a_rater_given_twice_is_refused(cli, study):
     assert cli("study", "merge", key, first, again).is_refusal("twice")
     assert cli("study", "merge", other_key, first).is_refusal("another study")
     assert cli("study", "merge", first, key).is_refusal("not a study's key")
+
+
+def merged(cli, *arguments):
+    outcome = cli("study", "merge", *arguments, "--format", "json")
+    return json.loads(outcome.stdout), outcome.stderr
+
+
+def only_first(key, rater, count):
+    first = json.loads(key.read_text())["items"][:count]
+    return rate(key, rater, lambda item: prefers("written")(item) if item in first else {})
+
+
+@pytest.mark.parametrize("rule", ["agreement", "majority"])
+def test_a_lone_answer_is_no_agreement(cli, study, rule):
+    _, key = study()
+    files = only_first(key, "ann", 8), only_first(key, "bo", 3)
+    result, warnings = merged(cli, key, *files, "--rule", rule)
+    assert (result["questions"]["informative"]["rated"], result["left_out"]["informative"]) == (3, 5)
+    assert [counts["informative"] for counts in result["answered"].values()] == [8, 3]
+    assert "bo finished 3 of 8 items; left: 4, 5, 6, 7, 8" in warnings
+    assert "left out: 5" in warnings
+    assert merged(cli, key, *files, "--min-raters", 1)[0]["questions"]["informative"]["rated"] == 8
+    assert cli("study", "merge", key, *files, "--min-raters", 3).is_refusal("--min-raters")
+
+
+def test_an_empty_file_is_no_rater(cli, study):
+    _, key = study()
+    full, empty = only_first(key, "ann", 8), only_first(key, "bo", 0)
+    outcome = cli("study", "merge", key, full, empty)
+    assert "bo.json has no answers" in outcome.stderr
+    assert "1 rater, 8 items: one person's answers" in outcome.stdout
+    assert cli("study", "merge", key, empty).is_refusal("has an answer")
+
+
+def test_ties_are_counted_and_their_rule_is_stated(cli, study):
+    _, key = study("consistency", count=2)
+    files = rate(key, "ann", lambda _: {"consistent": "yes"}), rate(key, "bo", lambda _: {"consistent": "no"})
+    table = " ".join(cli("study", "merge", key, *files).stdout.split())
+    for part in ("written 0.0%", "undecided 4", "answers by bo 4", "a tie, is undecided and counts as not consistent"):
+        assert part in table
+
+
+def test_a_copy_under_another_name_gets_a_warning(cli, study):
+    _, key = study(count=20)
+    assert "may be a copy" in merged(cli, key, only_first(key, "ann", 20), only_first(key, "bo", 20))[1]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "warning"),
+    [
+        ("A boat left.<n>It sank.", "markers such as <n> (2 of 2"),
+        ("A boat left , and sank .", "tokenized"),
+        ("a boat left.", "no capital letters"),
+        ("**Boat**: it left.", "Markdown"),
+        ("Here is a short summary: A boat left.", "lead-in"),
+        ('"It left . . . at 3 < 4," the U.S. boat\'s owner said.', None),
+    ],
+)
+def test_the_organizer_is_told_of_what_unblinds_a_system(cli, tmp_path, monkeypatch, theirs, warning):
+    monkeypatch.chdir(tmp_path)
+    for name, line in (("x.source", "The boat left."), ("ours", "A boat left."), ("theirs", theirs), ("same", theirs)):
+        (tmp_path / name).write_text(f"{line}\n" * 2)
+
+    def warnings(*systems):
+        outcome = cli("study", "create", "x.source", *systems, "--references", "ours", "-o", f"{systems[0]}.html")
+        return [line for line in outcome.stderr.splitlines() if line.startswith("warning")]
+
+    assert ["theirs has" in line and warning in line for line in warnings("ours", "theirs")] == [True] * bool(warning)
+    assert warnings("same", "theirs") == []
+
+
+@pytest.mark.parametrize("output", [".", ".."])
+def test_a_folder_is_no_page(cli, sample, output):
+    assert cli("study", "create", sample / "test.source", sample / "test.target", "-o", output).is_refusal("folder")
+
+
+def test_a_page_made_anew_keeps_its_study_and_no_other_key_is_replaced(cli, study, tmp_path):
+    page, key = study("consistency", count=3)
+    # Other supports, as an earlier version found them, gave the same items another id.
+    key.write_text(json.dumps(json.loads(key.read_text()) | {"study": "0123456789ab"}))
+    study("consistency", count=3)
+    assert json.loads(key.read_text())["study"] == "0123456789ab"
+    assert "0123456789ab" in page.read_text()
+    other = "study", "create", tmp_path / "stories.source", tmp_path / "short", "--task", "consistency", "-o", page
+    assert cli(*other).is_refusal("another study's key")
+    assert cli(*other, "--key", tmp_path / "stories").is_refusal("no study's key")
 
 
 @given(st.lists(st.lists(st.sampled_from("abc"), max_size=4), max_size=12))

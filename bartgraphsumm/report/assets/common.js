@@ -1,6 +1,8 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const colourOf = (number) => ({ "data-colour": number % 8 });
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
 // Children that are strings become text nodes, so no data is ever read as markup.
 function make(tag, attributes, ...children) {
@@ -25,6 +27,9 @@ function pieces(characters, start, end, ranges) {
   }));
 }
 
-function reveal(element, container) {
-  if (element) container.scrollTop = element.offsetTop - container.clientHeight / 4;
+// Scrolls one pane and nothing around it, and leaves room for a heading that sticks to its top.
+function reveal(element, pane) {
+  const top = element.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  const spare = pane.clientHeight - element.offsetHeight;
+  pane.scrollTop += top - Math.max(44, Math.min(pane.clientHeight / 3, spare / 2));
 }

@@ -1,83 +1,185 @@
-const SIDES = { A: "Summary A", B: "Summary B", neither: "Neither" };
-const QUESTIONS = {
-  pairwise: {
-    informative: ["More informative", "Which summary better gives the story's main points, with less that is beside the point?", SIDES],
-    coherent: ["More coherent", "Which summary is better organized, and easier to follow from sentence to sentence?", SIDES],
-  },
-  consistency: {
-    consistent: ["Factually consistent", "Do the articles support all that the highlighted sentence says, including who said or reported it?", { yes: "Yes", no: "No" }],
-  },
-}[data.task];
-const storageKey = `bartgraphsumm-ratings-${data.study}`;
-const state = { rater: "", at: 0, answers: data.items.map(() => ({})) };
-let canStore = true;
+// The address names the screen: an item's number, "end", or nothing for the instructions. The tab knows its rater.
+const ITEMS = data.items.length;
+const MOST_RUNS_NAMED = 6;
+const isDone = (given) => Object.keys(QUESTIONS).every((name) => name in given);
+const unrated = (answers) => answers.flatMap((given, at) => (isDone(given) ? [] : [at + 1]));
+const linkTo = (number, text = String(number)) => make("a", { href: `#${number}` }, text);
+let rater = inTab.get(STUDY_KEY) ? new Rater(inTab.get(STUDY_KEY)) : null;
+let screen;
 
-// A browser may forbid storage to local files.
-function withStorage(use) {
-  try {
-    use();
-  } catch {
-    canStore = false;
+// As in "items 3, 7–9", each a link.
+function itemLinks(numbers, most = MOST_RUNS_NAMED) {
+  const runs = [];
+  for (const number of numbers) {
+    if (runs.at(-1)?.last === number - 1) runs.at(-1).last = number;
+    else runs.push({ first: number, last: number });
   }
+  const links = runs.slice(0, most).flatMap(({ first, last }) => [", ", linkTo(first, first === last ? `${first}` : `${first}–${last}`)]);
+  return [numbers.length === 1 ? "item " : "items ", ...links.slice(1), runs.length > most ? " and more" : ""];
 }
 
-function remember() {
-  withStorage(() => localStorage.setItem(storageKey, JSON.stringify(state)));
-  const done = state.answers.filter((answers) => Object.keys(QUESTIONS).every((name) => name in answers)).length;
-  Object.assign(byId("progress"), { max: data.items.length, value: done });
-  byId("status").textContent = `Item ${state.at + 1} of ${data.items.length} · ${done} rated` +
-    (canStore ? "" : " · This browser forgets ratings on a reload, so save before you leave.");
+function notify(isWarning, ...content) {
+  byId("notice").replaceChildren(...content);
+  byId("notice").classList.toggle("warning", isWarning);
+  byId("notice").hidden = false;
 }
 
-const card = (title, content, kind = null) => make("section", { class: kind }, make("h2", {}, title), make("div", { class: "prose" }, content));
-
-function article(text, number, supports) {
-  const characters = Array.from(text);
-  const parts = pieces(characters, 0, characters.length, supports.filter((place) => place.document === number));
-  const spans = parts.map((piece) => make("span", { class: piece.ranges.length ? "support" : null }, piece.text));
-  return make("p", { style: "white-space: pre-line" }, make("b", {}, `Article ${number + 1}\n`), spans);
-}
-
-function texts(item) {
-  if (data.task === "pairwise") return [card("Reference", item.reference, "whole"), card(SIDES.A, item.A), card(SIDES.B, item.B)];
-  const sentences = item.summary.flatMap((text, at) => [make("span", { class: at === item.sentence ? "support" : null }, text), " "]);
-  return [card("Summary", sentences), card("Articles", data.documents[item.cluster].map((text, number) => article(text, number, item.supports)))];
-}
-
-function question([name, [title, help, choices]]) {
-  const choice = ([value, label]) => {
-    const onchange = () => {
-      state.answers[state.at][name] = value;
-      remember();
-    };
-    return make("label", {}, make("input", { type: "radio", name, value, onchange, checked: state.answers[state.at][name] === value ? "" : null }), ` ${label}`);
+function drawWelcome() {
+  const goOn = (each) => {
+    const rated = ITEMS - unrated(each.answers()).length;
+    return make("button", { onclick: () => start(each) }, `Go on as ${each.name}`, make("span", { class: "soft" }, ` · ${rated} of ${ITEMS}`));
   };
-  return make("fieldset", {}, make("legend", {}, title), make("p", {}, help), Object.entries(choices).map(choice));
+  byId("known").replaceChildren(...Rater.all().map(goOn));
+  byId("nameless").hidden = Boolean(oldRecord().rater) || !hasAny(oldRecord().answers);
 }
 
-function show(at) {
-  state.at = at;
-  byId("texts").replaceChildren(...texts(data.items[at]));
-  for (const section of byId("texts").children) reveal(section.querySelector(".support"), section);
-  byId("questions").replaceChildren(...Object.entries(QUESTIONS).map(question));
-  byId("previous").disabled = at === 0;
-  byId("next").disabled = at === data.items.length - 1;
-  remember();
+function drawEnding(answers) {
+  const left = unrated(answers);
+  if (left.length) {
+    byId("outcome").textContent = `${counted(left.length, "item")} left to rate`;
+    byId("advice").replaceChildren("Still without all answers: ", ...itemLinks(left), ".");
+    byId("last-step").replaceChildren(make("button", { class: "primary", onclick: () => go(left[0]) }, `Go to item ${left[0]}`));
+  } else if (rater.isSaved) {
+    byId("outcome").textContent = "All done. Thank you!";
+    byId("advice").replaceChildren("Send ", make("b", {}, rater.fileName), ", from your downloads, to the organizer.");
+    byId("last-step").replaceChildren();
+  } else {
+    byId("outcome").textContent = "Every item is rated";
+    byId("advice").replaceChildren("One step is left: your latest answers are not in a file yet.");
+    byId("last-step").replaceChildren(make("button", { class: "primary", onclick: save }, "Download my ratings"));
+  }
+  byId("all-items").replaceChildren(...answers.map((given, at) => {
+    const label = `Item ${at + 1}, ${isDone(given) ? "rated" : "not rated"}`;
+    return make("a", { href: `#${at + 1}`, class: isDone(given) ? "done" : null, "aria-label": label }, String(at + 1));
+  }));
 }
 
-byId("save").onclick = () => {
-  byId("rater").setCustomValidity(state.rater ? "" : "Type your name, so that the raters' files can be told apart.");
+function drawProgress(answers) {
+  const left = unrated(answers);
+  const status = [make("a", { href: "#end", title: "All items" }, `${ITEMS - left.length} rated`)];
+  if (screen !== "end") {
+    const reached = Math.max(screen, answers.findLastIndex(isDone) + 1);
+    const skipped = left.filter((number) => number < reached && number !== screen);
+    status.unshift(`Item ${screen} of ${ITEMS} · `);
+    if (skipped.length) status.push(" ", make("span", { class: "skipped" }, "Skipped: ", itemLinks(skipped, 3)));
+  }
+  byId("status").replaceChildren(...status);
+  Object.assign(byId("progress"), { max: ITEMS, value: ITEMS - left.length });
+  byId("next").disabled = screen === "end";
+  byId("next").classList.toggle("primary", screen !== "end" && isDone(answers[screen - 1]));
+}
+
+// All that depends on the answers, which another tab may have changed.
+function refresh() {
+  byId("forgetful").hidden = !inBrowser.refused.size;
+  if (screen === "") return drawWelcome();
+  const answers = rater.answers();
+  if (screen === "end") drawEnding(answers);
+  else showAnswers(answers[screen - 1]);
+  drawProgress(answers);
+}
+
+function screenInAddress() {
+  const name = rater ? location.hash.slice(1) : "";
+  if (name === "end") return name;
+  return (Number(name) - 1) in data.items ? Number(name) : "";
+}
+
+function route() {
+  if (screen === screenInAddress()) return;
+  screen = screenInAddress();
+  const isItem = typeof screen === "number";
+  byId("welcome").hidden = screen !== "";
+  byId("item").hidden = !isItem;
+  byId("ending").hidden = screen !== "end";
+  byId("menu").hidden = byId("pager").hidden = screen === "";
+  byId("notice").hidden = true;
+  byId("rater").value = byId("change-rater").textContent = rater?.name ?? "";
+  if (isItem) {
+    // The questions come first, since they decide how much room the texts have.
+    drawQuestions(data.items[screen - 1], answer);
+    drawTexts(data.items[screen - 1]);
+  }
+  refresh();
+}
+
+function go(name) {
+  location.hash = name;
+  route();
+}
+
+function answer(question, value) {
+  rater.answer(screen - 1, question, value);
+  byId("notice").hidden = true;
+  refresh();
+}
+
+function start(who) {
+  rater = who;
+  inTab.set(STUDY_KEY, rater.name);
+  go(unrated(rater.answers())[0] ?? "end");
+}
+
+function save() {
+  const answers = rater.answers();
+  const left = unrated(answers);
+  if (!hasAny(answers)) return notify(true, "There is nothing to save yet.");
+  rater.save();
+  if (left.length) return notify(true, `Saved ${rater.fileName}, but it is not complete. Left to rate: `, ...itemLinks(left), ".");
+  go("end");
+  refresh();
+}
+
+function isOwnFile(saved) {
+  const isPossible = (given) => Object.entries(given).every(([name, value]) => Object.keys(QUESTIONS[name].choices).includes(value));
+  return saved.study === data.study && saved.format === data.format && tidyName(saved.rater) && saved.answers.length === ITEMS && saved.answers.every(isPossible);
+}
+
+async function load(file) {
+  const saved = await file.text().then(JSON.parse).then((content) => isOwnFile(content) && content).catch(() => null);
+  if (!saved) return notify(true, `${file.name} does not hold ratings of this study.`);
+  const owner = new Rater(saved.rater);
+  owner.adopt(saved.answers);
+  start(owner);
+  notify(false, `Added the answers in ${file.name}. Those already in this browser stay as they were.`);
+}
+
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  const who = new Rater(byId("rater").value);
+  byId("rater").setCustomValidity(who.name ? "" : "Type your name, so that the raters' files can be told apart.");
   if (!byId("rater").reportValidity()) return;
-  const ratings = { format: data.format, study: data.study, rater: state.rater, answers: state.answers };
-  const href = URL.createObjectURL(new Blob([JSON.stringify(ratings)], { type: "application/json" }));
-  make("a", { href, download: `ratings-${state.rater.replace(/\W+/g, "-")}.json` }).click();
+  if (byId("claim-nameless").checked && !oldRecord().rater) inBrowser.set(STUDY_KEY, { ...oldRecord(), rater: who.name });
+  start(who);
 };
-byId("rater").oninput = () => {
-  state.rater = byId("rater").value.trim();
-  remember();
+byId("rater").oninput = () => byId("rater").setCustomValidity("");
+byId("load").onchange = async ({ target }) => {
+  if (target.files.length) await load(target.files[0]);
+  target.value = "";
 };
-byId("previous").onclick = () => show(state.at - 1);
-byId("next").onclick = () => show(state.at + 1);
-withStorage(() => Object.assign(state, JSON.parse(localStorage.getItem(storageKey))));
-byId("rater").value = state.rater;
-show(state.at);
+byId("save").onclick = save;
+byId("show-instructions").onclick = () => go("");
+byId("change-rater").onclick = () => {
+  go("");
+  byId("rater").select();
+  byId("rater").focus();
+};
+byId("previous").onclick = () => go(screen === "end" ? ITEMS : screen - 1 || "");
+byId("next").onclick = () => go(screen === ITEMS ? "end" : screen + 1);
+document.addEventListener("keydown", (event) => {
+  if (byId("item").hidden || hasModifier(event) || event.repeat) return;
+  const choice = /^\d$/.test(event.key) && byId("questions").querySelector(`[aria-keyshortcuts="${event.key}"]`);
+  if (choice) {
+    choice.focus();
+    choice.click();
+  } else if (event.key === "Enter" && !event.target.matches("button, a")) {
+    event.preventDefault();
+    byId("next").click();
+  }
+});
+window.addEventListener("beforeunload", (event) => {
+  if (inBrowser.refused.size && !rater.isSaved) event.preventDefault();
+});
+window.onstorage = refresh;
+window.onhashchange = route;
+route();

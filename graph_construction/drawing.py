@@ -47,7 +47,7 @@ class _Branch:
 
 
 def draw(graph: Graph, background: str | None = "white") -> str:
-    """The SVG text. Each edge is a `<g class="edge">` with `data-document`, `data-start` and its sentence as a tip."""
+    """The SVG text. Each edge is a `<g class="edge">` with its place as `data-` attributes, and its sentence."""
     branches = list(_laid_out(graph))
     documents = sorted({edge.document for edge in graph.edges})
     last_column = max((branch.depth for branch in branches), default=0)
@@ -128,7 +128,7 @@ def _edge(parent: _Branch, child: _Branch, edge: Edge) -> str:
     arrow = f"M{right - 9} {y - 5}l8 5l-8 5" if edge.object == child.name else f"M{left + 27} {y - 5}l-8 5l8 5"
     lines = _label_lines(f"{edge.document + 1} · {edge.predicate}", _PREDICATE_CHARACTERS)
     label = "".join(f'<text x="{left + 32}" y="{y - 6 + 20 * at}">{line}</text>' for at, line in enumerate(lines))
-    place = f'data-document="{edge.document}" data-start="{edge.start}"'
+    place = f'data-document="{edge.document}" data-start="{edge.start}" data-end="{edge.end}"'
     path = f'<path d="M{left} {top}h14V{y}H{right}{arrow}"/>'
     return f'<g class="edge" {place} {_colour(edge.document)}><title>{_escaped(edge.sentence)}</title>{path}{label}</g>'
 

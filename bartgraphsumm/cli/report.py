@@ -15,6 +15,7 @@ from bartgraphsumm.runtime.settings import require_choice
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
     from bartgraphsumm.corpus.corpora import Corpus
+    from bartgraphsumm.summarize.summary import Summary
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,10 @@ def report(
     output: Annotated[Path | None, Option("--output", "-o", metavar="PAGE.html", help="The page to write.")] = None,
     evidence: Annotated[Path | None, Option(metavar="FILE.json", help="Write the same evidence as JSON.")] = None,
     references: References = None,
-    model: Annotated[str | None, Option(help="Show what this model reads, for summaries that do not say so.")] = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="[NAME=]MODEL", help="The model that wrote a system's summaries: show what it reads."),
+    ] = None,
     check: options.Check = False,
     nli_model: options.NliModel = None,
     graphs: Annotated[bool, Option(help="Build and show each cluster's graph.")] = True,
@@ -60,8 +64,9 @@ def report(
     systems = {name: with_readings(texts[name], clusters, path) for name, path in files.items()}
     chosen = chosen_clusters(len(clusters), sample, seed)
     checker = nli_model or (CHECK_MODEL if check else None)
+    written_by_model, model = _system_of_model(model, systems) if model else (None, None)
     reader = System.from_options(model=model) if model else None
-    Report(corpus, systems, groups, reader, graphs, checker).write(chosen, output, evidence)
+    Report(corpus, systems, groups, reader, graphs, checker, written_by_model).write(chosen, output, evidence)
 
 
 @study.command()
@@ -105,6 +110,19 @@ def merge(
     require_choice("--format", form, (*FORMS, "json"))
     merged = merge_ratings(key, ratings, rule, min_raters)
     print(json.dumps(merged, indent=2) if form == "json" else render(rating_rows(merged), form, rating_notes(merged)))
+
+
+def _system_of_model(argument: str, systems: dict[str, list["Summary"]]) -> tuple[str | None, str]:
+    """The system and the model of `--model [NAME=]MODEL`. Without a name, it is the first that needs a model."""
+    name, separator, model = argument.partition("=")
+    if separator and name in systems:
+        return name, model
+    if separator and not Path(argument).exists():
+        raise InputError(f"--model names the system {name!r}, but the systems are {', '.join(systems)}")
+    silent = [name for name, summaries in systems.items() if any(summary.read is None for summary in summaries)]
+    if len(silent) > 1:
+        logger.warning("The model is taken to have written %s alone; for another, give --model NAME=MODEL", silent[0])
+    return next(iter(silent), None), argument
 
 
 def _files_of(summaries: list[str]) -> dict[str, Path]:

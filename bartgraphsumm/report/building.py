@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -16,8 +16,10 @@ from bartgraphsumm.evaluation import Scores, rouge, significance
 from bartgraphsumm.faithfulness.checker import Checker
 from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.faithfulness.evidence import source_sentences
+from bartgraphsumm.report.copied import copies_unread_text, with_copies_from_supports
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.report.reading import Reading, ShownCluster
+from bartgraphsumm.report.titles import title_of
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.progress import track
@@ -25,7 +27,7 @@ from bartgraphsumm.runtime.settings import require_integer
 from bartgraphsumm.summarize.summary import Candidate, Summary
 from bartgraphsumm.summarize.system import System
 from bartgraphsumm.summarize.writing import Written
-from graph_construction import AnnotatedDocument, Graph, GraphSettings, annotate, graph_from_annotations
+from graph_construction import AnnotatedDocument, GraphSettings, annotate, graph_from_annotations
 from graph_construction.drawing import draw
 from graph_construction.english.parsing import is_installed
 
@@ -49,7 +51,8 @@ def chosen_clusters(count: int, sample: int | None, seed: int) -> Sequence[int]:
 class Report:
     """`systems` has a summary, and `references` a group, for each of the corpus's clusters.
 
-    `reader` wrote the summaries that do not say what was read, so its plan for their cluster says that.
+    `reader` wrote the summaries of the system `written_by_reader`. Where one does not say what was read, the
+    reader's plan for its cluster says that.
     """
 
     corpus: Corpus
@@ -58,15 +61,21 @@ class Report:
     reader: System | None = None
     has_graphs: bool = True
     nli_model: str | None = None
+    written_by_reader: str | None = None
+    # The clusters whose summaries belie the reader's plan.
+    _misread: list[str] = field(default_factory=list, init=False)
 
     def write(self, chosen: Sequence[int], page: Path | None, evidence: Path | None) -> None:
-        clusters, pictures = [], []
+        clusters, pictures, why_no_graphs = [], [], None
         for index, cluster, stored in track(self._clusters(set(chosen)), "Finding evidence", len(chosen)):
             # The offsets of stored annotations hold only in their own text.
             shown = ShownCluster(cluster, clean=stored is None and (self.reader is None or self.reader.cleans))
             clusters.append(self._record(index, cluster, shown))
-            graph = None if cluster.screenplay or not page else self._graph(list(shown.texts.values()), stored)
-            pictures.append(draw(graph, background=None) if graph and graph.edges else None)
+            wants_graph = page and self.has_graphs and not cluster.screenplay
+            if wants_graph and stored is None:
+                why_no_graphs = self._parser_fault
+            pictures.append(self._picture(shown, stored) if wants_graph and not why_no_graphs else None)
+        self._warn_of_misreading()
         data = {
             "format": FORMAT_VERSION,
             "systems": list(self.systems),
@@ -79,7 +88,8 @@ class Report:
             with open_output(evidence) as stream:
                 print(json.dumps(data), file=stream)
         if page:
-            write_page("report", ", ".join(self.systems), data | {"graphs": pictures}, page)
+            graphs = {"graphs": pictures, "has_graphs": self.has_graphs, "why_no_graphs": why_no_graphs}
+            write_page("report", ", ".join(self.systems), data | graphs, page)
 
     def _clusters(self, chosen: set[int]) -> Iterator[tuple[int, Cluster, list[AnnotatedDocument] | None]]:
         """With their annotations, where the corpus is the output of `annotate`."""
@@ -92,43 +102,53 @@ class Report:
 
     def _record(self, index: int, cluster: Cluster, shown: ShownCluster) -> dict[str, Any]:
         documents = list(shown.texts.values())
-        sources = self._checker.sources(documents, is_screenplay=bool(cluster.screenplay))
-        readings = {name: shown.reading_of(summary) for name, summary in self._summaries(index, cluster).items()}
-        summaries = {
-            name: {
-                "sentences": list(map(asdict, self._checker.findings(sources, self.systems[name][index].text))),
-                "scores": self._example_scores(name, index),
-                "reading": asdict(reading) if reading else None,
-            }
-            for name, reading in readings.items()
-        }
+        summaries = {name: self._summary_record(name, index, cluster, shown) for name in self.systems}
         # The cluster's own as_text, as_graph and scenes are those of the first system that has any.
-        first = next(filter(None, readings.values()), Reading(scenes=shown.scenes()))
+        readings = (summary["reading"] for summary in summaries.values())
         return {
             "id": cluster.id,
+            "title": title_of(cluster, self.corpus.paths) if cluster.screenplay else None,
+            "cast": shown.cast,
             "documents": documents,
             "names": shown.names,
-            **asdict(first),
+            **next(filter(None, readings), asdict(Reading(scenes=shown.scenes()))),
             "sentences": [asdict(place) for place in source_sentences(documents)],
             "summaries": summaries,
             "references": self.references[index] if self.references else [],
         }
 
-    def _summaries(self, index: int, cluster: Cluster) -> dict[str, Summary]:
-        summaries = {name: each[index] for name, each in self.systems.items()}
-        silent = [name for name, summary in summaries.items() if summary.read is None]
-        if self.reader and silent:
-            planned = Written(self.reader.plan(cluster), [Candidate("")]).summary()
-            summaries |= {name: replace(planned, text=summaries[name].text) for name in silent}
-        return summaries
+    def _summary_record(self, name: str, index: int, cluster: Cluster, shown: ShownCluster) -> dict[str, Any]:
+        documents, summary = list(shown.texts.values()), self.systems[name][index]
+        sources = self._checker.sources(documents, is_screenplay=bool(cluster.screenplay))
+        findings = self._checker.findings(sources, summary.text)
+        reading, read_by = shown.reading_of(summary), None
+        if reading is None and self.reader and name == self.written_by_reader:
+            planned = shown.reading_of(Written(self.reader.plan(cluster), [Candidate("")]).summary())
+            if planned and any(copies_unread_text(finding, documents, planned) for finding in findings):
+                self._misread.append(cluster.id)
+            else:
+                reading, read_by = planned, self.reader.name
+        return {
+            "sentences": [asdict(with_copies_from_supports(finding, documents, reading)) for finding in findings],
+            "scores": self._example_scores(name, index),
+            "reading": asdict(reading) if reading else None,
+            "read_by": read_by,
+        }
 
-    def _graph(self, documents: list[str], stored: list[AnnotatedDocument] | None) -> Graph | None:
-        if not self.has_graphs:
-            return None
-        if stored is None and not self._can_parse:
-            return None
-        annotations = annotate(documents, self._graph_settings) if stored is None else stored
-        return graph_from_annotations(annotations, self._graph_settings) if annotations else None
+    def _warn_of_misreading(self) -> None:
+        if self._misread:
+            logger.warning(
+                "%s copies text that the model would not read, so what it read is not shown for %d of the clusters, "
+                "such as %s. Summaries from `summarize --json` say what was read",
+                self.written_by_reader,
+                len(self._misread),
+                self._misread[0],
+            )
+
+    def _picture(self, shown: ShownCluster, stored: list[AnnotatedDocument] | None) -> str | None:
+        annotations = annotate(list(shown.texts.values()), self._graph_settings) if stored is None else stored
+        graph = graph_from_annotations(annotations, self._graph_settings) if annotations else None
+        return draw(graph, background=None) if graph and graph.edges else None
 
     def _example_scores(self, name: str, index: int) -> dict[str, float] | None:
         if not self._scores:
@@ -158,14 +178,14 @@ class Report:
         return GraphSettings()
 
     @cached_property
-    def _can_parse(self) -> bool:
+    def _parser_fault(self) -> str | None:
+        """Why no graph can be built, which is also given once as a warning."""
         settings = self._graph_settings
-        if settings.backend == "spacy" and not is_installed(settings.pipeline):
-            logger.warning(
-                "The page has no graphs; for them, run `bartgraphsumm setup --pipeline %s`", settings.pipeline
-            )
-            return False
-        return True
+        if settings.backend != "spacy" or is_installed(settings.pipeline):
+            return None
+        fault = f"The page has no graphs; for them, run `bartgraphsumm setup --pipeline {settings.pipeline}`"
+        logger.warning("%s", fault)
+        return fault
 
     @cached_property
     def _checker(self) -> Checker:

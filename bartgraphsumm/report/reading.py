@@ -1,11 +1,13 @@
 """What a summary says was read, as places in the documents that a page shows."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.faithfulness.checker import checked_texts
+from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.summarize.summary import Span, Summary
 from bartgraphsumm.text.alignment import carry_over
@@ -16,6 +18,7 @@ from bartgraphsumm.text.places import Place
 class Scene:
     """`kept` is the share of its characters that was read, or None if that is not known."""
 
+    number: int
     title: str
     start: int
     length: int
@@ -27,6 +30,9 @@ class Reading:
     as_text: list[Place] = field(default_factory=list)
     as_graph: list[Place] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
+
+    def has_any_of(self, place: Place) -> bool:
+        return any(map(place.overlaps, (*self.as_text, *self.as_graph)))
 
 
 class ShownCluster:
@@ -41,6 +47,12 @@ class ShownCluster:
     def names(self) -> list[str]:
         names = self._cluster.document_names or [self._cluster.id]
         return [names[number] for number in self.texts]
+
+    @property
+    def cast(self) -> list[dict[str, str]]:
+        """The most important first."""
+        characters = cast_of(self._cluster.screenplay) if self._cluster.screenplay else []
+        return [{"name": each.name, "description": each.description} for each in characters]
 
     def reading_of(self, summary: Summary) -> Reading | None:
         """None if the summary does not say what was read."""
@@ -57,14 +69,13 @@ class ShownCluster:
             # With the space or the line break after it.
             is_read[place.start : place.end + 1] = b"\1" * (place.end + 1 - place.start)
         scenes = []
-        for _, group in groupby(
+        for scene, group in groupby(
             zip(self._script.passages, self._script.places, strict=True), lambda pair: pair[0].scene
         ):
-            passages, places = zip(*group, strict=True)
-            title = passages[0].text if passages[0].is_heading else "Opening"
+            places = [place for _, place in group]
             start, end = places[0].start, places[-1].end + 1
-            kept = None if read is None else round(is_read.count(1, start, end) / (end - start), 2)
-            scenes.append(Scene(title, start, end - start, kept))
+            kept = None if read is None else math.ceil(100 * is_read.count(1, start, end) / (end - start)) / 100
+            scenes.append(Scene(scene.number, scene.heading or str(scene), start, end - start, kept))
         return scenes
 
     def _places_of(self, spans: Sequence[Span]) -> list[Place]:

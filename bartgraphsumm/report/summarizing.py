@@ -36,6 +36,7 @@ def summarize_and_report(job: Job, corpus: Corpus, page: Path, nli_model: str | 
         {job.system.name: summaries},
         references if all(references) else None,
         reader=job.system,
+        written_by_reader=job.system.name,
         nli_model=nli_model,
     )
     report.write(range(count), page, None)

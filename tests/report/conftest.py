@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bartgraphsumm.cli import main
+
 DESKTOP = {"viewport": {"width": 1200, "height": 600}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 # Generous, for a busy machine. Only a failing test waits so long.
@@ -44,6 +46,25 @@ def visit(browser):
     for context in contexts.values():
         context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="package")
+def reported(tmp_path_factory):
+    """Runs `report` in a new folder that has these files, and returns the page. For pages that many tests share."""
+
+    def run(files, *arguments):
+        folder = tmp_path_factory.mktemp("report")
+        for name, text in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(folder)
+            with pytest.raises(SystemExit) as stop:
+                main(["report", *map(str, arguments), "-o", "page.html"])
+        assert not stop.value.code
+        return folder / "page.html"
+
+    return run
 
 
 @pytest.fixture

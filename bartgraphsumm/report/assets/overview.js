@@ -1,17 +1,22 @@
-const METRICS = { rouge1: "ROUGE-1", rouge2: "ROUGE-2", rougeL: "ROUGE-L", rougeLsum: "ROUGE-Lsum" };
 const hasScores = Object.keys(data.scores).length > 0;
-const isDoubted = (claim) => (claim.verdict ? claim.verdict !== "supported" : claim.marks.length > 0 || !claim.supports.length);
-const summaryText = (summary) => summary.sentences.map((claim) => claim.text).join(" ");
-const order = { column: 0, direction: 1 };
-let listed = data.clusters.map((_, index) => index);
+const metric = () => (Object.hasOwn(METRICS, address.score) ? address.score : "rouge1");
+const summaryText = (each) => each.sentences.map((claim) => claim.text).join(" ");
+// The clusters' indices, as searched and sorted.
+let listed = [];
 let searchable;
+
+// So that what a keyboard types finds what a typesetter set.
+function plain(text) {
+  const letters = text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase();
+  return letters.replace(/[‘’‚ʼ′`]/g, "'").replace(/[“”„«»]|''/g, '"').replace(/[\p{Pd}−]+/gu, "-").replace(/\s+/g, " ");
+}
 
 function drawScores() {
   const row = (name) => {
     const scores = data.scores[name];
-    const cell = (metric) => {
-      const [low, high] = scores.intervals[metric].f1;
-      const figure = scores[metric].f1.toFixed(2) + (scores.p_values[metric] < 0.05 ? "*" : "");
+    const cell = (key) => {
+      const [low, high] = scores.intervals[key].f1;
+      const figure = scores[key].f1.toFixed(2) + (scores.p_values[key] < 0.05 ? "*" : "");
       return make("td", {}, figure, make("span", { class: "soft" }, ` ±${((high - low) / 2).toFixed(1)}`));
     };
     return make("tr", {}, make("td", {}, name), Object.keys(METRICS).map(cell));
@@ -25,53 +30,66 @@ function drawScores() {
 
 function clusterColumns() {
   const [first, ...others] = data.systems;
-  const score = (index, name) => data.clusters[index].summaries[name].scores[byId("metric").value];
+  const score = (index, name) => data.clusters[index].summaries[name].scores[metric()];
   const doubts = (index) => Object.values(data.clusters[index].summaries).flatMap((each) => each.sentences).filter(isDoubted).length;
-  const scored = [
-    ...data.systems.map((name) => ({ name, value: (index) => score(index, name), show: (value) => value.toFixed(1) })),
-    ...others.map((name) => ({
-      name: others.length > 1 ? `Δ ${name}` : "Difference",
-      value: (index) => score(index, name) - score(index, first),
-      show: (value) => (value > 0 ? "+" : "") + value.toFixed(1),
-    })),
-  ];
+  const link = (index) => make("a", { href: linkWith(clusterAt(index)), "data-index": index }, data.clusters[index].title ?? data.clusters[index].id);
+  const own = (name) => ({ key: `score:${name}`, name, note: METRICS[metric()], value: (index) => score(index, name), show: (value) => value.toFixed(1) });
+  const difference = (name) => ({
+    key: `difference:${name}`,
+    name: "Difference",
+    note: `${name} − ${first}`,
+    value: (index) => score(index, name) - score(index, first),
+    show: (value) => (value > 0 ? "+" : "") + value.toFixed(1),
+  });
   return [
-    { name: "Cluster", value: (index) => index, show: (index) => make("a", { href: `#${index + 1}` }, data.clusters[index].id) },
-    ...(hasScores ? scored : []),
-    { name: "Marked sentences", value: doubts, show: String },
+    { key: "cluster", name: "Cluster", note: "", value: (index) => index, show: link },
+    ...(hasScores ? [...data.systems.map(own), ...others.map(difference)] : []),
+    { key: "doubts", name: "Marked sentences", note: others.length ? "of all systems" : "", value: doubts, show: String },
   ];
+}
+
+// In the address, a minus before a column's key sorts downward.
+function sorting(columns) {
+  const column = columns.find(({ key }) => [key, `-${key}`].includes(address.sort)) ?? columns[0];
+  return { column, isDownward: address.sort === `-${column.key}` };
+}
+
+function listClusters() {
+  const query = plain(address.search ?? "").trim();
+  const textsOf = (each) => [each.id, each.title, ...each.names, ...each.documents, ...each.references, ...Object.values(each.summaries).map(summaryText)];
+  if (query) searchable ??= data.clusters.map((each) => plain(textsOf(each).join(" ")));
+  const { column, isDownward } = sorting(clusterColumns());
+  listed = [...data.clusters.keys()].filter((index) => !query || searchable[index].includes(query));
+  listed.sort((a, b) => (isDownward ? -1 : 1) * (column.value(a) - column.value(b)));
 }
 
 function drawClusters() {
   const columns = clusterColumns();
-  const query = byId("search").value.trim().toLowerCase();
-  const textOf = (cluster) => [cluster.id, ...cluster.documents, ...Object.values(cluster.summaries).map(summaryText)];
-  if (query) searchable ??= data.clusters.map((cluster) => textOf(cluster).join("\n").toLowerCase());
-  const { value } = columns[order.column];
-  listed = data.clusters.map((_, index) => index).filter((index) => !query || searchable[index].includes(query));
-  listed.sort((a, b) => order.direction * (value(a) - value(b)));
-
+  const sorted = sorting(columns);
   const heading = (column, at) => {
+    const isSorted = column === sorted.column;
     const onclick = () => {
-      Object.assign(order, { column: at, direction: order.column === at ? -order.direction : -1 });
-      drawClusters();
+      adjust({ sort: isSorted && sorted.isDownward ? column.key : `-${column.key}` });
       byId("clusters").querySelectorAll("th button")[at].focus();
     };
-    const sorted = at === order.column ? (order.direction > 0 ? "ascending" : "descending") : null;
-    return make("th", { "aria-sort": sorted }, make("button", { onclick }, column.name));
+    const direction = sorted.isDownward ? "descending" : "ascending";
+    const button = make("button", { onclick }, make("strong", {}, column.name), " ", make("span", { class: "soft" }, column.note));
+    return make("th", { "aria-sort": isSorted ? direction : null }, button);
   };
   const row = (index) => {
-    const opening = Array.from(summaryText(data.clusters[index].summaries[data.systems[0]]));
+    const opening = Array.from(summaryText(data.clusters[index].summaries[system()]));
     const cells = columns.map((column) => make("td", {}, column.show(column.value(index))));
     return make("tr", {}, cells, make("td", { class: "opening" }, opening.slice(0, 70).join("") + (opening.length > 70 ? "…" : "")));
   };
   const head = make("tr", {}, columns.map(heading), make("th", { class: "opening" }, "Opening"));
   byId("clusters").replaceChildren(make("thead", {}, head), make("tbody", {}, listed.map(row)));
   byId("found").textContent = `${listed.length} of ${data.clusters.length}`;
+  byId("metric").value = metric();
+  if (byId("search").value !== (address.search ?? "")) byId("search").value = address.search ?? "";
 }
 
 byId("metric").append(...Object.entries(METRICS).map(([value, name]) => make("option", { value }, name)));
 byId("metric-label").hidden = !hasScores;
-byId("metric").onchange = byId("search").oninput = drawClusters;
+byId("metric").onchange = () => adjust({ score: byId("metric").value });
+byId("search").oninput = () => adjust({ search: byId("search").value });
 if (hasScores) drawScores();
-drawClusters();

@@ -1,0 +1,55 @@
+// The evidence for what the address names.
+const METRICS = { rouge1: "ROUGE-1", rouge2: "ROUGE-2", rougeL: "ROUGE-L", rougeLsum: "ROUGE-Lsum" };
+const isAlone = data.clusters.length === 1;
+const clusterIndex = () => (isAlone ? 0 : indexIn(data.clusters, address.cluster));
+const cluster = () => data.clusters[clusterIndex()];
+const system = () => (data.systems.includes(address.system) ? address.system : data.systems[0]);
+const summary = () => cluster().summaries[system()];
+const claims = () => summary().sentences;
+const claimIndex = () => indexIn(claims(), address.sentence);
+// Null where it is not known what the system read.
+const reading = () => summary().reading;
+const scenes = () => (reading() ?? cluster()).scenes;
+const isScreenplay = () => cluster().scenes.length > 0;
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const overlaps = (one, other) => one.document === other.document && one.start < other.end && other.start < one.end;
+const isDoubted = (claim) => (claim.verdict ? claim.verdict !== "supported" : claim.marks.length > 0 || !claim.supports.length);
+const sceneIndexAt = (offset) => cluster().scenes.findLastIndex((scene) => scene.start <= offset);
+const sceneName = ({ number, title }) => (number ? `Scene ${number}: ${title}` : title);
+
+// "text", "graph" or "cut", or null if that is not known.
+function howRead(place) {
+  if (!reading()) return null;
+  if (reading().as_text.some((read) => overlaps(read, place))) return "text";
+  return reading().as_graph.some((read) => overlaps(read, place)) ? "graph" : "cut";
+}
+
+// The best first. Of two that are about as good, such as a sentence and its reprint, the one that was read or copied leads.
+function supportsOf(claim) {
+  const copied = (support) => sum(claim.copies.filter((copy) => overlaps(copy.source, support)).map(({ start, end }) => end - start));
+  const merit = (support) => support.strength + copied(support) / claim.text.length / 2 - (howRead(support) === "cut" ? 0.2 : 0);
+  return claim.supports.toSorted((a, b) => merit(b) - merit(a));
+}
+
+function matchOf(claim, support) {
+  const characters = Array.from(claim.text);
+  const isWhole = ({ start, end }) => !/[\p{L}\p{N}]/u.test([...characters.slice(0, start), ...characters.slice(end)].join(""));
+  if (claim.copies.some((copy) => overlaps(copy.source, support) && isWhole(copy))) return { level: 3, name: "word for word" };
+  if (support.strength >= 0.7) return { level: 3, name: "a close match" };
+  return support.strength >= 0.45 ? { level: 2, name: "a fair match" } : { level: 1, name: "a weak match" };
+}
+
+const meter = ({ level }) => make("span", { class: "meter", "data-level": level });
+
+// A document without a name goes by its number. Cleaning may have dropped one before it, so both numbers are given.
+function documentName(number) {
+  const name = cluster().names[number];
+  if (!/^\d+$/.test(name)) return name;
+  return Number(name) === number + 1 ? `Document ${name}` : `Document ${number + 1} (${name} in the input)`;
+}
+
+function documentLabel(number) {
+  const badge = cluster().documents.length > 1 ? make("span", { class: "badge" }, String(number + 1)) : "";
+  return make("span", { class: "document", ...colourOf(number) }, badge, documentName(number));
+}

@@ -17,10 +17,20 @@ __all__ = ["main"]
 
 
 class _StandardErrorHandler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warnings: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        message = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            message = "warning: " + message
+            # Inputs are read twice: once to find their faults, and once for the work.
+            if message in self._warnings:
+                return
+            self._warnings.add(message)
         # Looked up on each call: a progress bar swaps the stream to print above itself.
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        print(message, file=sys.stderr, flush=True)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """The corpus that a command line names."""
 
 import atexit
+import re
 import shutil
 import sys
 import tempfile
@@ -8,12 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from bartgraphsumm.runtime.outputs import as_input
+from bartgraphsumm.runtime.outputs import as_input, errors_naming
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.corpora import Corpus
 
 _BYTES_TO_LOOK_AT = 2**22
+_JSON_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
 def corpus_of(
@@ -46,7 +48,7 @@ def rereadable(path: Path) -> Path:
 def _save_to_file(stream: BinaryIO) -> Path:
     path = Path(tempfile.mkdtemp(), "stdin")
     atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
-    with path.open("w+b") as file:
+    with errors_naming(path), path.open("w+b") as file:
         shutil.copyfileobj(stream, file)
         file.seek(0)
         start = file.read(_BYTES_TO_LOOK_AT).decode("utf-8-sig", errors="replace")
@@ -57,8 +59,8 @@ def _suffix_for(start: str) -> str:
     """The suffix of a corpus that starts with this text, or none for a document."""
     from bartgraphsumm.corpus.clusters import looks_like_line_corpus
 
-    if start.lstrip().startswith('{"'):
-        return ".jsonl"
+    if _JSON_OPENING.match(start):
+        return ".json"
     if looks_like_line_corpus(start):
         return ".source"
     return ""

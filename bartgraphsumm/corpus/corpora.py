@@ -11,11 +11,13 @@ from bartgraphsumm.corpus.folders import entries_of, read_files
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.readers import CORPUS_READERS, corpus_reader_for
 from bartgraphsumm.corpus.readers.corpus_reader import Row
-from bartgraphsumm.corpus.records import is_json_lines, read_records, required_summary
+from bartgraphsumm.corpus.readers.delimited import read_table
+from bartgraphsumm.corpus.records import Record, is_json_lines, read_records, required_summary
 from bartgraphsumm.corpus.scriptbase import Film, films_in, is_film
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_lines
+from bartgraphsumm.runtime.formats import holds_records
 
 logger = logging.getLogger(__name__)
 
@@ -120,10 +122,10 @@ def is_corpus(path: Path) -> bool:
     return not path.is_dir() and any(reader.recognizes(path) for reader in CORPUS_READERS)
 
 
-def read_summaries(path: Path) -> list[str]:
-    """One summary per line, from plain lines, the "summary" field of JSON Lines, or fairseq-generate's log."""
-    if is_json_lines(path):
-        summaries = [required_summary(record, where) for where, record in read_records(path)]
+def read_summaries(path: Path, columns: Columns | None = None) -> list[str]:
+    """One summary per example, from plain lines, JSON, a table, or fairseq-generate's log."""
+    if holds_records(path):
+        summaries = [required_summary(record, where) for where, record in summary_records(path, columns or Columns())]
     else:
         lines = list(read_lines(path))
         texts = summaries_in_log(lines, path) or lines
@@ -131,3 +133,15 @@ def read_summaries(path: Path) -> list[str]:
     if not summaries:
         raise InputError(f"{path}: the file is empty")
     return summaries
+
+
+def summary_records(path: Path, columns: Columns) -> Iterator[Record]:
+    """The records of JSON or a table, with "summary" and "id" under those names."""
+    if is_json_lines(path):
+        records = read_records(path, bare_field="summary")
+    else:
+        wanted = columns.summary or 'the summaries; call their column "summary"'
+        records = read_table(path, lambda names: bool(columns.summary_in(names)), wanted)
+    for where, record in records:
+        summary = record.get(columns.summary_in(record) or "summary")
+        yield where, {**record, "summary": summary, "id": columns.id_in(record)}

@@ -1,4 +1,4 @@
-"""Records, which are rows with named fields: how JSON Lines holds them, and the cluster that one describes."""
+"""Records, which are rows with named fields: how JSON holds them, and the cluster that one describes."""
 
 import json
 import re
@@ -7,41 +7,76 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
-from bartgraphsumm.corpus.tables import column_key
+from bartgraphsumm.corpus.tables import column_key, text_of_item
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_lines, suffix_of
+from bartgraphsumm.runtime.files import read_document, read_lines, suffix_of
+from bartgraphsumm.runtime.formats import JSON_SUFFIXES
 from bartgraphsumm.screenplay.script import Element, Screenplay
 
 # A place for messages, such as `val.jsonl:12`, and the fields by their lower-case names.
 Record = tuple[str, dict[str, Any]]
 
-JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TITLE_FIELDS = ("title", "headline", "url", "link")
 _NAMING_FIELDS = ("name", "id", *_TITLE_FIELDS)
+_VALUE_START = re.compile(r"\S")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_json_lines(path: Path) -> bool:
-    return suffix_of(path) in JSON_LINES_SUFFIXES
+    return suffix_of(path) in JSON_SUFFIXES
 
 
-def read_records(path: Path) -> Iterator[Record]:
-    """Each JSON object with its `file:line`. A blank line is no record."""
+def read_records(path: Path, bare_field: str = "documents") -> Iterator[Record]:
+    """Each object of JSON Lines or of a JSON array, with its place. Any other item of an array is a `bare_field`."""
+    for where, value in _json_values(path):
+        if isinstance(value, dict):
+            yield where, _by_key(value)
+        elif isinstance(value, list):
+            for number, item in enumerate(value, 1):
+                yield f"{where}: item {number}", _by_key(item) if isinstance(item, dict) else {bare_field: item}
+        else:
+            raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(value).__name__}")
+
+
+def _json_values(path: Path) -> Iterator[tuple[str, object]]:
+    """JSON Lines is streamed, since it may be of any size. Other JSON is read whole."""
+    if suffix_of(path) == ".json" and not _opens_with_record(path):
+        yield from _values_in(read_document(path), path, 1)
+        return
     for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
-        where = f"{path}:{number}"
+        for where, value in _values_in(line, path, number):
+            if isinstance(value, list) and not all(isinstance(item, dict) for item in value):
+                raise InputError(f"{where}: JSON Lines holds one object per line, not a list")
+            yield where, value
+
+
+def _opens_with_record(path: Path) -> bool:
+    try:
+        return isinstance(json.loads(next(filter(str.strip, read_lines(path)), "")), dict)
+    except (InputError, ValueError, RecursionError):
+        return False
+
+
+def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[str, object]]:
+    """The JSON values that follow one another in a text, which starts on this line of the file."""
+    first_line, counted_to, end = line, 0, 0
+    while start := _VALUE_START.search(text, end):
+        line += text.count("\n", counted_to, start.start())
+        counted_to = start.start()
         try:
-            record = json.loads(line)
+            value, end = json.JSONDecoder().raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise InputError(
-                f"{where}: not JSON Lines, one whole object per line ({error.msg}, column {error.colno})"
+                f"{path}:{first_line + error.lineno - 1}: neither JSON Lines, one whole object per line, "
+                f"nor an array in a .json file ({error.msg}, column {error.colno})"
             ) from None
         except (RecursionError, ValueError):
-            raise InputError(f"{where}: the JSON is nested too deeply, or holds too long a number") from None
-        if not isinstance(record, dict):
-            raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(record).__name__}")
-        yield where, {column_key(key): value for key, value in record.items()}
+            raise InputError(f"{path}:{line}: the JSON is nested too deeply, or holds too long a number") from None
+        yield f"{path}:{line}", value
+
+
+def _by_key(fields: dict[str, Any]) -> dict[str, Any]:
+    return {column_key(key): value for key, value in fields.items()}
 
 
 def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
@@ -91,7 +126,7 @@ def _names(record: dict[str, Any], count: int, row: int) -> tuple[str, ...]:
 
 
 def _name_in(fields: dict[str, Any], wanted: Sequence[str]) -> str:
-    by_key = {column_key(key): value for key, value in fields.items()}
+    by_key = _by_key(fields)
     names = (str(by_key[key]).strip() for key in wanted if isinstance(by_key.get(key), str | int))
     return _valid_unicode(next(filter(None, names), ""))
 
@@ -109,8 +144,7 @@ def _documents(value: object, where: str) -> tuple[str, ...]:
     if isinstance(value, str):
         return split_documents(_valid_unicode(value))
     if isinstance(value, list):
-        # The output of `annotate` is a corpus too, with an object for each document.
-        value = [item.get("text") if isinstance(item, dict) else item for item in value]
+        value = list(map(text_of_item, value))
     if not _is_list_of_strings(value):
         raise InputError(f'{where}: "documents" must be a list of strings')
     return tuple(map(_valid_unicode, value))

@@ -1,22 +1,32 @@
 """Which columns of a table, or fields of a record, hold a cluster's documents, summary and id."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bartgraphsumm.runtime.errors import InputError
+from graph_construction.sentences import ends_sentence
 
 # In order of preference. A pattern may match several columns, such as doc1 and doc2.
 _USUAL_DOCUMENTS = (
-    r"documents?",
-    r"(?:document|doc|article|text|source)[ _-]?\d+",
+    "documents?",
+    r"(?:document|doc|article|text)[ _-]?\d+",
     "articles?",
     "text",
-    "sources?",
     "content",
+    "body",
+    "(?:full|article|story|body|main)[ _-]?(?:text|body|content)",
+    "story",
+    r"source[ _-]?\d+",
+    "sources?",
 )
+_PLAINLY_DOCUMENTS = ("documents", "text", "content", "body")
 _USUAL_SUMMARIES = ("summary", "target", "reference", "highlights", "abstract")
+_NEVER_DOCUMENTS = (*_USUAL_SUMMARIES, "id", "title", "headline", "graph", "names", "other_summaries", "screenplay")
+# A name, a date or an address has fewer words than a sentence, and a headline fewer than an unfinished text.
+_FEWEST_WORDS_OF_SENTENCE = 3
+_FEWEST_WORDS_OF_TEXT = 20
 
 
 @dataclass(frozen=True)
@@ -27,41 +37,91 @@ class Columns:
     summary: str | None = None
     id: str | None = None
 
-    def documents_in(self, names: Sequence[str]) -> list[str]:
-        """Those of a table's column keys that hold documents. The list is empty if a named column is missing."""
+    def has_documents(self, names: Collection[str]) -> bool:
+        """Whether a table with these column keys has the named columns of documents, or else a usual one."""
         if self.documents:
-            wanted = [column_key(name) for name in self.documents]
-            return wanted if set(wanted) <= set(names) else []
-        for usual in _USUAL_DOCUMENTS:
-            matching = [name for name in names if re.fullmatch(usual, name)]
-            if matching:
-                return matching
-        return []
+            return all(column_key(name) in names for name in self.documents)
+        return bool(_usual_documents(names))
 
-    def rename(self, row: dict[str, Any], where: str) -> dict[str, Any]:
-        """The row with "summary", "id" and "documents", which lists the value of each of the documents' columns."""
+    def summary_in(self, names: Collection[str]) -> str | None:
+        wanted = [column_key(self.summary)] if self.summary else _USUAL_SUMMARIES
+        return next((name for name in wanted if name in names), None)
+
+    def id_in(self, row: dict[str, Any]) -> Any:
+        return row.get(column_key(self.id or "id"))
+
+    def rename(self, row: dict[str, Any], where: str, prose: Collection[str]) -> dict[str, Any]:
+        """The row with "summary", "id" and "documents", which lists the value of each of the documents' columns.
+
+        `prose` is what `prose_columns` found in the table.
+        """
         for name in (*self.documents, self.summary, self.id):
             if name and column_key(name) not in row:
                 raise InputError(f"{where}: there is no column {name!r}, only {', '.join(row)}")
-        document_keys = self.documents_in(list(row))
-        if not document_keys:
-            raise InputError(
-                f'{where}: a record needs "documents" or "document", or a --document-column among: {", ".join(row)}'
-            )
-        summary_key = self._summary_in(row)
+        summary_key = self.summary_in(row)
+        document_keys = list(map(column_key, self.documents)) or self._find_documents(row, where, prose)
         return {
             **row,
             "documents": [row[key] for key in document_keys],
             "summary": row[summary_key] if summary_key else None,
-            "id": row.get(column_key(self.id or "id")),
+            "id": self.id_in(row),
         }
 
-    def _summary_in(self, row: dict[str, Any]) -> str | None:
-        if self.summary:
-            return column_key(self.summary)
-        return next((name for name in _USUAL_SUMMARIES if name in row), None)
+    def _find_documents(self, row: Collection[str], where: str, prose: Collection[str]) -> list[str]:
+        """A usual name is not enough: "source" as often holds an outlet's name, and "article" a number."""
+        taken = (*_NEVER_DOCUMENTS, self.summary_in(row), column_key(self.id or ""))
+        names = [name for name in row if name not in taken]
+        usual = _usual_documents(names)
+        if not usual:
+            raise InputError(
+                f'{where}: a record needs "documents" or "document", or a --document-column among: {", ".join(row)}'
+            )
+        with_prose = [group for group in usual if any(name in prose for name in group)]
+        if len(with_prose) == 1 or ["documents"] in with_prose:
+            return with_prose[0]
+        if not with_prose and usual[0][0] in _PLAINLY_DOCUMENTS:
+            return usual[0]
+        rivals = with_prose or [usual[0], *([name] for name in names if name in prose)]
+        if len(rivals) > 1:
+            candidates = " or ".join(repr(name) for group in rivals for name in group)
+            raise InputError(f"{where}: the documents may be in {candidates}; choose with --document-column")
+        return usual[0]
+
+
+def prose_columns(rows: Sequence[dict[str, Any]]) -> set[str]:
+    """The columns in which at least half of the filled cells hold running text."""
+    columns = set()
+    for name in {name for row in rows for name in row}:
+        verdicts = [_is_prose(row[name]) for row in rows if row.get(name)]
+        if verdicts and 2 * sum(verdicts) >= len(verdicts):
+            columns.add(name)
+    return columns
 
 
 def column_key(name: str) -> str:
     """A column's name as it is compared, and as rows have it for a key."""
     return name.strip().lower()
+
+
+def text_of_item(item: object) -> object:
+    """An item in a list of documents may be an object, as in the output of `annotate` or of a news service."""
+    if not isinstance(item, dict):
+        return item
+    fields = {column_key(name): value for name, value in item.items()}
+    texts = (fields[name] for group in _usual_documents(fields) for name in group if isinstance(fields[name], str))
+    return max(texts, key=len, default=None)
+
+
+def _usual_documents(names: Collection[str]) -> list[list[str]]:
+    groups = ([name for name in names if re.fullmatch(usual, name)] for usual in _USUAL_DOCUMENTS)
+    return [group for group in groups if group]
+
+
+def _is_prose(value: object) -> bool:
+    texts = map(text_of_item, value) if isinstance(value, list) else [value]
+    for text in texts:
+        if isinstance(text, str):
+            words = len(text.split(maxsplit=_FEWEST_WORDS_OF_TEXT))
+            if words >= _FEWEST_WORDS_OF_TEXT or (words >= _FEWEST_WORDS_OF_SENTENCE and ends_sentence(text)):
+                return True
+    return False

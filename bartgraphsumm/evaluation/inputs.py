@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
-from bartgraphsumm.corpus.corpora import Corpus, is_corpus, read_summaries
+from bartgraphsumm.corpus.corpora import Corpus, is_corpus, read_summaries, summary_records
 from bartgraphsumm.corpus.duc_references import read_references
-from bartgraphsumm.corpus.records import is_json_lines, read_records
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.formats import holds_records
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,10 @@ def read_column(path: Path, columns: Columns | None = None) -> Column:
         topics = read_references(path)
         if topics:
             return Column(path, list(topics.values()), list(topics))
-    if path.is_dir() or _holds_clusters(path):
-        return _column_of_corpus(path, columns or Columns())
-    return _column_of_summaries(path)
+    columns = columns or Columns()
+    if path.is_dir() or _holds_clusters(path, columns):
+        return _column_of_corpus(path, columns)
+    return _column_of_summaries(path, columns)
 
 
 def _column_of_corpus(path: Path, columns: Columns) -> Column:
@@ -74,11 +75,10 @@ def _column_of_corpus(path: Path, columns: Columns) -> Column:
     return Column(path, texts, [cluster.id.lower() for cluster in clusters])
 
 
-def _column_of_summaries(path: Path) -> Column:
-    ids = []
-    if is_json_lines(path):
-        ids = [str(record["id"]).lower() for _, record in read_records(path) if "id" in record]
-    texts: list[tuple[str, ...]] = [(summary,) for summary in read_summaries(path)]
+def _column_of_summaries(path: Path, columns: Columns) -> Column:
+    records = summary_records(path, columns) if holds_records(path) else ()
+    ids = [str(record["id"]).strip().lower() for _, record in records if record["id"] is not None]
+    texts: list[tuple[str, ...]] = [(summary,) for summary in read_summaries(path, columns)]
     return Column(path, texts, ids if len(ids) == len(texts) else None)
 
 
@@ -103,10 +103,8 @@ def references_for(order: Column, references: Sequence[Column]) -> list[list[str
     return groups
 
 
-def _holds_clusters(path: Path) -> bool:
-    """Whether a file is a corpus. JSON Lines may instead hold summaries alone, as their first record shows."""
-    if not is_json_lines(path):
+def _holds_clusters(path: Path, columns: Columns) -> bool:
+    """Whether a file is a corpus. JSON and tables may instead hold summaries alone, as their first record shows."""
+    if not holds_records(path):
         return is_corpus(path)
-    for _, first in read_records(path):
-        return "summary" not in first or bool(Columns().documents_in(list(first)))
-    return False
+    return any(columns.has_documents(first) for _, first in islice(summary_records(path, columns), 1))

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -14,7 +15,9 @@ from bartgraphsumm.runtime.outputs import as_input
 
 # A long novel is 3 MB, and the longest Multi-News cluster about as much.
 MAX_TEXT_BYTES = 64 * 2**20
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+_TABLE_BLOCK_BYTES = 16 * 2**20
+# Text that was written with CRLF through a file in text mode, on Windows, has two CRs.
+_LINE_END = re.compile("\r\r?\n|\r")
 
 
 def suffix_of(path: Path) -> str:
@@ -23,7 +26,7 @@ def suffix_of(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream a UTF-8 corpus. Only a line feed ends a line: news text holds lone CRs and U+2028."""
+    """Stream a UTF-8 corpus. News text holds lone CRs and U+2028, so a CR ends a line only in a file with no LF."""
     with _opened(path) as file:
         for number in count(1):
             # One byte past the limit shows that a line is too long, without reading all of it.
@@ -40,7 +43,20 @@ def read_lines(path: Path) -> Iterator[str]:
                 ) from None
             if "\0" in line:
                 raise InputError(f"{path}:{number}: NUL bytes are not UTF-8 text; save the file as UTF-8")
-            yield line.removesuffix("\n").removesuffix("\r")
+            if number == 1 and not line.endswith("\n"):
+                yield from line.removesuffix("\r").split("\r")
+            else:
+                yield line.removesuffix("\n").removesuffix("\r")
+
+
+def read_table_lines(path: Path) -> Iterator[str]:
+    """Stream a table, which spreadsheets save in any encoding of `decode` and with any line ends."""
+    with _opened(path) as file:
+        while block := file.read(_TABLE_BLOCK_BYTES):
+            rest_of_line = file.readline(MAX_TEXT_BYTES + 1)
+            if len(rest_of_line) > MAX_TEXT_BYTES:
+                raise InputError(f"{path}: a line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
+            yield from decode(block + rest_of_line, path).removesuffix("\n").split("\n")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -58,14 +74,13 @@ def copy_unzipped(source: Path, target: Path) -> None:
 
 
 def decode(raw: bytes, path: Path) -> str:
-    """Text in whatever encoding it was saved, with line feeds for line ends."""
-    from charset_normalizer import from_bytes
+    """Text in the encoding that its BOM names, or else UTF-8, or else Windows-1252, with line feeds for line ends."""
+    from bs4 import UnicodeDammit
 
-    # The models read English, and among all code pages a few accents would be ambiguous.
-    match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if match is None or "\0" in str(match):
-        raise InputError(f"{path}: this is not a text file; save the document as UTF-8 text")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file; save it as UTF-8 text")
+    return _LINE_END.sub("\n", text)
 
 
 def read_document(path: Path) -> str:

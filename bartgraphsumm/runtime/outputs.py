@@ -8,7 +8,10 @@
 Readers report each file through `as_input`, and commands `claim` their outputs first, so a clash shows before the work.
 """
 
+import errno
 import filecmp
+import gzip
+import io
 import os
 import re
 import shutil
@@ -26,6 +29,8 @@ from bartgraphsumm.runtime.locks import temporary_lock
 
 # A device and an inode: the same under any link or spelling.
 _FileId = tuple[int, int]
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
+_OWN_FILE = re.compile(r"(?:^|[/\\])\.[^/\\]+\.(?:part|partial|lock|moving)(?:$|[/\\])")
 
 
 @dataclass
@@ -99,43 +104,75 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` if the block succeeds.
-
-    A `scratch` of the caller's own outlasts a failure, so that the work in it can be resumed.
-    """
-    _require_file_output(path)
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` if the block succeeds."""
     target = path.resolve()
-    with one_command() as command, ExitStack() as locks:
-        if target not in command.claimed:
-            locks.enter_context(_held(path))
-        draft = scratch or _scratch_for(target)
+    draft = _scratch_for(target)
+    with _drafting(path, draft) as command:
         try:
-            draft.touch()
-            _copy_owner_and_mode(draft, target)
             yield draft
             _require_replaceable(path)
             _copy_owner_and_mode(draft, target)
             draft.replace(target)
             command.to_replace = {old: name for old, name in command.to_replace.items() if name.resolve() != target}
         finally:
-            if draft.exists():
-                can_be_resumed = scratch is not None and draft.stat().st_size > 0
-                if not can_be_resumed:
-                    draft.unlink()
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def resumable(path: Path, work: Path) -> Iterator[None]:
+    """Hold an output while `work` for it gathers in a file. That file outlasts a failure, unless it is empty."""
+    with _drafting(path, work):
+        try:
+            yield
+            work.unlink()
+        finally:
+            if work.exists() and not work.stat().st_size:
+                work.unlink()
+
+
+@contextmanager
+def _drafting(path: Path, draft: Path) -> Iterator[_Command]:
+    """Hold an output, unless the command does already, and start a draft that is no more public than it."""
+    _require_file_output(path)
+    target = path.resolve()
+    with one_command() as command, ExitStack() as locks, errors_naming(path):
+        if target not in command.claimed:
+            locks.enter_context(_held(path))
+            command.claimed.add(target)
+            locks.callback(command.claimed.remove, target)
+        draft.touch()
+        _copy_owner_and_mode(draft, target)
+        yield command
 
 
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
-    """A text file under the rule, or standard output for `None`."""
+    """A text file under the rule, compressed if its name ends in .gz, or standard output for `None`."""
     if path is None:
-        yield sys.stdout
+        with errors_naming(Path("standard output")):
+            yield sys.stdout
+            sys.stdout.flush()
     elif is_stream(path):
-        with path.open("w", encoding="utf-8", newline="\n") as stream:
+        with errors_naming(path), path.open("w", encoding="utf-8", newline="\n") as stream:
             yield stream
     else:
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-            yield file
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            # Without a name and a time in it, the same text gives the same bytes.
+            binary = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix.lower() == ".gz" else file
+            with io.TextIOWrapper(binary, encoding="utf-8", newline="\n") as stream:
+                yield stream
+
+
+@contextmanager
+def errors_naming(output: Path) -> Iterator[None]:
+    """An error about a full disk or a permission names the user's output, and not a hidden file of ours, or none."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _WRITE_ERRORS and (error.filename is None or _OWN_FILE.search(str(error.filename))):
+            error.filename = str(output)
+        raise
 
 
 @dataclass(frozen=True)
@@ -175,7 +212,7 @@ class OutputFolder:
         """An empty folder. If the block succeeds, its files take the place of the earlier ones."""
         self.require_free([self.marker])
         marker = self.path.resolve() / self.marker
-        with _held(marker):
+        with errors_naming(self.path), _held(marker):
             # Version 0.1.0 kept its scratch folder beside the output.
             _clear_leftovers(self.path.resolve())
             scratch = _scratch_for(marker.resolve())
@@ -224,14 +261,15 @@ class OutputFolder:
 def _held(path: Path) -> Iterator[None]:
     """Lock an output, and clear its leftovers. Folders that were made for it go again if they stay empty."""
     target = path.resolve()
-    require_folder(target.parent)
+    require_folder(target.parent, path)
     with ExitStack() as stack:
-        missing = [parent for parent in target.parents if not parent.exists()]
-        for folder in reversed(missing):
-            folder.mkdir(exist_ok=True)
-            stack.callback(_remove_if_empty, folder)
-        stack.enter_context(temporary_lock(target.with_name(f".{target.name}.lock"), str(path)))
-        _clear_leftovers(target)
+        with errors_naming(path):
+            missing = [parent for parent in target.parents if not parent.exists()]
+            for folder in reversed(missing):
+                folder.mkdir(exist_ok=True)
+                stack.callback(_remove_if_empty, folder)
+            stack.enter_context(temporary_lock(target.with_name(f".{target.name}.lock"), str(path)))
+            _clear_leftovers(target)
         yield
 
 
@@ -249,13 +287,15 @@ def _require_file_output(path: Path) -> None:
     _require_replaceable(path)
 
 
-def require_folder(folder: Path) -> None:
-    """Raise InputError unless the folder takes new files, or can be made."""
+def require_folder(folder: Path, output: Path | None = None) -> None:
+    """Raise InputError unless the folder takes new files, or can be made. `output` is what is to be written in it."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"{nearest} is a file, so nothing can be written in it; give a folder")
     if not os.access(nearest, os.W_OK):
-        raise InputError(f"{nearest} is read-only, so nothing can be written in it")
+        raise InputError(
+            f"{output or folder}: permission denied; {nearest} is read-only, so nothing can be written in it"
+        )
 
 
 def _require_replaceable(path: Path) -> None:

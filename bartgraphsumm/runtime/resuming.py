@@ -9,7 +9,8 @@ from typing import BinaryIO
 from bartgraphsumm import __version__
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
-from bartgraphsumm.runtime.outputs import is_stream, open_output, replacing
+from bartgraphsumm.runtime.formats import require_known_format, write_lines
+from bartgraphsumm.runtime.outputs import is_stream, resumable
 
 logger = logging.getLogger(__name__)
 
@@ -28,22 +29,23 @@ def shard_range(shard: str | None, count: int) -> range:
 def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Callable[[int], Iterable[str]]) -> None:
     """Write `lines_from(0)`, or go on from where a run with the same `job` fingerprint stopped.
 
-    Lines gather in a hidden file beside the output, and take its place only when all are there.
+    Lines gather in a hidden file beside the output, which is written as `write_lines` does only when all are there.
     """
     if output is None or is_stream(output):
-        with open_output(output) as stream:
-            for line in lines_from(0):
-                print(line, file=stream, flush=True)
+        write_lines(output, lines_from(0))
         return
+    require_known_format(output)
     target = output.resolve()
     partial = target.with_name(f".{target.name}.{fingerprint([__version__, job()])}.partial")
-    with replacing(output, partial), partial.open("a+b") as file:
+    with resumable(output, partial), partial.open("a+b") as file:
         _warn_of_other_jobs(target, partial)
         if done := _keep_whole_lines(file):
             logger.info("%s: resuming after line %d", output, done)
         for line in lines_from(done):
             file.write(line.encode() + b"\n")
             file.flush()
+        file.seek(0)
+        write_lines(output, (line.decode().removesuffix("\n") for line in file))
 
 
 def _keep_whole_lines(file: BinaryIO) -> int:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
-from bartgraphsumm.corpus.records import is_json_lines
 from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.formats import holds_records, require_known_format
 from bartgraphsumm.runtime.outputs import is_stream
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.resuming import shard_range, write_resumably
@@ -42,8 +42,9 @@ class Job:
     cites: bool = False
 
     def __post_init__(self) -> None:
+        require_known_format(self.output)
         # The commands that read summaries would take each line of JSON for a summary's text.
-        if (self.as_json or self.cites) and self.output and not (is_json_lines(self.output) or is_stream(self.output)):
+        if (self.as_json or self.cites) and self.output and not (holds_records(self.output) or is_stream(self.output)):
             raise InputError(
                 f"--json, --nbest and --cite write JSON Lines, so end the name of {self.output} with .jsonl"
             )
@@ -98,7 +99,7 @@ class Job:
         if self.as_json:
             summary = written.summary() if knows_documents else replace(written.summary(), read=None)
             return json.dumps({"id": name, **summary.to_json()})
-        if self.output and is_json_lines(self.output):
+        if holds_records(self.output):
             return json.dumps({"id": name, "summary": written.text})
         return written.text
 

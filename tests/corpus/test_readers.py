@@ -28,7 +28,7 @@ def saved(folder, name, content):
         ("A.SRC", '\ufeffOne, two. story_separator_special_tag Three.\r\n"Four," she said.'),
         ("a.source.gz", gzip.compress(b'One, two. |||||  ||||| Three.\n"Four," she said.\n', mtime=0)),
         ("a.jsonl", '{"documents": ["One, two.", "Three."]}\n\n{"Document": "\\"Four,\\" she said."}\n'),
-        ("a.csv", 'doc1,doc2\n"One, two.",Three.\n,\n"""Four,"" she said.",\n'),
+        ("a.csv", 'doc1,doc2\n"One, two.",Three.\n\n"""Four,"" she said.",\n,\n'),
         ("mac.csv", 'doc1,doc2\r"One, two.",Three.\r"""Four,"" she said.",\r'),
         ("a b.CSV", '\ufeffMy corpus\r\n\r\nid;Text\r\n1;One, two. ||||| Three.\r\n2;"""Four,"" she said."\r\n\r\n'),
         ("a.tsv", 'document\tsummary\n["One, two.", "Three."]\tx\n"Four," she said.\ty\n'),

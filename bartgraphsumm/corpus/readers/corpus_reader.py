@@ -1,14 +1,17 @@
 """The shape of a reader of corpora: what it is given, and what it returns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.records import Record, record_cluster
-from bartgraphsumm.corpus.tables import Columns
+from bartgraphsumm.corpus.tables import Columns, prose_columns
 from bartgraphsumm.runtime.files import read_lines, suffix_of
+
+_ROWS_THAT_SHOW_COLUMNS = 50
 
 
 class Row(NamedTuple):
@@ -29,21 +32,21 @@ class CorpusReader:
     suffixes: what its files' names end in, before any .gz.
     read: streams a file's rows, given the user's columns and a number for each row, which stands in for a missing id.
     rough_count: about how many rows a file has, without parsing them.
-    allows_more_suffixes: whether others may follow the format's own, as in Multi-News's `test.src.cleaned`.
+    has_longer_name: whether a file is in it although its name ends otherwise, as Multi-News's `test.src.cleaned` does.
     """
 
     suffixes: tuple[str, ...]
     read: Callable[[Path, Columns, Iterator[int]], Iterator[Row]]
     rough_count: Callable[[Path], int] = count_lines
-    allows_more_suffixes: bool = False
+    has_longer_name: Callable[[Path], bool] = lambda _: False
 
     def recognizes(self, path: Path) -> bool:
-        if self.allows_more_suffixes:
-            return any(suffix.lower() in self.suffixes for suffix in path.suffixes)
-        return suffix_of(path) in self.suffixes
+        return suffix_of(path) in self.suffixes or self.has_longer_name(path)
 
 
-def rows_of(records: Iterable[Record], columns: Columns, numbers: Iterator[int]) -> Iterator[Row]:
+def rows_of(records: Iterator[Record], columns: Columns, numbers: Iterator[int]) -> Iterator[Row]:
     """The clusters of any format that has named fields."""
-    for where, fields in records:
-        yield Row(where, record_cluster(columns.rename(fields, where), where, next(numbers)))
+    first = list(islice(records, _ROWS_THAT_SHOW_COLUMNS))
+    prose = prose_columns([fields for _, fields in first])
+    for where, fields in chain(first, records):
+        yield Row(where, record_cluster(columns.rename(fields, where, prose), where, next(numbers)))

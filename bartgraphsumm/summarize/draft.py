@@ -1,7 +1,7 @@
 """A summary that is put together from passages, and tells nothing twice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bartgraphsumm.faithfulness.matching import terms_of
@@ -9,7 +9,6 @@ from bartgraphsumm.faithfulness.passages import leans_back
 from bartgraphsumm.selection.coverage import is_same_fact
 from bartgraphsumm.selection.excerpts import Excerpt
 from bartgraphsumm.selection.full_names import full_names, introduce
-from bartgraphsumm.selection.salience import untold
 from bartgraphsumm.selection.sentences import Sentence
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
@@ -62,15 +61,17 @@ class Draft:
         self._passages.insert(len(others) if at is None else at, _Passage(text, origin, terms))
         return True
 
-    def complete(self, excerpts: Sequence[Excerpt], words: int) -> None:
-        """Add the extract's lead if it is untold, and then the source's most salient sentences, up to `words`."""
+    def complete(
+        self, excerpts: Sequence[Excerpt], words: int, additions: Callable[[Sequence[Place], int], list[Excerpt]]
+    ) -> None:
+        """Add the extract's lead if it is untold, and then the plan's `additions`, up to `words`."""
         lead = excerpts[0]
         if not any(lead.place.overlaps(passage.origin) for passage in self._passages):
             self.add(lead.text, lead.place, at=0)
         documents = list(dict.fromkeys([*(each.place.document for each in excerpts), *self._texts]))
         told = [passage.origin for passage in self._passages]
         was_added = True
-        for excerpt in untold(self._texts, told, words - self.words):
+        for excerpt in additions(told, words - self.words):
             if was_added or not self._needs_previous(excerpt.place):
                 was_added = self.add(excerpt.text, excerpt.place, self._place_for(excerpt.place, documents))
 

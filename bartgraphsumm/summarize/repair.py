@@ -29,7 +29,7 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     results = []
     for (draft, _), candidate in sorted(zip(drafts, candidates, strict=True), key=lambda pair: pair[0][1])[:count]:
         if plan.excerpts and plan.complete_to:
-            draft.complete(plan.excerpts, plan.complete_to)
+            draft.complete(plan.excerpts, plan.complete_to, plan.additions)
         results.append(replace(candidate, text=draft.text() or _extract_of(plan)))
     return results
 

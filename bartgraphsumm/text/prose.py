@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from graph_construction.sentences import split_sentences
+from graph_construction.sentences import ends_sentence, split_sentences
 
 _WORD = re.compile(r"\w+")
-_FINAL_MARKS = (".", "!", "?", "…")
-_CLOSING_MARKS = "\"'”’)]»"
 
 
 def count_words(text: str) -> int:
@@ -25,9 +23,7 @@ def one_line(text: str) -> str:
 
 def is_finished(sentence: str) -> bool:
     """It ends with a full stop or the like, and not with that of "Mr."."""
-    if not sentence.rstrip(_CLOSING_MARKS).endswith(_FINAL_MARKS):
-        return False
-    return len(split_sentences(f"{sentence.split()[-1]} The")) == 2
+    return ends_sentence(sentence)
 
 
 def finished_sentences(text: str) -> list[str]:

@@ -89,10 +89,12 @@ class Task(Generic[Content]):
     max_len: int
     words: int
     is_plot: bool = False
+    query: str | None = None
 
 
 class Writer(ABC, Generic[Content]):
     profile: Profile
+    follows_instructions = False
 
     @abstractmethod
     def cost(self, text: str) -> int:

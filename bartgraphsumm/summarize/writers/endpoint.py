@@ -39,6 +39,8 @@ _BAD_REQUEST = (400, 422)
 
 
 class EndpointWriter(PromptedWriter):
+    follows_instructions = True
+
     def __init__(self, loading: Loading) -> None:
         loading.refuse("device", "dtype", writer="--endpoint")
         self._url = base_url(str(loading.endpoint))

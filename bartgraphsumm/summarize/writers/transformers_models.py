@@ -190,6 +190,8 @@ class Seq2SeqWriter(TransformersWriter):
 class ChatWriter(TransformersWriter):
     """It is asked for a length in words, and is forced to none unless the user gives `min_len`."""
 
+    follows_instructions = True
+
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading, transformers.AutoModelForCausalLM)
         name = str(loading.model)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.group import stories_of
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
@@ -33,6 +34,9 @@ def summarize(
     strategy: Annotated[
         str | None, Option(help="What the model reads: auto (default), one-pass, parts, plot or extract.")
     ] = None,
+    group: Annotated[
+        bool, Option("--group", help="Sort all the documents into stories first, and summarize each story.")
+    ] = False,
     words: options.Words = None,
     beam: options.Beam = None,
     min_len: options.MinLen = None,
@@ -101,6 +105,8 @@ def summarize(
     )
     job = Job(system, output, shard, as_json, cite)
     corpus = corpus_of(inputs, document_column, None, id_column, screenplay)
+    if group:
+        corpus = stories_of(corpus)
     if report is None:
         if nli_model and not (cite or system.repairs):
             raise InputError("--nli-model has no effect without --cite, --repair or --report")

@@ -17,6 +17,9 @@ from bartgraphsumm.selection.sentences import Sentence
 GIST_WORDS = 100
 # Coarser than the differences between processors, so that these do not decide a tie.
 _DECIMALS = 6
+# The commonness of "the" is 4.2, and that of the rarest stem with a habit is 0.5.
+_MOST_COMMONNESS = 4.3
+_RARITY_OF_UNLISTED = 5.3
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,12 @@ class Chances:
 def shipped_weights() -> dict[str, Any]:
     """The file says what they were fitted on."""
     return dict(json.loads(files(__package__).joinpath("salience_weights.json").read_text(encoding="utf-8")))
+
+
+def rarity(stem: str) -> float:
+    """About the stem's inverse document frequency in news, which a few documents could not tell by themselves."""
+    habit = shipped_weights()["habits"].get(stem)
+    return _MOST_COMMONNESS - habit[0] if habit else _RARITY_OF_UNLISTED
 
 
 def chances_of(sentences: Sequence[Sentence], concepts: Concepts) -> Chances:

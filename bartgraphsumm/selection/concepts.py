@@ -12,7 +12,7 @@ from bartgraphsumm.text.stemmer import stem
 from graph_construction.lexicon import FUNCTION_WORDS
 
 WORD = re.compile(r"[^\W_]+")
-_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
+FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
 
 def concepts_in(text: str) -> list[str]:
@@ -54,7 +54,7 @@ class Concepts:
             first_stems=np.array([numbers[each[0]] for each in stems], dtype=int),
             last_stems=np.array([numbers[each[-1]] for each in stems], dtype=int),
             is_pair=np.array([len(each) > 1 for each in stems], dtype=bool),
-            is_content=np.array([not _FUNCTION_STEMS.issuperset(each) for each in stems], dtype=bool),
+            is_content=np.array([not FUNCTION_STEMS.issuperset(each) for each in stems], dtype=bool),
         )
 
     @property

@@ -10,6 +10,7 @@ from bartgraphsumm.corpus.given import Documents, as_cluster
 from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.summarize.notices import with_notices
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for, require_strategy
 from bartgraphsumm.summarize.summary import Summary
@@ -173,5 +174,5 @@ class Summarizer:
         if isinstance(clusters, Mapping):
             raise InputError("Give a list of clusters; a mapping from names to texts is one cluster")
         numbered = (as_cluster(documents, number) for number, documents in enumerate(clusters, 1))
-        plans = (plan_for(cluster, self._writer, request) for cluster in numbered)
+        plans = with_notices(plan_for(cluster, self._writer, request) for cluster in numbered)
         return write_plans(plans, self._writer, request, partial(shared_checker, self._nli_model, self._device))

@@ -12,6 +12,7 @@ from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_choice
 from bartgraphsumm.selection.baselines import METHODS
+from bartgraphsumm.summarize.notices import with_notices
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for, require_strategy
 from bartgraphsumm.summarize.strategies.extract import plan_baseline
@@ -76,7 +77,7 @@ class System:
         return plan_baseline(cluster, self.method, self.request.words, self.cleans, self.loading.keep)
 
     def write(self, clusters: Iterable[Cluster]) -> Iterator[Written]:
-        plans = map(self.plan, clusters)
+        plans = with_notices(map(self.plan, clusters))
         if self.method == "model":
             return write_plans(plans, self.writer, self.request, self.checker)
         return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)

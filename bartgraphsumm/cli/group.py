@@ -1,0 +1,72 @@
+"""`group`, and the first step of `summarize --group`."""
+
+import atexit
+import json
+import logging
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from bartgraphsumm.cli import options
+from bartgraphsumm.cli.inputs import corpus_of
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import claim, is_stream, open_output
+
+if TYPE_CHECKING:
+    from bartgraphsumm.corpus.clusters import Cluster
+    from bartgraphsumm.corpus.corpora import Corpus
+
+logger = logging.getLogger(__name__)
+
+_MOST_STORIES_LISTED = 50
+_MOST_NAMES_LISTED = 8
+
+
+def group(
+    inputs: Annotated[list[Path], Argument(help="Documents, folders of them, or tables with an article in each row.")],
+    output: options.Output = None,
+    screenplay: options.IsScreenplay = None,
+    document_column: options.DocumentColumn = None,
+    id_column: options.IdColumn = None,
+) -> None:
+    """Sort a pile of documents into stories, as a JSON Lines corpus."""
+    from bartgraphsumm.corpus.records import is_json_lines
+
+    if output and not (is_json_lines(output) or is_stream(output)):
+        raise InputError(f"The stories are written as JSON Lines, so end the name of {output} with .jsonl")
+    claim(output)
+    _write_stories(corpus_of(inputs, document_column, None, id_column, screenplay), output)
+
+
+def stories_of(corpus: "Corpus") -> "Corpus":
+    """The corpus that `group` would write. The same pile gives the same file, so a stopped run resumes."""
+    path = Path(tempfile.mkdtemp(), "stories.jsonl")
+    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
+    _write_stories(corpus, path)
+    return corpus_of([path], None)
+
+
+def _write_stories(corpus: "Corpus", output: Path | None) -> None:
+    from bartgraphsumm.summarize.piles import regrouped
+
+    stories = regrouped(corpus)
+    with open_output(output) as file:
+        for story in stories:
+            record = story.to_json()
+            del record["summary"]
+            print(json.dumps(record), file=file)
+    _describe(stories)
+
+
+def _describe(stories: Sequence["Cluster"]) -> None:
+    sizes = [len(story.documents) for story in stories]
+    logger.info("Documents: %d. Stories: %d, of which %d of one document.", sum(sizes), len(sizes), sizes.count(1))
+    if len(stories) <= _MOST_STORIES_LISTED:
+        for story in stories:
+            rest = len(story.names) - _MOST_NAMES_LISTED
+            more = f" and {rest} more" if rest > 0 else ""
+            logger.info("%s: %s%s", story.id, ", ".join(story.names[:_MOST_NAMES_LISTED]), more)

@@ -10,6 +10,7 @@ from bartgraphsumm.screenplay.spelling import Spelling
 
 _TOGETHER = re.compile(r" ?[/&] ?| AND |, ")
 _DECORATION = re.compile(r"^(?:VOICE OF|THE) |'S? VOICE$| VOICE$| O/S$|^(?:\w?[^\w\s.]{2,}|[\W_]+) *")
+_PAGE_WORD = re.compile(r"(?:CONTINUED|CONTINUOUS|MORE)\b")
 _NAME = re.compile(r"[^\W\d_]{2}|^[^\W\d_](?:\.|$)")
 # With one of these, a surname is that of a wife, a daughter or a son.
 _OF_ANOTHER = frozenset(("MRS", "MISS", "MS", "LADY", "MADAME", "FRAU", "AUNT", "UNCLE", "JR", "SR"))
@@ -51,7 +52,7 @@ def _speakers_in(cue: str, cues: Counter[str]) -> list[str]:
     if len(parts) > 1 and all(part in cues and _NAME.search(part) for part in parts):
         return parts
     plain = _DECORATION.sub("", cue)
-    if not _NAME.search(plain):
+    if not _NAME.search(plain) or _PAGE_WORD.match(plain):
         return []
     return [plain if plain in cues else cue]
 

@@ -30,7 +30,7 @@ class Link:
     """
 
     sentence: str
-    window: range
+    window: Sequence[int]
     supports: tuple[int, ...]
     held: float
 
@@ -46,7 +46,7 @@ class Words:
         # A word that the script lacks counts as a rare one, and no more.
         return math.log((len(self.terms) + 10) / max(self.counts[term], 3))
 
-    def link(self, sentence: str, window: range) -> Link:
+    def link(self, sentence: str, window: Sequence[int]) -> Link:
         """The window's statements that hold most of the sentence, each adding to those before it."""
         untold = terms_of(sentence)
         whole = math.fsum(map(self.rarity, untold)) or 1.0

@@ -48,6 +48,7 @@ def label_lines(text: str) -> list[Line]:
     rows = _rows(text)
     for row in rows[: title_page_length([" " * row.indent + row.text for row in rows])]:
         row.kind = "other"
+    _mark_back_matter(rows)
     _mark_running_headers(rows)
     body = [row for row in rows if row.kind != "other"]
     if not _mark_inline_speeches(body):
@@ -93,6 +94,17 @@ def _normalize_gaps(rows: list[Row]) -> None:
     usual_gap = 1 if is_double_spaced else 0
     for row in rows:
         row.gap = min(max(row.gap - usual_gap, 0), 2)
+
+
+def _mark_back_matter(rows: list[Row]) -> None:
+    """Mark the credits and notices under "THE END", unless another scene follows it."""
+    for at in reversed(range(len(rows) * 9 // 10, len(rows))):
+        if rows[at].kind == "scene":
+            return
+        if rows[at].text.rstrip(".") == "THE END":
+            for row in rows[at + 1 :]:
+                row.kind = "other"
+            return
 
 
 def _mark_running_headers(rows: list[Row]) -> None:

@@ -28,6 +28,12 @@ _PLACE_MARKS = re.compile(
     r"(?i)^(?:(?:INT|EXT|I/E|E/I|INTERIOR|EXTERIOR)\b[\s./:-]*)+|\b(?:DAY|NIGHT|CONTINUOUS|SAME(?: TIME)?|"
     r"(?:MOMENTS )?LATER|(?:EARLY |LATE )?(?:MORNING|AFTERNOON|EVENING)|DAWN|DUSK)\W*$"
 )
+# Under a name, "picks up the knife" is what a shot shows, and no speech.
+_ACTS = re.compile(r"(?!(?:this|his|was|has|does|yes|always|perhaps|thanks|sometimes|unless)\b)[a-z]{2,}[^\Ws]s\b(?!')")
+# A beat, a page's number, a draft's date, and the code of a web page.
+_PAGE_MATTER = re.compile(
+    r"(?i)^(?:(?:an? )?(?:long )?(?:beat|pause)|\d+\w?)\W*$|\d/\d\d?/\d\d|\w = \S|[{}]|</?\w+>|https?:"
+)
 _WORD = re.compile(r"[^\W_]{2,}")
 _SMALL_TALK = frozenset(("ll", "ve", "re", "don", "didn", "doesn", "isn", "oh", "yeah", "okay", "just", "gonna"))
 
@@ -86,15 +92,22 @@ class Story:
                 present[passage.scene].add(speakers.get(cue, ""))
         for text, passages in self._whole_lines():
             speaker = speakers.get(self._screenplay[passages[0].element].speaker, "")
-            if speaker:
+            if speaker and _ACTS.match(text):
+                statement = Statement(self._action(f"{speaker} {text}"), passages)
+            elif speaker:
                 # Only between two people is it sure who listens.
                 others = present[passages[0].scene] - {speaker}
                 words = _finished(self._spelling.lowered(_ASIDE.sub("", text)).replace('"', "'"))
                 statement = Statement(words, passages, speaker, others.pop() if len(others) == 1 else "")
             else:
-                statement = Statement(_finished(self._spelling.lowered(_ASIDE.sub("", without_camera(text)))), passages)
+                statement = Statement(self._action(text), passages)
             if statement.words:
                 yield statement
+
+    def _action(self, text: str) -> str:
+        if _PAGE_MATTER.search(text):
+            return ""
+        return _finished(self._spelling.lowered(_ASIDE.sub("", without_camera(text))))
 
     def _speakers(self) -> dict[str, str]:
         """For each cue, the name of who speaks."""

@@ -43,7 +43,7 @@ class Profile:
     """What a strategy needs to know of a writer.
 
     input_limit, output_limit: the most tokens that it reads and writes in one pass.
-    has_chosen_limit: the user set `input_limit`.
+    has_chosen_limit, has_chosen_keep: the user set `input_limit`, and what `extraction` keeps.
     own_search: how its makers have it write, if they state any lengths.
     is_trained_here: it learnt whole summaries from this project's recipe.
     reads_extract: it learnt them from the most salient sentences.
@@ -64,6 +64,7 @@ class Profile:
     clean: bool = True
     extraction: Extraction = field(default_factory=Extraction)
     graph: GraphSettings = field(default_factory=GraphSettings)
+    has_chosen_keep: bool = False
 
 
 @dataclass(frozen=True)

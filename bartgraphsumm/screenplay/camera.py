@@ -16,7 +16,8 @@ _OFF_SCREEN = re.compile(r"(?i) ?\(?\b(?:o\.[sc]\.|v\.o\.|off[- ]?screen\b|in (?
 _CAMERA_TALK = re.compile(
     r"(?i:\b(?:we|our|the camera|close[- ]?up|(?:moving|tracking|wide|close|medium|establishing) shot|"
     r"pov|p\.o\.v|montage|dissolves? to|fades? (?:to|in|out)|cut to|"
-    r"(?:in|into|out of) frame|on[- ]?screen|(?:opening|end|closing) (?:credits|titles)|the audience|screenplays?|flashback|intercut)\b)"
+    r"(?:in|into|out of) frame|on[- ]?screen|(?:opening|end|closing) (?:credits|titles)|"
+    r"the audience|screenplays?|flashback|intercut)\b)"
     r"|\b(?:us|CAMERA|ANGLE|FRAME|SUPER|SUPERIMPOSE|TITLES?|CREDITS|CONTINUED|SHOTS|ZOOMS?|PANS?|INSERT)\b"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')

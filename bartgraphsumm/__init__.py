@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 from bartgraphsumm.runtime.errors import InputError
 
 if TYPE_CHECKING:
+    from bartgraphsumm.checkpoints.variants import register_variant
+    from bartgraphsumm.experiments.notebook import Run, run_config
     from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, cite
+    from bartgraphsumm.summarize.baseline import baseline_summary
     from bartgraphsumm.summarize.summarizer import Summarizer
     from bartgraphsumm.summarize.summary import Candidate, Span, Summary
 
@@ -16,24 +19,39 @@ __all__ = [
     "CitedSentence",
     "CitedSource",
     "InputError",
+    "Run",
     "Span",
     "Summarizer",
     "Summary",
     "__version__",
+    "baseline_summary",
     "cite",
+    "register_variant",
+    "run_config",
 ]
 __version__ = "0.2.0"
 
 
+# Each is imported on first use, so that `--help` and `evaluate` start at once.
+_MODULES = {
+    "checkpoints.variants": ("register_variant",),
+    "experiments.notebook": ("Run", "run_config"),
+    "faithfulness.citations": ("CitedSentence", "CitedSource", "cite"),
+    "summarize.baseline": ("baseline_summary",),
+    "summarize.summarizer": ("Summarizer",),
+    "summarize.summary": ("Candidate", "Span", "Summary"),
+}
+
+
 def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `--help` and `evaluate` start at once.
-    if name == "Summarizer":
-        return import_module("bartgraphsumm.summarize.summarizer").Summarizer
-    if name in ("Candidate", "Span", "Summary"):
-        return getattr(import_module("bartgraphsumm.summarize.summary"), name)
-    if name in ("CitedSentence", "CitedSource", "cite"):
-        return getattr(import_module("bartgraphsumm.faithfulness.citations"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 # `--user-dir` does no more than import this package.

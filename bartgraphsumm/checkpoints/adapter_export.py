@@ -57,13 +57,14 @@ def _with_base_at(adapter: Adapter, base_name: str | None, origin: str) -> tuple
 
 def _learnt_in(checkpoint: Checkpoint, base_name: str | None, origin: str) -> tuple[Adapter, Pretrained]:
     described = checkpoint.description
+    described.require_built_in(origin, "made an adapter")
     # Version 0.1 stored no tuning and no base. The comparison with the base then shows whether it was BitFit.
     tuning = described.tuning or Tuning(bitfit=True)
     if described.recipe is None or not tuning.freezes_matrices:
         raise InputError(f"{origin} was not trained with BitFit or LoRA; export it whole, without --adapter")
     if base_name:
         base = load_pretrained(base_name)
-        require_same_shape(base.config, base_name, described.architecture)
+        require_same_shape(base.config, base_name, described.config, described.architecture)
         named = Base.of(base_name, base.weights)
     elif described.base:
         named, base = described.base, load_base(described.base, origin)

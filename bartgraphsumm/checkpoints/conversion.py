@@ -22,7 +22,9 @@ def convert(
     require_choice("graph_start", graph_start, GRAPH_STARTS)
     config = adjust(ARCHITECTURES[name], changes)
     source = load_pretrained(model)
-    require_same_shape(source.config, model, name)
+    if source.description:
+        source.description.require_built_in(model, "converted; give it to fairseq-train --finetune-from-model")
+    require_same_shape(source.config, model, config, name)
     config = replace(config, vocabulary_size=source.config.vocabulary_size)
     if config.layer_windows and source.config.layer_windows and "window" not in changes:
         config = replace(config, layer_windows=source.config.layer_windows)

@@ -30,6 +30,8 @@ _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokeniz
 def export(model: str, output: Path) -> tuple[str, Recipe]:
     """Write the folder. Return the transformers class that loads it, and the recipe of the model's input."""
     pretrained = load_pretrained(model)
+    if pretrained.description:
+        pretrained.description.require_built_in(model, "exported")
     config = pretrained.config
     recipe, vocabulary = input_of(pretrained, model)
     _require_counterpart(config, recipe, model)

@@ -10,8 +10,15 @@ from bartgraphsumm.checkpoints.adapters import FILE_NAME as ADAPTER_FILE
 from bartgraphsumm.checkpoints.adapters import Adapter
 from bartgraphsumm.checkpoints.bases import Base, fingerprint_of
 from bartgraphsumm.checkpoints.fairseq_bart import from_fairseq
-from bartgraphsumm.checkpoints.stored import Checkpoint, Description, is_own_task_state, read_torch_file
+from bartgraphsumm.checkpoints.stored import (
+    OTHER_MODEL_KEY,
+    Checkpoint,
+    Description,
+    is_own_task_state,
+    read_torch_file,
+)
 from bartgraphsumm.checkpoints.transformers_bart import from_transformers, read_generation, read_settings, stated_config
+from bartgraphsumm.checkpoints.variants import variant_named
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.model.bart import Bart, check_weights
 from bartgraphsumm.model.config import ModelConfig
@@ -44,6 +51,16 @@ class Pretrained:
     recipe: dict[str, Any] | None = None
     generation: dict[str, Any] = field(default_factory=dict)
 
+    def to_model(self, origin: str) -> Bart:
+        """A model for inference that uses the tensors as they are, without a copy."""
+        if not (self.description and self.description.own_code):
+            return Bart.from_weights(self.config, self.weights, origin)
+        model = Bart.without_weights(self.config)
+        variant_named(self.description.architecture, origin).change(model)
+        check_weights(model, self.weights, origin)
+        model.load_state_dict(self.weights, assign=True)
+        return model.eval()
+
 
 def load_pretrained(model: str, adapters_above: int = 0) -> Pretrained:
     path = file_of(model)
@@ -53,7 +70,9 @@ def load_pretrained(model: str, adapters_above: int = 0) -> Pretrained:
         pretrained = _from_adapter(path, adapters_above)
     else:
         pretrained = _from_file(path)
-    check_weights(Bart.without_weights(pretrained.config), pretrained.weights, model)
+    # A variant's weights are checked once its code has made the model.
+    if not (pretrained.description and pretrained.description.own_code):
+        check_weights(Bart.without_weights(pretrained.config), pretrained.weights, model)
     return pretrained
 
 
@@ -101,11 +120,19 @@ def _from_file(path: Path) -> Pretrained:
     if path.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"{path} is an archive; unpack it with `tar xf`, and give the folder that holds model.pt")
     state = read_torch_file(path)
+    if is_own_task_state(state.get("task_state"), OTHER_MODEL_KEY):
+        raise _only_for_fairseq(path)
     if not is_own_task_state(state.get("task_state")):
         return Pretrained(*from_fairseq(state, str(path)))
     checkpoint = Checkpoint.from_state(state, str(path))
     description = checkpoint.description
+    if description.own_code == "subclass":
+        raise _only_for_fairseq(path)
     return Pretrained(description.config, description.plain(checkpoint.weights), description, recipe=description.recipe)
+
+
+def _only_for_fairseq(path: Path) -> InputError:
+    return InputError(f"{path} holds a model class of fairseq's, or of a user-dir's; decode it with fairseq-generate")
 
 
 def _from_folder_or_hub(model: str) -> Pretrained:

@@ -24,6 +24,8 @@ from bartgraphsumm.runtime.settings import build_settings
 FORMAT_VERSION = 1
 TASK_NAME = "long_summarization"
 _STATE_KEY = "bartgraphsumm"
+# In the task state of any other model of fairseq's that was trained with our task.
+OTHER_MODEL_KEY = "bartgraphsumm_other_model"
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Description:
     """What goes with the weights. A warm start has no recipe yet; `tokenizer` is a tokenizer's JSON.
 
     `base` is the model that the weights came from, and `noise` what NoisyTune added to them. With LoRA in `tuning`,
-    the weights include its factors.
+    the weights include its factors. `own_code` says that the architecture is a user's: a registered `variant`, or a
+    `subclass` of the plugin's model.
     """
 
     architecture: str
@@ -41,6 +44,11 @@ class Description:
     base: Base | None = None
     tuning: Tuning | None = None
     noise: Noise | None = None
+    own_code: str | None = None
+
+    def require_built_in(self, origin: str, action: str) -> None:
+        if self.own_code:
+            raise InputError(f"{origin} is a {self.architecture}, which has code of its own, so it cannot be {action}")
 
     def plain(self, weights: dict[str, Tensor]) -> dict[str, Tensor]:
         """The stored weights as those of a model without LoRA."""
@@ -96,8 +104,8 @@ class Checkpoint:
             torch.save(state, file)
 
 
-def is_own_task_state(task_state: object) -> bool:
-    return isinstance(task_state, dict) and isinstance(task_state.get(_STATE_KEY), dict)
+def is_own_task_state(task_state: object, key: str = _STATE_KEY) -> bool:
+    return isinstance(task_state, dict) and isinstance(task_state.get(key), dict)
 
 
 class _IgnoredMeter:

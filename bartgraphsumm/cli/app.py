@@ -1,5 +1,6 @@
 """The list of commands."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,8 +27,15 @@ def _print_version(is_asked: bool) -> None:
 @app.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    own_package: Annotated[
+        Path | None, typer.Option("--user-dir", help="First import this package of yours, which registers a variant.")
+    ] = None,
 ) -> None:
     """Summarize news clusters and other long inputs with BART-Long and BART-Long-Graph."""
+    if own_package:
+        from bartgraphsumm.checkpoints.variants import import_user_dir
+
+        import_user_dir(own_package)
 
 
 for _command in (

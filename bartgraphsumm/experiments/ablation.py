@@ -122,7 +122,7 @@ def _load(trial: Trial, prepared: Prepared) -> Bart:
         require_same_input(prepared, pretrained.description, trial.model)
     if trial.generate.max_len >= pretrained.config.max_target_positions:
         raise InputError(f"max_len is past the model's limit of {pretrained.config.max_target_positions - 1} tokens")
-    return Bart.from_weights(pretrained.config, pretrained.weights, trial.model).float()
+    return pretrained.to_model(trial.model).float()
 
 
 def _references(trial: Trial, prepared: Prepared, split: str) -> list[list[str]]:

@@ -7,14 +7,16 @@ from typing import Any
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.evaluation.evaluator import metric_names
+from bartgraphsumm.experiments.architectures import Architecture, find_architecture
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust, architecture_name
+from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust
 from bartgraphsumm.model.tuning import FROZEN_DTYPES, Tuning
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_choice, require_integer, require_number
 
 _MAX_PROCESSES = 4096
+_ONLY_FOR_OUR_MODEL = ("bitfit", "lora_rank", "freeze_layers")
 _COUNTS = (
     "total_num_update",
     "batches_per_update",
@@ -48,6 +50,7 @@ class Model:
     """The architecture, changes to its shape, and where its weights come from.
 
     `start` is a hub name, a checkpoint, the YAML file of an experiment that trains one, or null for random weights.
+    `user_dir` is a package of the user's own, which may register `arch`, or a criterion or the like for `train.flags`.
     """
 
     arch: str = "bart_base_long_graph"
@@ -59,6 +62,11 @@ class Model:
     max_source_positions: int | None = None
     graph_layers: int | None = None
     graph_join_layer: int | None = None
+    user_dir: str | None = None
+
+    @property
+    def architecture(self) -> Architecture:
+        return find_architecture(self.arch, self.user_dir)
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -66,8 +74,12 @@ class Model:
         return given(**{name: value for name, value in asdict(self).items() if name in ModelConfig.__annotations__})
 
     @property
-    def config(self) -> ModelConfig:
-        return adjust(ARCHITECTURES[architecture_name(self.arch)], self.changes)
+    def config(self) -> ModelConfig | None:
+        """None for another model of fairseq's."""
+        architecture = self.architecture
+        if architecture.like is None:
+            return None
+        return adjust(ARCHITECTURES[architecture.like], architecture.changes | self.changes)
 
     def __post_init__(self) -> None:
         require_choice("model.graph_start", self.graph_start, ("random", "copy"))
@@ -233,7 +245,25 @@ class Experiment:
             raise InputError("With no training and no model.start there is no model to decode")
         if self.train and self.train.noisy_tune and self.model.start is None:
             raise InputError("train.noisy_tune perturbs a pretrained model; name one with model.start")
-        if self.train:
-            self.train.tuning.require_fit(self.model.config)
+        config = self.model.config
+        if self.train is None and self.model.architecture.own_code:
+            raise InputError(f"{self.model.arch} has layers of its own, which have to be trained")
+        if config is None:
+            self._require_fit_for_other_model()
+        elif self.train:
+            self.train.tuning.require_fit(config)
         for label, options in self.baselines.items():
             Baseline.of(label, options or {})
+
+    def _require_fit_for_other_model(self) -> None:
+        model = self.model
+        if model.start or self.train is None:
+            raise InputError(f"{model.arch} is not our model, so it trains from random weights; set model.start=null")
+        changed = [f"model.{name}" for name in model.changes if name != "max_source_positions"]
+        changed += [
+            f"train.{name}" for name in _ONLY_FOR_OUR_MODEL if getattr(self.train, name) != getattr(Train, name)
+        ]
+        if self.generate.dtype not in ("auto", "float32"):
+            changed.append("generate.dtype")
+        if changed:
+            raise InputError(f"{changed[0]} has no effect on {model.arch}; give its own flags in train.flags")

@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from bartgraphsumm.experiments.architectures import version_of
 from bartgraphsumm.experiments.config import Experiment, Generate, Train
 from bartgraphsumm.experiments.placement import Placement
 from bartgraphsumm.experiments.stages import Command, command
 from bartgraphsumm.model.cards import find_cards, visible_names
-from bartgraphsumm.model.config import architecture_name
 
-_PLUGIN: dict[str, Any] = {"user_dir": Path(__file__).resolve().parent.parent, "task": "long_summarization"}
+# Flags of our model, which another may lack or set otherwise.
+_MODEL_FLAGS = ("dropout", "attention_dropout")
 _PLACED = ("processes", "update_freq", "batches_per_update", "launcher")
 _NOT_FLAGS = (*_PLACED, "precision", "best_by", "tensorboard", "flags")
 _WITHOUT_EFFECT_ON_WEIGHTS = (*_PLACED, "tensorboard", "log_interval", "keep_interval_updates")
@@ -22,26 +23,37 @@ def training_identity(experiment: Experiment, train: Train) -> list[object]:
     """What decides the trained weights. That has the total batch and not the devices, so a run can change machines."""
     settings = {name: value for name, value in asdict(train).items() if name not in _WITHOUT_EFFECT_ON_WEIGHTS}
     search = asdict(experiment.generate.search) if train.best_by == "rouge" else None
-    return [settings, Placement.of(train).actual_batches, experiment.seed, search]
+    return [
+        settings,
+        Placement.of(train).actual_batches,
+        experiment.seed,
+        search,
+        version_of(experiment.model.user_dir),
+    ]
 
 
 def train_command(
     experiment: Experiment, train: Train, data: Path, start: Path | None, folder: Path, validates: bool
 ) -> Command:
     """The fairseq-train command, behind whatever launches its processes. It saves its checkpoints in `folder`."""
-    placement = Placement.of(train)
+    architecture = experiment.model.architecture
+    placement, settings = placement_for(experiment, train), _named_after_fields(train)
+    hardware = _hardware(placement)
+    if architecture.like is None:
+        settings |= {name: None for name in _MODEL_FLAGS if settings[name] == getattr(Train, name)}
+        hardware["bf16"] = hardware.pop("autocast_bf16")
     # A starting checkpoint brings its own shape.
     origin = {"finetune_from_model": start} if start else experiment.model.changes
     training = command(
         "fairseq-train",
         data,
-        **_PLUGIN,
-        arch=architecture_name(experiment.model.arch),
+        **_plugin(experiment),
+        arch=architecture.name,
         **origin,
         criterion="label_smoothed_cross_entropy",
         optimizer="fused_adam",
         lr_scheduler="polynomial_decay",
-        **_named_after_fields(train),
+        **settings,
         required_batch_size_multiple=1,
         num_workers=0,
         seed=experiment.seed,
@@ -51,10 +63,23 @@ def train_command(
         log_format="simple",
         tensorboard_logdir=folder / "tensorboard" if train.tensorboard else None,
         **_best_checkpoint(train, experiment.generate),
-        **_hardware(placement),
+        **hardware,
     )
     launcher = train.launcher or _local_launcher(placement)
     return [*launcher, *training, *train.flags]
+
+
+def placement_for(experiment: Experiment, train: Train) -> Placement:
+    """Only our model has mixed bfloat16. For another, `auto` is fairseq's own mixed precision where there is a GPU."""
+    if train.precision == "auto" and experiment.model.architecture.like is None:
+        train = replace(train, precision="float16")
+    return Placement.of(train)
+
+
+def _plugin(experiment: Experiment) -> dict[str, Any]:
+    """fairseq takes one user-dir, so a user's own has to import ours."""
+    ours = Path(__file__).resolve().parent.parent
+    return {"user_dir": experiment.model.user_dir or ours, "task": "long_summarization"}
 
 
 def _named_after_fields(train: Train) -> dict[str, Any]:
@@ -99,15 +124,16 @@ def _hardware(placement: Placement) -> dict[str, Any]:
 
 
 def generate_command(
-    generate: Generate, data: Path, split: str, checkpoint: Path, results: Path, shard: int, shards: int
+    experiment: Experiment, data: Path, split: str, checkpoint: Path, results: Path, shard: int, shards: int
 ) -> Command:
     """The fairseq-generate command for one shard, which writes RESULTS/generate-SPLIT.txt."""
+    generate = experiment.generate
     cards = _cards_of(generate.devices[shard])
     sharding = {"num_shards": shards, "shard_id": shard} if shards > 1 else {}
     generating = command(
         "fairseq-generate",
         data,
-        **_PLUGIN,
+        **_plugin(experiment),
         path=checkpoint,
         gen_subset=split,
         beam=generate.beam,

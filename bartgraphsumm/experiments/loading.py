@@ -10,8 +10,9 @@ import yaml
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit
+from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit, without_separate_graph
 from bartgraphsumm.experiments.config import Experiment, seed_folder
+from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.settings import build_settings, require_known
@@ -150,9 +151,19 @@ def _build(config: DictConfig, name: str, out: Path, root: Path) -> Experiment:
     for label in labels:
         if not _NAME.fullmatch(label):
             raise InputError(f"{label!r} becomes a file's name, so keep it to letters, digits and - _ . +")
+    if experiment.model.architecture.decodes_only_in_fairseq:
+        experiment = replace(experiment, generate=replace(experiment.generate, engine="fairseq"))
+    return replace(experiment, recipe=_recipe_of(experiment))
+
+
+def _recipe_of(experiment: Experiment) -> Recipe:
+    """The recipe as the model reads it, so that no graphs are built for one that reads none."""
     model = experiment.model.config
+    if model is None:
+        reads_graph = experiment.model.architecture.reads_graph
+        return experiment.recipe if reads_graph else without_separate_graph(experiment.recipe)
     if experiment.generate.search.max_len >= model.max_target_positions:
         raise InputError(f"generate.max_len is past the model's limit of {model.max_target_positions - 1} tokens")
     recipe = recipe_for(experiment.recipe, model)
     require_fit(recipe, model)
-    return replace(experiment, recipe=recipe)
+    return recipe

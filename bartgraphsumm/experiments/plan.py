@@ -15,7 +15,6 @@ from bartgraphsumm.experiments.handover import content_of, copy_split, link_into
 from bartgraphsumm.experiments.loading import is_config, load_experiments
 from bartgraphsumm.experiments.stages import Stage, command
 from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.model.config import architecture_name
 from bartgraphsumm.runtime.errors import InputError
 
 _SELF = "bartgraphsumm"
@@ -53,7 +52,8 @@ class Plan:
         self.checkpoint, self.checkpoint_key = self._train(start)
         for name in scored:
             self._score(name)
-        if start and experiment.train and experiment.train.tuning.freezes_matrices:
+        is_adapter = experiment.train and experiment.train.tuning.freezes_matrices
+        if start and is_adapter and not experiment.model.architecture.own_code:
             self._export_adapter()
 
     @property
@@ -175,9 +175,11 @@ class Plan:
 
     def _convert(self) -> Stage | None:
         model = self.experiment.model
-        if self._start is None:
+        if self._start is None or model.config is None:
             return None
-        options = {"arch": architecture_name(model.arch), **model.changes}
+        # A user's architecture starts from the one that it is like, and training adds its own layers.
+        own = {name: value for name, value in model.architecture.changes.items() if hasattr(model, name)}
+        options = {"arch": model.architecture.like, **own, **model.changes}
         if model.config.graph_layers:
             options.update(graph_start=model.graph_start, seed=self.experiment.seed)
         stage = self._add("convert", "start.pt", self._start_identity, options)
@@ -192,7 +194,7 @@ class Plan:
             return start.result, start.key
         validates = "valid" in self._corpora
         inputs = self._inputs_of("train", "valid") if validates else self._inputs_of("train")
-        origin = start.key if start else asdict(experiment.model)
+        origin = [start.key, experiment.model.architecture.name] if start else asdict(experiment.model)
         result = "checkpoint_best.pt" if validates else "checkpoint_last.pt"
         stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
         weights = start.result if start else None
@@ -227,7 +229,7 @@ class Plan:
         count = self._fairseq_shards(name)
         folders = [stage.folder / f"shard-{index}-of-{count}" for index in range(count)]
         stage.commands = [
-            generate_command(self.experiment.generate, self._data, name, self.checkpoint, folder, index, count)
+            generate_command(self.experiment, self._data, name, self.checkpoint, folder, index, count)
             for index, folder in enumerate(folders)
         ]
         logs = [folder / f"generate-{name}.txt" for folder in folders]
@@ -235,10 +237,11 @@ class Plan:
 
     def _generate_fast(self, stage: Stage, name: str) -> None:
         generate = self.experiment.generate
+        program = command(_SELF, user_dir=self.experiment.model.user_dir)
         count = len(generate.devices)
         parts = [stage.folder / f"shard-{index}-of-{count}.hypo" for index in range(count)]
         for index, (device, part) in enumerate(zip(generate.devices, parts, strict=True)):
-            words = (_SELF, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
+            words = (*program, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
             options = {
                 **asdict(generate.search),
                 "batch_size": generate.batch_size,

@@ -19,6 +19,7 @@ from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16, r
 from bartgraphsumm.evaluation.evaluator import Evaluator, metric_names
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Train
+from bartgraphsumm.experiments.fairseq_commands import placement_for
 from bartgraphsumm.experiments.loading import is_config
 from bartgraphsumm.experiments.placement import Placement
 from bartgraphsumm.experiments.plan import Plan
@@ -27,7 +28,7 @@ from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.space import needs_of
 from bartgraphsumm.faithfulness import CHECK_MODEL, SUMMAC_MODEL
 from bartgraphsumm.model.cards import find_cards
-from bartgraphsumm.model.config import architecture_name, is_large
+from bartgraphsumm.model.config import is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.extras import require_extra
@@ -85,9 +86,10 @@ class Preflight:
     def _check_models(self, plan: Plan) -> None:
         experiment = plan.experiment
         start = experiment.model.start
-        if start and not is_config(start) and plan.waiting("convert", "prepare"):
+        config = experiment.model.config
+        if start and config and not is_config(start) and plan.waiting("convert", "prepare"):
             with self._fetching(start):
-                require_same_shape(shape_of(start), start, architecture_name(experiment.model.arch))
+                require_same_shape(shape_of(start), start, config, experiment.model.architecture.name)
         for baseline in _waiting_baselines(plan):
             self._check_writer(baseline)
         metrics = metric_names(experiment.evaluate.metrics) if plan.waiting("evaluate") else []
@@ -125,9 +127,9 @@ class Preflight:
         train = plan.experiment.train
         if not (train and plan.waiting("train")):
             return
-        placement = Placement.of(train)
+        placement, config = placement_for(plan.experiment, train), plan.experiment.model.config
         with self._on_this_machine():
-            self._check_cards(placement, is_large(plan.experiment.model.config))
+            self._check_cards(placement, config is not None and is_large(config))
         if placement.processes and train.processes not in ("auto", placement.processes):
             self._warn(
                 f"There are too few devices for {train.processes} processes; training has {placement.describe()}"
@@ -169,10 +171,12 @@ class Preflight:
                 for words in stage.commands:
                     if not shutil.which(program := resolved(words)[0]):
                         raise InputError(f"{program} is not installed, but the stage `{stage.title}` starts with it")
-        if train and train.flags and tuple(train.flags) not in self._passed_flags:
-            for stage in plan.waiting("train"):
+        model = plan.experiment.model
+        if train and (train.flags or model.user_dir or model.config is None):
+            flags = (model.arch, str(model.user_dir), *train.flags)
+            for stage in [] if flags in self._passed_flags else plan.waiting("train"):
                 _require_known_flags(stage.commands[0])
-                self._passed_flags.add(tuple(train.flags))
+                self._passed_flags.add(flags)
 
     def _check_space(self, plans: Sequence[Plan]) -> None:
         for need in needs_of(plans):

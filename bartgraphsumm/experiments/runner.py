@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from bartgraphsumm.experiments.config import Experiment
-from bartgraphsumm.experiments.placement import Placement
+from bartgraphsumm.experiments.fairseq_commands import placement_for
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.preflight import Preflight
 from bartgraphsumm.experiments.processes import execute
@@ -39,7 +39,7 @@ def run_experiments(experiments: Sequence[Experiment], dry_run: bool) -> None:
         out = Path(plan.experiment.out)
         with _locked(out, wait=False), run_log(out, plan.training, preflight.warnings) as log:
             if plan.experiment.train and plan.waiting("train"):
-                logger.info("Training will have %s", Placement.of(plan.experiment.train).describe())
+                logger.info("Training will have %s", placement_for(plan.experiment, plan.experiment.train).describe())
             costs = {stage.key: _complete(stage, log) for stage in plan.stages}
             RunFolder(plan).publish(costs)
 

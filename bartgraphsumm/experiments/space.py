@@ -64,7 +64,7 @@ def _size_of(plan: Plan, stage: Stage) -> int:
     if stage.kind == "prepare":
         tokens = experiment.recipe.max_source_tokens + experiment.recipe.max_target_tokens
         return _BYTES_PER_TOKEN * tokens * sum(plan.count_of(name) or 0 for name in plan.splits)
-    if stage.kind not in ("convert", "train"):
+    if stage.kind not in ("convert", "train") or experiment.model.config is None:
         return 0
     model = Bart.without_weights(experiment.model.config)
     weights = trained_count(model)

@@ -49,6 +49,7 @@ class ClusterDataset(FairseqDataset):
         net_input = {"sources": sources, "src_tokens": texts, "src_lengths": lengths}
         ids = torch.tensor([sample["id"] for sample in samples])
         batch = {"id": ids, "nsentences": len(ids), "ntokens": int(lengths.sum()), "net_input": net_input}
+        batch["sources"] = sources
         if "target" not in self._fields:
             return batch | {"target": None}
         targets = [sample["target"] for sample in samples]
@@ -76,6 +77,22 @@ class ClusterDataset(FairseqDataset):
         """An example longer than `max_tokens` makes a batch of its own."""
         sizes = self.sizes[indices].clip(max=max_tokens or np.iinfo(np.int64).max)
         return data_utils.batch_by_size(indices, self.num_tokens, sizes, max_tokens, **limits)
+
+
+class PaddedDataset(ClusterDataset):
+    """For other models, which take tensors that are padded on the right, and no more than they have asked for."""
+
+    def collater(self, samples: list[dict[str, Any]]) -> dict[str, Any]:
+        # fairseq's recurrent encoders want the longest first.
+        batch = super().collater(sorted(samples, key=lambda sample: -len(sample["source"].text)))
+        if not batch:
+            return batch
+        net_input = batch["net_input"]
+        graphs = [source.graph for source in net_input.pop("sources")]
+        if "graph" in self._fields:
+            net_input["graph_tokens"] = _padded([torch.tensor(graph.ids) for graph in graphs])
+            net_input["graph_lengths"] = torch.tensor([len(graph) for graph in graphs])
+        return batch
 
 
 def _shifted_right(target: torch.Tensor) -> torch.Tensor:

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from fairseq import checkpoint_utils
 
-from bartgraphsumm.checkpoints.stored import Checkpoint
+from bartgraphsumm.checkpoints.stored import OTHER_MODEL_KEY, Checkpoint, is_own_task_state, read_torch_file
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import replacing
@@ -28,7 +28,9 @@ def protect_checkpoints() -> None:
 def _load(path: str, *arguments: Any, **options: Any) -> Any:
     """Load as fairseq does, but refuse a damaged or foreign file with one line, not a traceback."""
     with one_line_errors():
-        Checkpoint.load(Path(path))
+        state = read_torch_file(Path(path))
+        if not is_own_task_state(state.get("task_state"), OTHER_MODEL_KEY):
+            Checkpoint.from_state(state, path)
     return _fairseq_load(path, *arguments, **options)
 
 

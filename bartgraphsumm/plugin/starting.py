@@ -9,7 +9,7 @@ from typing import Any
 from fairseq import checkpoint_utils
 
 from bartgraphsumm.model.cards import find_cards
-from bartgraphsumm.model.config import is_large
+from bartgraphsumm.model.config import ModelConfig, is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates, update_freq_for
 from bartgraphsumm.plugin.continuing import adapt_stored_run
 from bartgraphsumm.plugin.errors import one_line_errors
@@ -59,7 +59,8 @@ def _require_usable_cards(args: Namespace) -> None:
 
 
 def _load_checkpoint(cfg: Any, trainer: Any, **options: Any) -> Any:
-    if not trainer.cuda and is_large(trainer.get_model().config):
+    config = getattr(trainer.get_model(), "config", None)
+    if not trainer.cuda and isinstance(config, ModelConfig) and is_large(config):
         logger.warning("Training a large model on the CPU, which takes weeks for a corpus of the papers' size")
     with one_line_errors():
         _settle_batch(trainer)

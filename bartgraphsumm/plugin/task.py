@@ -1,7 +1,7 @@
 """`--task long_summarization`."""
 
-from argparse import Namespace
-from dataclasses import dataclass, field
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,19 @@ from fairseq.tasks import FairseqTask, register_task
 
 from bartgraphsumm.checkpoints.compatibility import require_fit, require_same_input
 from bartgraphsumm.checkpoints.stored import TASK_NAME, Description
+from bartgraphsumm.decoding.beam import beam_search
+from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.inputs.prepared import Prepared
-from bartgraphsumm.model.config import ARCHITECTURES
-from bartgraphsumm.plugin.building import model_to_train
+from bartgraphsumm.plugin import other_models
+from bartgraphsumm.plugin.architectures import is_long_bart, mend_flags_of_every_architecture
+from bartgraphsumm.plugin.building import model_of, model_to_train
 from bartgraphsumm.plugin.countdown import Countdown
 from bartgraphsumm.plugin.criterion import faster
-from bartgraphsumm.plugin.dataset import ClusterDataset
+from bartgraphsumm.plugin.dataset import ClusterDataset, PaddedDataset
 from bartgraphsumm.plugin.errors import one_line_errors
 from bartgraphsumm.plugin.generation import Constraints, Detokenizer, dictionary_of
 from bartgraphsumm.plugin.model import LongBart
+from bartgraphsumm.plugin.other_models import OtherModel
 from bartgraphsumm.plugin.saving import protect_checkpoints
 from bartgraphsumm.plugin.starting import settle_before_training
 from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
@@ -46,10 +50,19 @@ class LongSummarizationTask(FairseqTask):
         self._prepared = Prepared.load(Path(cfg.data))
         self._dictionary = dictionary_of(self._prepared.vocabulary)
         self._loaded_state: object = None
-        self._description: Description | None = None
-        self._training: Namespace | None = None
+        self._description: Description | OtherModel | None = None
+        self._training: Any = None
         self.countdown = Countdown()
         self._validation_search = search_from(cfg.eval_rouge) if cfg.eval_rouge else None
+
+    @classmethod
+    def add_args(cls, parser: ArgumentParser) -> None:
+        super().add_args(parser)
+        mend_flags_of_every_architecture()
+
+    @property
+    def _is_training(self) -> bool:
+        return self._training is not None
 
     @property
     def source_dictionary(self) -> Dictionary:
@@ -60,42 +73,64 @@ class LongSummarizationTask(FairseqTask):
     def state_dict(self) -> dict[str, Any]:
         return self._description.to_task_state() if self._description else {}
 
+    @one_line_errors()
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._loaded_state = state_dict
+        # fairseq's trainer gets here as it loads a checkpoint. Our own model has checked that one already.
+        if self._is_training and (other := OtherModel.from_task_state(state_dict, "The checkpoint")):
+            other.require_same_input(self._prepared, "the checkpoint", same_recipe=False)
 
-    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> LongBart:
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         # fairseq reads this method's signature, which a decorator would hide.
         with one_line_errors():
-            return self._stored_model() if from_checkpoint else self._model_to_train(cfg)
+            return self._stored_model(cfg) if from_checkpoint else self._model_to_train(cfg)
 
-    def _stored_model(self) -> LongBart:
-        self._description = Description.from_task_state(self._loaded_state, "The model at --path")
+    def _stored_model(self, cfg: Any) -> Any:
+        origin = "The model at --path"
+        if other := OtherModel.from_task_state(self._loaded_state, origin):
+            other.require_same_input(self._prepared, "the checkpoint")
+            if self.cfg.decoding_dtype not in ("", "auto", "float32"):
+                raise InputError(f"--decoding-dtype is for our own model; for {other.architecture}, fairseq has --fp16")
+            return self._other_model(cfg, other, from_checkpoint=True)
+        self._description = Description.from_task_state(self._loaded_state, origin)
         require_same_input(self._prepared, self._description, "the checkpoint")
         require_fit(self._prepared.recipe, self._description.config)
-        model = LongBart(self._description.config, is_random=False)
+        model = model_of(self._description, origin)
         model.before_loading = self._description.plain
         model.decoding_dtype = self.cfg.decoding_dtype
         return model
 
-    def _model_to_train(self, cfg: Namespace) -> LongBart:
+    def _model_to_train(self, cfg: Any) -> Any:
         self._training = cfg
         settle_before_training()
-        if getattr(cfg, "arch", None) not in ARCHITECTURES:
-            raise InputError(f"--task {TASK_NAME} trains these values of --arch: {', '.join(ARCHITECTURES)}")
+        architecture = getattr(cfg, "arch", None) or cfg._name
+        if not is_long_bart(architecture):
+            return self._other_model(cfg, OtherModel.of(architecture, self._prepared), from_checkpoint=False)
         model, self._description = model_to_train(cfg, self._prepared)
         return model
 
+    def _other_model(self, cfg: Any, description: OtherModel, from_checkpoint: bool) -> Any:
+        self._description = description
+        model = super().build_model(cfg, from_checkpoint)
+        other_models.require_fit(self._prepared.recipe, model)
+        return model
+
     def build_criterion(self, cfg: Any, *arguments: Any) -> Any:
-        return faster(super().build_criterion(cfg, *arguments))
+        criterion = super().build_criterion(cfg, *arguments)
+        return criterion if isinstance(self._description, OtherModel) else faster(criterion)
 
     @one_line_errors()
     def load_dataset(self, split: str, **_: Any) -> None:
         # fairseq asks for the validation split even under --disable-validation, when the data need not have one.
-        if self._training and self._training.disable_validation and split != self._training.train_subset:
+        if getattr(self._training, "disable_validation", False) and split != self._training.train_subset:
             return
-        name = self._prepared.split_name(split)
-        reads_graph = self._description is None or self._description.config.graph_layers > 0
-        self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._training is not None)
+        name, description = self._prepared.split_name(split), self._description
+        if isinstance(description, OtherModel):
+            reads_graph = other_models.reads_graph(description.architecture)
+            self.datasets[split] = PaddedDataset(self._prepared, name, reads_graph, self._is_training)
+        else:
+            reads_graph = description is None or description.config.graph_layers > 0
+            self.datasets[split] = ClusterDataset(self._prepared, name, reads_graph, self._is_training)
 
     def optimizer_step(self, optimizer: Any, model: LongBart, update_num: int) -> None:
         super().optimizer_step(optimizer, model, update_num)
@@ -104,8 +139,16 @@ class LongSummarizationTask(FairseqTask):
     def valid_step(self, sample: dict[str, Any], model: LongBart, criterion: Any) -> tuple[Any, Any, dict[str, Any]]:
         loss, size, output = super().valid_step(sample, model, criterion)
         if self._validation_search:
-            output.update(rouge_sums(model, sample, self._validation_search, self._prepared.vocabulary))
+            summaries = self._search(model, sample, self._validation_search)
+            output.update(rouge_sums(summaries, sample, self._prepared.vocabulary))
         return loss, size, output
+
+    def _search(self, model: Any, sample: dict[str, Any], search: Search) -> list[list[int]]:
+        if not isinstance(self._description, OtherModel):
+            return beam_search(model, sample["net_input"]["sources"], search)
+        flags = Namespace(**asdict(search), max_len_b=search.max_len, no_repeat_ngram_size=search.no_repeat_ngram)
+        found = self.inference_step(self.build_generator([model], flags), [model], sample)
+        return [hypotheses[0]["tokens"].tolist() for hypotheses in found]
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
@@ -121,7 +164,7 @@ class LongSummarizationTask(FairseqTask):
 
     def inference_step(self, generator: Any, models: list[LongBart], sample: dict[str, Any], **options: Any) -> Any:
         results = super().inference_step(generator, models, sample, **options)
-        for source, hypotheses in zip(sample["net_input"]["sources"], results, strict=True):
+        for source, hypotheses in zip(sample["sources"], results, strict=True):
             if source.is_empty:
                 # An empty cluster gets an empty summary, which is the final </s> alone.
                 for hypothesis in hypotheses:

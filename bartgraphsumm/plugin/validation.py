@@ -7,7 +7,6 @@ from typing import Any
 
 from fairseq import metrics
 
-from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.evaluation import rouge
 from bartgraphsumm.inputs.vocabulary import Vocabulary
@@ -22,9 +21,9 @@ def search_from(text: str) -> Search:
         raise InputError(f"""--eval-rouge takes JSON, such as '{{"beam": 1}}' or '{{}}', not {text!r}""") from None
 
 
-def rouge_sums(model: Any, sample: dict[str, Any], search: Search, vocabulary: Vocabulary) -> dict[str, float]:
+def rouge_sums(written: Sequence[list[int]], sample: dict[str, Any], vocabulary: Vocabulary) -> dict[str, float]:
     """The mean of ROUGE-1, 2 and Lsum F1, summed over a batch so that processes can add theirs up."""
-    summaries = [vocabulary.decode(ids) for ids in beam_search(model, sample["net_input"]["sources"], search)]
+    summaries = [vocabulary.decode(ids) for ids in written]
     references = [vocabulary.decode(ids) for ids in sample["target"].tolist()]
     scores = rouge(summaries, references, metrics=("rouge1", "rouge2", "rougeLsum"))
     return {"rouge_sum": fmean(mean.f1 for mean in scores.means.values()) * scores.count, "rouge_count": scores.count}

@@ -16,7 +16,6 @@ from bartgraphsumm.decoding.sampling import sample
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.prepared import Prepared
-from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.tokens import MARKER_IDS, Source
 from bartgraphsumm.runtime.settings import given, require_choice
 from bartgraphsumm.summarize.request import Request
@@ -47,7 +46,7 @@ class BartWriter(Writer[Source]):
         )
         require_fit(recipe, pretrained.config)
         habits = habits_of(pretrained, vocabulary, name)
-        self._model = place(Bart.from_weights(pretrained.config, pretrained.weights, name), device, loading.dtype)
+        self._model = place(pretrained.to_model(name), device, loading.dtype)
         self._encoder = InputEncoder(recipe, vocabulary)
         self._description = pretrained.description
         self._opening = habits.opening if habits else TRAINED_OPENING

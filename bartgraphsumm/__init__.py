@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bartgraphsumm.experiments.notebook import Run, run_config
     from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, cite
     from bartgraphsumm.summarize.baseline import baseline_summary
+    from bartgraphsumm.summarize.piles import group
     from bartgraphsumm.summarize.summarizer import Summarizer
     from bartgraphsumm.summarize.summary import Candidate, Span, Summary
 
@@ -26,6 +27,7 @@ __all__ = [
     "__version__",
     "baseline_summary",
     "cite",
+    "group",
     "register_variant",
     "run_config",
 ]
@@ -38,6 +40,7 @@ _MODULES = {
     "experiments.notebook": ("Run", "run_config"),
     "faithfulness.citations": ("CitedSentence", "CitedSource", "cite"),
     "summarize.baseline": ("baseline_summary",),
+    "summarize.piles": ("group",),
     "summarize.summarizer": ("Summarizer",),
     "summarize.summary": ("Candidate", "Span", "Summary"),
 }

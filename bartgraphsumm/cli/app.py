@@ -9,6 +9,7 @@ from bartgraphsumm import __version__
 from bartgraphsumm.cli import screenplay
 from bartgraphsumm.cli.evaluate import evaluate
 from bartgraphsumm.cli.graph import annotate, graph
+from bartgraphsumm.cli.group import group
 from bartgraphsumm.cli.report import report, study
 from bartgraphsumm.cli.run import ablate, gather, run
 from bartgraphsumm.cli.setup import setup
@@ -40,6 +41,7 @@ def _options(
 
 for _command in (
     summarize,
+    group,
     evaluate,
     report,
     run,

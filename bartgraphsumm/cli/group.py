@@ -14,7 +14,9 @@ from typer import Argument
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.outputs import claim, is_stream, open_output
+from bartgraphsumm.runtime.files import suffix_of
+from bartgraphsumm.runtime.formats import JSON_SUFFIXES, write_lines
+from bartgraphsumm.runtime.outputs import claim, is_stream
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
@@ -34,9 +36,7 @@ def group(
     id_column: options.IdColumn = None,
 ) -> None:
     """Sort a pile of documents into stories, as a JSON Lines corpus."""
-    from bartgraphsumm.corpus.records import is_json_lines
-
-    if output and not (is_json_lines(output) or is_stream(output)):
+    if output and not (suffix_of(output) in JSON_SUFFIXES or is_stream(output)):
         raise InputError(f"The stories are written as JSON Lines, so end the name of {output} with .jsonl")
     claim(output)
     _write_stories(corpus_of(inputs, document_column, None, id_column, screenplay), output)
@@ -54,11 +54,8 @@ def _write_stories(corpus: "Corpus", output: Path | None) -> None:
     from bartgraphsumm.summarize.piles import regrouped
 
     stories = regrouped(corpus)
-    with open_output(output) as file:
-        for story in stories:
-            record = story.to_json()
-            del record["summary"]
-            print(json.dumps(record), file=file)
+    records = ({key: value for key, value in story.to_json().items() if key != "summary"} for story in stories)
+    write_lines(output, map(json.dumps, records))
     _describe(stories)
 
 

@@ -56,9 +56,8 @@ class Coverage:
     def take_as_told(self, number: int) -> None:
         self._take(number)
 
-    def add_gist(self, budget: int, cost: Callable[[int], int]) -> None:
-        """Choose a lead, and about `GIST_WORDS` words in all on the main event. `cost` takes a sentence's number."""
-        words = GIST_WORDS
+    def add_gist(self, budget: int, cost: Callable[[int], int], words: int = GIST_WORDS) -> None:
+        """Choose a lead, and about so many words in all on the main event. `cost` takes a sentence's number."""
         leads = [each for each in _leads(self._sentences) if self._words[each] <= budget and cost(each) <= budget]
         if leads:
             lead = max(leads, key=lambda number: self._gist_value(number) / self._words[number] ** _LEAD_LENGTH_POWER)
@@ -67,9 +66,23 @@ class Coverage:
             words -= self._words[lead]
         self._add(Kind.STORY, self._gist_value, budget, cost, enough_words=words)
 
-    def add_detail(self, kind: Kind, budget: int, cost: Callable[[int], int]) -> None:
-        """Spend the budget on sentences of one kind. One counts as rough if those that it needs cannot be had."""
-        self._add(kind, lambda number: self._value(number, self._worth), budget, cost, enough_words=budget)
+    def add_detail(
+        self,
+        kind: Kind,
+        budget: int,
+        cost: Callable[[int], int],
+        weight: Callable[[int], float] = lambda number: 1,
+        enough_words: int | None = None,
+    ) -> None:
+        """Spend the budget on sentences of one kind. One counts as rough if those that it needs cannot be had.
+
+        `weight` scales a sentence's value, and may fall as others are chosen. One of no value is not chosen.
+        """
+
+        def value(number: int) -> float:
+            return weight(number) * self._value(number, self._worth)
+
+        self._add(kind, value, budget, cost, budget if enough_words is None else enough_words)
 
     def _add(
         self, kind: Kind, value: Callable[[int], float], budget: int, cost: Callable[[int], int], enough_words: int
@@ -90,6 +103,8 @@ class Coverage:
         for number in best_first(candidates, gain):
             if budget <= 0 or enough_words <= 0:
                 return
+            if not value(number):
+                continue
             needed = self._missing(number)
             words = sum(self._words[each] for each in needed)
             # Counting words is cheaper than counting tokens, and never gives more.

@@ -8,12 +8,20 @@ from bartgraphsumm.selection.concepts import Concepts
 from bartgraphsumm.selection.coverage import Coverage
 from bartgraphsumm.selection.excerpts import Excerpt, excerpts_of
 from bartgraphsumm.selection.full_names import full_names, introduce
-from bartgraphsumm.selection.sentences import Kind, Sentence, sentences_of
+from bartgraphsumm.selection.outline import Outline
+from bartgraphsumm.selection.sentences import Kind, Sentence, is_long, sentences_of
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
 
 # With a smaller share of its words in plain reporting, a cluster is of another sort, such as a letter or notes.
 _LEAST_STORY_SHARE = 1 / 3
+# Of a long document's summary, the conclusions get about this share, up to so many words.
+_CLOSING_SHARE = 0.25
+_MOST_CLOSING_WORDS = 300
+# One that draws no conclusions still has its last words told.
+_ENDING_SHARE = 0.1
+# A chosen sentence counts against others up to about twice as far off as the next one would be, were all evenly spread.
+_WORDS_FOR_TWO_SENTENCES = 50
 
 
 def most_salient(
@@ -21,7 +29,8 @@ def most_salient(
 ) -> list[Excerpt]:
     """Sentences whose costs fit the budget, document by document, and in the order of the source within each.
 
-    The document that best opens the story comes first.
+    The document that best opens the story comes first. Of a long document, they are its lead, its conclusions, and
+    others from all along it.
 
     Args:
         documents: The texts, by their places in the cluster.
@@ -32,8 +41,8 @@ def most_salient(
     sentences = list(sentences_of(documents))
     if not sentences:
         return []
-    concepts = Concepts.of([each.text for each in sentences])
-    coverage = Coverage(sentences, concepts, chances_of(sentences, concepts))
+    outline = Outline(sentences) if is_long(documents) else None
+    coverage = _coverage_of(sentences, outline)
     names = full_names(sentences)
     cost = cache(cost)
 
@@ -47,12 +56,17 @@ def most_salient(
     def left() -> int:
         return budget - sum(cost(excerpt.text) for excerpt in excerpts())
 
-    coverage.add_gist(budget, most_cost)
-    coverage.add_detail(Kind.STORY, left(), most_cost)
+    if outline:
+        coverage.add_gist(budget // 2, most_cost, words=0)
+        _add_conclusions(coverage, outline, budget, left(), most_cost)
+    else:
+        coverage.add_gist(budget, most_cost)
+    weight = _weight_for(coverage, outline, budget)
+    coverage.add_detail(Kind.STORY, left(), most_cost, weight)
     # Each sentence was charged for full names that only the first to have them needs.
-    coverage.add_detail(Kind.STORY, left(), most_cost)
+    coverage.add_detail(Kind.STORY, left(), most_cost, weight)
     if not coverage.chosen or (left() > budget / 2 and _story_share(sentences) < _LEAST_STORY_SHARE):
-        coverage.add_detail(Kind.ROUGH, left(), most_cost)
+        coverage.add_detail(Kind.ROUGH, left(), most_cost, weight)
     if all(each.kind is Kind.FURNITURE for each in sentences):
         coverage.add_detail(Kind.FURNITURE, budget, most_cost)
     # A sentence gets its "But" back when the one before it is chosen, which nothing was charged for.
@@ -67,13 +81,39 @@ def untold(documents: Mapping[int, str], told: Sequence[Place], words: int) -> l
     sentences = list(sentences_of(documents))
     if not sentences:
         return []
-    concepts = Concepts.of([each.text for each in sentences])
-    coverage = Coverage(sentences, concepts, chances_of(sentences, concepts))
+    outline = Outline(sentences) if is_long(documents) else None
+    coverage = _coverage_of(sentences, outline)
     known = {number for number, each in enumerate(sentences) if any(map(each.place.overlaps, told))}
     for number in sorted(known):
         coverage.take_as_told(number)
-    coverage.add_detail(Kind.STORY, words, lambda number: count_words(sentences[number].text))
+
+    def cost(number: int) -> int:
+        return count_words(sentences[number].text)
+
+    whole = words + sum(map(cost, known))
+    if outline:
+        _add_conclusions(coverage, outline, whole, words, cost)
+    left = whole - sum(map(cost, coverage.chosen))
+    coverage.add_detail(Kind.STORY, left, cost, _weight_for(coverage, outline, whole))
     return excerpts_of(sorted(coverage.chosen.keys() - known), sentences, names={})
+
+
+def _coverage_of(sentences: Sequence[Sentence], outline: Outline | None) -> Coverage:
+    """The chances were learnt from news, where only a document's start counts. So each section is given as one."""
+    concepts = Concepts.of([each.said for each in sentences])
+    return Coverage(sentences, concepts, chances_of(outline.in_sections if outline else sentences, concepts))
+
+
+def _add_conclusions(coverage: Coverage, outline: Outline, whole: int, left: int, cost: Callable[[int], int]) -> None:
+    """`whole` is the budget of the summary, and `left` what remains of it."""
+    share = _CLOSING_SHARE if outline.has_conclusions else _ENDING_SHARE
+    told = sum(map(cost, outline.closing.intersection(coverage.chosen)))
+    wanted = min(round(share * whole), _MOST_CLOSING_WORDS) - told
+    coverage.add_detail(Kind.STORY, left, cost, outline.in_closing, enough_words=wanted)
+
+
+def _weight_for(coverage: Coverage, outline: Outline | None, whole: int) -> Callable[[int], float]:
+    return outline.spread(coverage.chosen, whole / _WORDS_FOR_TWO_SENTENCES) if outline else lambda number: 1
 
 
 def _story_share(sentences: Sequence[Sentence]) -> float:

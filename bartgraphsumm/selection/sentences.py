@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from bartgraphsumm.selection.concepts import WORD
 from bartgraphsumm.selection.furniture import dateline_length, is_caption_line, is_furniture
 from bartgraphsumm.selection.quotations import closed, split_quoted
+from bartgraphsumm.selection.transcripts import turns_of
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words, is_finished, words_of
 from bartgraphsumm.text.stemmer import stem
@@ -21,6 +22,15 @@ _FEWEST_WORDS = 5
 _LONGEST_LABEL = 10
 # The fewest words around a quotation that can say who speaks.
 _ATTRIBUTION_WORDS = 2
+
+# A lone document of this length is no news article, whose start would tell its story.
+LONG_WORDS = 1200
+# Nor are several of that length, if they are most of their cluster.
+_LONG_WORDS_AMONG_OTHERS = 4000
+_LONG_SHARE = 0.8
+# Speech that was written down without full stops is taken in pieces.
+_LONGEST_SENTENCE = 150
+_PIECE = re.compile(r"\S+(?:\s+\S+){0,29}")
 
 _LINE = re.compile(r".+")
 _OWN_VOICE = re.compile(r"(?<!War )\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us|[Yy]our?)\b(?![.-]\w|\. [A-Z])")
@@ -38,6 +48,10 @@ _POINTS_BACK = re.compile(
       | it(?!(?:['’]s|\ is|\ was)\ (?:not\ (?:yet\ |immediately\ )?clear|unclear|unknown)) )\b
     | .*",?\ (?:they|it)\ \w+""",
     re.IGNORECASE | re.VERBOSE,
+)
+_TABLE_CAPTION = re.compile(r"(?:Table|Figure|Chart) [\d.]+[:.]")
+_SEEMS_TO_POINT_BACK = re.compile(
+    r"This (?:report|paper|study|review|inquiry|audit|committee)\b|It (?:is|was) (?:\w+ ){1,2}that\b"
 )
 # Often capitalized, and no one's name.
 NOT_NAMES = FUNCTION_WORDS.union(
@@ -60,6 +74,7 @@ class Sentence:
     text: what stands at `place`, with a closing mark if its quotation runs on.
     needs_previous: its pronoun's antecedent or its speaker is in the sentence before.
     quoted_share: how much of it is within quotation marks.
+    speaker: who says it in a transcript. The text then starts with that name.
     """
 
     place: Place
@@ -67,28 +82,57 @@ class Sentence:
     kind: Kind
     needs_previous: bool = False
     quoted_share: float = 0
+    speaker: str = ""
+
+    @property
+    def said(self) -> str:
+        """The text without its speaker's name."""
+        return self.text.removeprefix(f"{self.speaker}: ") if self.speaker else self.text
+
+
+def is_long(documents: Mapping[int, str]) -> bool:
+    """Whether a cluster is a report, a transcript or the like, which has to be covered to its end."""
+    lengths = [count_words(document) for document in documents.values()]
+    fewest = LONG_WORDS if len(lengths) == 1 else _LONG_WORDS_AMONG_OTHERS
+    return sum(length for length in lengths if length >= fewest) > _LONG_SHARE * sum(lengths)
 
 
 def sentences_of(documents: Mapping[int, str]) -> Iterator[Sentence]:
     """Each sentence that has words, without its dateline. `documents` go by their places in the cluster."""
+    if is_long(documents):
+        yield from voiced_sentences_of(documents)
+        return
     for number, document in documents.items():
         for line in _LINE.finditer(document):
-            yield from _sentences_in(line, number)
+            yield from _sentences_in(line[0], number, line.start(), is_news=True)
 
 
-def _sentences_in(line: re.Match[str], document: int) -> Iterator[Sentence]:
-    is_caption = is_caption_line(line[0])
+def voiced_sentences_of(documents: Mapping[int, str]) -> Iterator[Sentence]:
+    """The same where "I" and "we" belong to the story, as in a report. A transcript's sentences name their speakers."""
+    for number, document in documents.items():
+        lines = list(_LINE.finditer(document))
+        follows_heading = False
+        for line, (speaker, start) in zip(lines, turns_of([line[0] for line in lines]), strict=True):
+            for each in _sentences_in(line[0][start:], number, line.start() + start, is_news=False):
+                stands_alone = follows_heading or _SEEMS_TO_POINT_BACK.match(each.text)
+                follows_heading = not is_finished(each.text)
+                text = f"{speaker}: {each.text}" if speaker else each.text
+                yield replace(each, text=text, speaker=speaker, needs_previous=each.needs_previous and not stands_alone)
+
+
+def _sentences_in(line: str, document: int, offset: int, is_news: bool) -> Iterator[Sentence]:
+    is_caption = is_caption_line(line)
     is_in_quotation = False
-    for start, end in _spans(line[0]):
-        text = line[0][start:end]
+    for start, end in _spans(line) if is_news else _in_pieces(line):
+        text = line[start:end]
         if not WORD.search(text):
             continue
-        place = Place(document, line.start() + start, line.start() + end)
+        place = Place(document, offset + start, offset + end)
         narration, lacking = split_quoted(text)
         quoted_share = 1 - len(narration) / len(text)
         if is_caption or is_furniture(text):
             yield Sentence(place, text, Kind.FURNITURE)
-        elif is_in_quotation or lacking is None or _is_rough(text, narration):
+        elif is_in_quotation or lacking is None or _is_rough(text, narration) or _is_out_of_place(narration, is_news):
             yield Sentence(place, text, Kind.ROUGH, quoted_share=quoted_share)
         else:
             yield Sentence(place, closed(text, lacking), Kind.STORY, _needs_previous(narration), quoted_share)
@@ -106,6 +150,14 @@ def _spans(line: str) -> Iterator[tuple[int, int]]:
         start, end = spans[first][0], spans[last][1]
         yield start + dateline_length(line[start:end]), end
         first = last + 1
+
+
+def _in_pieces(line: str) -> Iterator[tuple[int, int]]:
+    for start, end in _spans(line):
+        if count_words(line[start:end]) > _LONGEST_SENTENCE:
+            yield from (piece.span() for piece in _PIECE.finditer(line, start, end))
+        else:
+            yield start, end
 
 
 def _last_of_quotation(line: str, spans: list[tuple[int, int]], first: int) -> int:
@@ -128,8 +180,15 @@ def _is_rough(text: str, narration: str) -> bool:
         or (count_words(text) <= _LONGEST_LABEL and not any(map(_may_be_verb, WORD.findall(text))))
         or text.count("(") != text.count(")")
         or narration.endswith("?")
-        or bool(_OWN_VOICE.search(narration) or _DAMAGE.search(text))
+        or bool(_DAMAGE.search(text))
     )
+
+
+def _is_out_of_place(narration: str, is_news: bool) -> bool:
+    """In news, the writer's own voice. Elsewhere, a table's caption, or a sentence whose start is cut off."""
+    if is_news:
+        return bool(_OWN_VOICE.search(narration))
+    return narration.split()[0].islower() or bool(_TABLE_CAPTION.match(narration))
 
 
 def _may_be_verb(word: str) -> bool:

@@ -1,0 +1,132 @@
+"""The parts of a long document: its sections, its conclusions, and what follows its text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby
+
+from bartgraphsumm.selection.sentences import LONG_WORDS, Sentence
+from bartgraphsumm.text.prose import count_words, is_finished, words_of
+from graph_construction.lexicon import FUNCTION_WORDS
+
+_NUMBERING = r"\W*(?:(?:chapter|section|part|item)\ \w+\W+ | (?:[\d.]+|[ivx]+|[a-z])[.):]?\ )?"
+_SUMS_UP = re.compile(
+    rf"""{_NUMBERING} (?:[\w'’]+,?\ ){{0,3}}?
+    (?: conclusions? | concluding | recommendations? | summary | abstract | findings | decisions? | verdict | outlook
+      | next\ steps | action\ items | takeaways | way\ forward | (?:closing|final)\ (?:remarks|thoughts|words) )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BACK_MATTER = re.compile(
+    rf"""{_NUMBERING} (?: (?:references|bibliography|works\ cited|(?:end|foot)?notes|glossary|index)\W*$
+      | (?:acknowledge?ments?|appendix|appendices|annex|about\ the\ authors?)\b )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONCLUDES = re.compile(
+    r"""\b(?: in\ (?:conclusion|summary|short|closing) | to\ (?:conclude|sum\ up|summari[sz]e|recap|wrap\ up)
+      | conclude[sd]? | conclusions? | recommend\w* | (?:we|it\ was|it\ is|have|has)\ (?:agreed|decided|resolved)
+      | (?:the|our|final)\ decision | we\ (?:find|found|propose) | (?:main|key|central)\ (?:finding|result|cause)s?
+      | bottom\ line | motion\ (?:is\ )?(?:carrie[sd]|passe[sd]|fail(?:s|ed)) | voted | overall, )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_HEADING = 8
+# A section ends at a heading once it has this many words, and at any sentence once it has that many.
+_SHORTEST_SECTION = 100
+_LONGEST_SECTION = 600
+# Conclusions lie past this share of a document, and its last words count among them under any heading.
+_CLOSING_FROM = 0.7
+_LAST_WORDS = 120
+# How much more a sentence counts if it sums up, by its words or by its place.
+_EMPHASIS = 2.0
+# A sentence with fewer content words than this is more likely small talk.
+_FULL_TERMS = 10
+
+
+class Outline:
+    """Of the sentences of a cluster. `in_sections` has them with each section as a document of its own."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._sentences = sentences
+        self._offsets = [0, *accumulate(count_words(each.text) for each in sentences)]
+        self._concludes = [bool(_CONCLUDES.search(each.said)) for each in sentences]
+        self._weights = [
+            _EMPHASIS if concludes else _substance(each)
+            for each, concludes in zip(sentences, self._concludes, strict=True)
+        ]
+        self.has_conclusions = False
+        self.closing: set[int] = set()
+        self.in_sections: list[Sentence] = []
+        for _, numbers in groupby(range(len(sentences)), lambda number: sentences[number].place.document):
+            self._add_document(list(numbers))
+
+    def in_closing(self, number: int) -> float:
+        """How much a sentence counts as one of the conclusions."""
+        return self._weights[number] if number in self.closing else 0
+
+    def spread(self, chosen: Collection[int], count: float) -> Callable[[int], float]:
+        """How much a sentence counts for the rest: less, if a chosen one is within 1/`count` of the text.
+
+        `chosen` may grow between calls.
+        """
+        spacing = self._offsets[-1] / max(count, 1)
+        in_order: list[int] = []
+
+        def weight(number: int) -> float:
+            if len(in_order) != len(chosen):
+                in_order[:] = sorted(chosen)
+            at = bisect_left(in_order, number)
+            distances = [abs(self._offsets[each] - self._offsets[number]) for each in in_order[max(at - 1, 0) : at + 1]]
+            return self._weights[number] * min([spacing, *distances]) / spacing
+
+        return weight
+
+    def _add_document(self, numbers: list[int]) -> None:
+        start, end = numbers[0], self._end_of_text(numbers)
+        words = self._words(start, end)
+        section, sums_up = start, False
+        for number in numbers:
+            sentence = self._sentences[number]
+            is_heading, length = _is_heading(sentence), self._words(section, number)
+            if is_heading and _SUMS_UP.match(sentence.text):
+                section, sums_up = number, True
+            elif length >= (_SHORTEST_SECTION if is_heading else _LONGEST_SECTION):
+                section, sums_up = number, False
+            self.in_sections.append(replace(sentence, place=replace(sentence.place, document=section)))
+            if number >= end:
+                self._weights[number] = 0
+                continue
+            if sums_up and number == section + 1:
+                self._weights[number] *= _EMPHASIS
+            is_late = self._words(start, number + 1) >= _CLOSING_FROM * words
+            is_last = self._words(number + 1, end) < _LAST_WORDS
+            concludes = sums_up or self._concludes[number]
+            if words >= LONG_WORDS and is_late and (concludes or is_last):
+                self.closing.add(number)
+                self.has_conclusions |= concludes
+                self._weights[number] *= _EMPHASIS if sums_up else 1
+
+    def _end_of_text(self, numbers: list[int]) -> int:
+        """The first sentence of the references or appendices. A table of contents names these too, but early."""
+        end = numbers[-1] + 1
+        middle = self._words(numbers[0], end) / 2
+        for number in reversed(numbers):
+            sentence = self._sentences[number]
+            if self._words(numbers[0], number) < middle:
+                break
+            if _is_heading(sentence) and _BACK_MATTER.match(sentence.text):
+                end = number
+            elif _is_heading(sentence) and _SUMS_UP.match(sentence.text) and end <= numbers[-1]:
+                break
+        return end
+
+    def _words(self, start: int, end: int) -> int:
+        return self._offsets[end] - self._offsets[start]
+
+
+def _substance(sentence: Sentence) -> float:
+    return min(1, (1 + len(set(words_of(sentence.said)) - FUNCTION_WORDS)) / _FULL_TERMS)
+
+
+def _is_heading(sentence: Sentence) -> bool:
+    words = count_words(sentence.text)
+    return words <= _LONGEST_HEADING and not sentence.speaker and (words == 1 or not is_finished(sentence.text))

@@ -1,31 +1,25 @@
 """An extract: the most salient sentences for a writer to rewrite in one pass, or a baseline's as they are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.inputs.encoding import excerpts_within
+from bartgraphsumm.inputs.stated_length import length_line, usual_words
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.selection.baselines import DEFAULT_WORDS, extract
-from bartgraphsumm.selection.excerpts import texts_by_document
-from bartgraphsumm.summarize.lengths import lengths_for
+from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
+from bartgraphsumm.summarize.lengths import TOKENS_PER_WORD, lengths_for
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import one_pass
 from bartgraphsumm.summarize.strategies.plan import Plan, places_within, task_of
 from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
 from bartgraphsumm.text.places import Place
-from bartgraphsumm.text.prose import count_words
 
 _TOKENS_READ_PER_WORD = 2.6
 _SMALLEST_EXTRACT = 100
-_USUAL_WORDS = 240
-# A summary of a short article is not nearly as long as the article.
-_LARGEST_SHARE = 0.5
-# But half of a few briefs would leave out some of the story itself.
-_WHOLE_STORY_WORDS = 100
-_SHARE_OF_A_BRIEF = 0.8
 
 
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
@@ -36,28 +30,40 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     sentences = excerpts_within(texts, _budget(writer.profile, request), writer.cost)
     if not sentences:
         return None
-    documents = texts_by_document(sentences)
-    given = writer.read(list(documents.values()))
+    return plan_of(cluster, writer, request, texts, sentences, _words_wanted(texts, request))
+
+
+def plan_of(
+    cluster: Cluster,
+    writer: AnyWriter,
+    request: Request,
+    texts: Mapping[int, str],
+    sentences: Sequence[Excerpt],
+    words: int,
+) -> Plan:
+    """One pass over these sentences, for a summary of about so many words."""
+    profile, documents = writer.profile, texts_by_document(sentences)
+    heading = [length_line(words)] if profile.states_length else []
+    given = writer.read([*heading, *documents.values()])
     read = []
-    for (number, document), reach in zip(documents.items(), given.reach, strict=True):
+    for (number, document), reach in zip(documents.items(), given.reach[len(heading) :], strict=True):
         places = [sentence.place for sentence in sentences if sentence.place.document == number]
         read += places_within(reach, document, places, texts)
-    task = task_of(given, lengths_for(request, writer.profile))
-    words = 0
-    if (
-        writer.profile.reads_extract
-        and request.repairs_for(writer.profile.is_repaired)
-        and not request.has_token_lengths
-    ):
-        # The writer stops where it would, and the source's own sentences make up the length.
-        task, words = replace(task, min_len=0), _words_wanted(texts, request)
-    return Plan("extract", cluster, [task], one_pass.join, texts, read, excerpts=sentences, complete_to=words)
+    task = task_of(given, lengths_for(request, profile))
+    completes = profile.reads_extract and request.repairs_for(profile.is_repaired) and not request.has_token_lengths
+    if completes or (profile.states_length and request.min_len is None):
+        # The writer stops where it would. What it leaves short, the source's own sentences make up.
+        task = replace(task, min_len=0)
+    return Plan(
+        "extract", cluster, [task], one_pass.join, texts, read, excerpts=sentences, complete_to=completes * words
+    )
 
 
 def _words_wanted(texts: Mapping[int, str], request: Request) -> int:
-    given = sum(map(count_words, texts.values()))
-    fewest = min(_WHOLE_STORY_WORDS, _SHARE_OF_A_BRIEF * given)
-    return request.words or round(min(_USUAL_WORDS, max(fewest, _LARGEST_SHARE * given)))
+    usual = usual_words(texts.values())
+    fewest = round((request.min_len or 0) / TOKENS_PER_WORD)
+    most = round(request.max_len / TOKENS_PER_WORD) if request.max_len else max(usual, fewest)
+    return request.words or min(max(usual, fewest), most)
 
 
 def _budget(profile: Profile, request: Request) -> int:

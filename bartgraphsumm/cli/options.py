@@ -14,7 +14,7 @@ DocumentColumn = Annotated[list[str] | None, Option(help="A table's or record's 
 SummaryColumn = Annotated[str | None, Option(help="The field that holds the reference summary.")]
 IdColumn = Annotated[str | None, Option(help="The field that names each cluster.")]
 IsScreenplay = Annotated[bool | None, Option(help="Whether the files are screenplays (default: by their look).")]
-Keep = Annotated[str | None, Option(help="Of a screenplay: heuristic (default), all, or the omitted dialogue.")]
+Keep = Annotated[str | None, Option(help="Of a screenplay: heuristic, salient (learnt), all, or the omitted dialogue.")]
 Speeches = Annotated[int | None, Option(help="How many of each character's first speeches to keep (default 3).")]
 Fit = Annotated[str | None, Option(help="Past the budget: story (default) samples every part; cut keeps the start.")]
 Workers = Annotated[int, Option(help="Processes to work in.")]

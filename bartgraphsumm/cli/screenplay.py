@@ -1,4 +1,4 @@
-"""The commands `screenplay parse` and `screenplay extract`."""
+"""The commands `screenplay parse`, `screenplay cast` and `screenplay extract`."""
 
 import json
 import logging
@@ -10,12 +10,16 @@ from typer import Argument, Option, Typer
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import rereadable
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.formats import write_lines
 from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_integer
 
 logger = logging.getLogger(__name__)
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Label a screenplay's lines, or extract its story.")
+app = Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Label a screenplay's lines, list its cast, or extract its story."
+)
 File = Annotated[Path, Argument(help="Plain text, a saved web page, Fountain, Final Draft or PDF.")]
 
 
@@ -26,9 +30,34 @@ def parse(file: File, output: options.Output = None) -> None:
 
     claim(output)
     lines = read_screenplay_lines(rereadable(file))
-    with open_output(output) as stream:
-        for line in lines:
-            print(json.dumps({"line": line.line, "kind": line.kind, "text": line.text}), file=stream)
+    write_lines(output, (json.dumps({"line": line.line, "kind": line.kind, "text": line.text}) for line in lines))
+
+
+@app.command()
+def cast(
+    file: File,
+    output: options.Output = None,
+    picture: Annotated[Path | None, Option(help="Draw who shares scenes with whom, as .svg, .png or .pdf.")] = None,
+) -> None:
+    """Write each character's name, speeches, scenes and description as JSON Lines, the most important first."""
+    from bartgraphsumm.corpus.documents import read_screenplay_lines
+    from bartgraphsumm.screenplay.cast import cast_of
+    from bartgraphsumm.screenplay.cast_picture import draw_cast, require_picture
+    from bartgraphsumm.screenplay.script import screenplay_of
+
+    if picture:
+        require_picture(picture)
+    claim(output, picture)
+    characters = cast_of(screenplay_of(read_screenplay_lines(rereadable(file))))
+    if not characters:
+        raise InputError(f"{file} has no cast: nobody in it speaks")
+    if picture:
+        draw_cast(characters, picture)
+    records = (
+        {"name": each.name, "speeches": each.speeches, "scenes": len(each.scenes), "description": each.description}
+        for each in characters
+    )
+    write_lines(output, map(json.dumps, records))
 
 
 @app.command()

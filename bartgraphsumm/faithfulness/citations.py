@@ -9,6 +9,8 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.given import Documents, as_cluster
 from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.screenplay.scenes import Scene
+from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.text.alignment import Alignment
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class CitedSentence:
         sources: The source sentences that it draws on or conflicts with, the strongest first. There may be none.
         probability: That the documents support all of it.
         reason: Why it is not `supported`, or None.
+        scenes: Of a screenplay, those that its sources lie in, in order. Each has a `number` and a `heading`.
     """
 
     text: str
@@ -52,6 +55,7 @@ class CitedSentence:
     sources: tuple[CitedSource, ...]
     probability: float | None
     reason: str | None
+    scenes: tuple[Scene, ...] = ()
 
 
 def cite(
@@ -107,7 +111,10 @@ def citations(checker: "Checker", summary: str, cluster: Cluster, clean: bool) -
         return CitedSource(names[number], start, end, alignment(number).other[start:end], support.strength)
 
     sources = checker.sources(list(texts.values()), is_screenplay=bool(cluster.screenplay))
-    return [
-        CitedSentence(each.text, each.verdict, tuple(map(source_of, each.supports)), each.probability, each.reason)
-        for each in checker.findings(sources, summary)
-    ]
+    script = ScriptText(cluster.screenplay) if cluster.screenplay else None
+    cited = []
+    for each in checker.findings(sources, summary):
+        scenes = script.scenes_at(support.start for support in each.supports) if script else ()
+        own_sources = tuple(map(source_of, each.supports))
+        cited.append(CitedSentence(each.text, each.verdict, own_sources, each.probability, each.reason, scenes))
+    return cited

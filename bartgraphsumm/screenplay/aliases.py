@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from rapidfuzz.distance import OSA
 
@@ -33,7 +34,7 @@ def aliases_of(screenplay: Screenplay, spelling: Spelling) -> dict[str, tuple[st
 
     usual: dict[str, str] = {}
     for cue, count in speeches.most_common():
-        earlier = [other for other in list(usual)[:_MOST_COMPARED] if other != cue]
+        earlier = list(islice(usual, _MOST_COMPARED))
         same = {usual[other] for other in earlier if _is_slip(cue, other, speeches[other] / count)}
         if not same:
             same = {

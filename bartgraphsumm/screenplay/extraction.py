@@ -3,20 +3,25 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from bartgraphsumm.runtime.settings import require_choice, require_integer
 from bartgraphsumm.screenplay.passages import Passage, passages_of
 from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.text.prose import count_words
 from graph_construction.budget import fair_shares
 from graph_construction.greedy import best_first
 from graph_construction.ordering import content_words
 
 # The story is cut into so many stretches of equal length, and each gets a share of the budget.
 _STRETCHES = 16
+# As much as the heuristic keeps.
+_SALIENT_SHARE = 0.5
 _MAIN_CHARACTERS = 20
 _NAME_WEIGHT = 0.5
+# A learnt chance takes the place of the names' weight. It grows with length, as novelty does, so it is damped.
+_CHANCE_POWER = 0.5
 _MOST_NAMES_COUNTED = 2
 # Tokens added to each passage's cost, so that the very shortest do not always win.
 _LENGTH_OFFSET = 6
@@ -28,7 +33,7 @@ class Extraction:
 
     Attributes:
         keep: `heuristic` keeps scene titles, actions and each character's first speeches; `dialogue` keeps the
-            speeches that it omits; `all` keeps both.
+            speeches that it omits; `all` keeps both. `salient` keeps the half that a plot is likeliest to draw on.
         speeches: How many of each character's speeches the heuristic keeps.
         fit: Past the token budget, `story` keeps the most telling sentences of every part, and `cut` keeps the start.
     """
@@ -38,13 +43,15 @@ class Extraction:
     fit: str = "story"
 
     def __post_init__(self) -> None:
-        require_choice("keep", self.keep, ("heuristic", "all", "dialogue"))
+        require_choice("keep", self.keep, ("heuristic", "salient", "all", "dialogue"))
         require_integer("speeches", self.speeches, 0)
         require_choice("fit", self.fit, ("story", "cut"))
 
 
 def extract(screenplay: Screenplay, settings: Extraction) -> list[Passage]:
     """The headings, sentences of action and speeches that `settings.keep` asks for, in order."""
+    if settings.keep == "salient":
+        return _salient_passages(screenplay)
     speeches_so_far: Counter[str] = Counter()
     passages = []
     for passage in passages_of(screenplay):
@@ -59,6 +66,26 @@ def extract(screenplay: Screenplay, settings: Extraction) -> list[Passage]:
             continue
         passages.append(passage)
     return passages
+
+
+def _salient_passages(screenplay: Screenplay) -> list[Passage]:
+    """The statements that are worth most, each with its chance, under their scenes' headings."""
+    from bartgraphsumm.screenplay.highlights import highlights_of
+
+    highlights = highlights_of(screenplay)
+    statements = highlights.story.statements
+    words_left = _SALIENT_SHARE * sum(count_words(statement.words) for statement in statements)
+    chances = {}
+    for number in sorted(range(len(statements)), key=lambda number: -highlights.worth[number]):
+        if words_left > 0:
+            words_left -= count_words(statements[number].words)
+            chances.update(dict.fromkeys(statements[number].passages, float(highlights.chances[number])))
+    scenes = {passage.scene for passage in chances}
+    return [
+        replace(passage, chance=chances.get(passage, 0.0))
+        for passage in highlights.story.passages
+        if passage in chances or (passage.is_heading and passage.scene in scenes)
+    ]
 
 
 def fit(
@@ -116,6 +143,7 @@ class _Chooser:
         self._names = {word for name in _main_characters(screenplay, _MAIN_CHARACTERS) for word in name.lower().split()}
         self._words = [set(content_words(passage.text)) for passage in passages]
         self._costs = costs
+        self._chances = [passage.chance for passage in passages]
         self._uses: Counter[str] = Counter()
 
     def choose(self, stretch: Sequence[int], budget: int) -> list[int]:
@@ -132,7 +160,9 @@ class _Chooser:
         words = self._words[index]
         novelty = math.fsum(self._weights.get(word, 0) / (1 + self._uses[word]) ** 2 for word in words)
         name_bonus = 1 + _NAME_WEIGHT * min(len(words & self._names), _MOST_NAMES_COUNTED)
-        return novelty * name_bonus / (self._costs[index] + _LENGTH_OFFSET)
+        chance = self._chances[index]
+        weight = name_bonus if chance is None else chance**_CHANCE_POWER
+        return novelty * weight / (self._costs[index] + _LENGTH_OFFSET)
 
 
 def _main_characters(screenplay: Screenplay, count: int | None) -> list[str]:

@@ -1,6 +1,6 @@
 """The statements of a stretch of script that a writer should see."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -36,7 +36,7 @@ class Highlights:
             self.worth = np.convolve(density, _NEIGHBOURHOOD, mode="valid")
 
     def within(
-        self, stretch: range, budget: int, cost: Callable[[str], int], required: Iterable[int] = ()
+        self, stretch: Sequence[int], budget: int, cost: Callable[[str], int], required: Iterable[int] = ()
     ) -> list[int]:
         """The numbers of the best statements whose prose fits the budget, in order. `required` ones come first."""
         statements = self.story.statements
@@ -59,7 +59,7 @@ class Highlights:
     def prose(self, numbers: Iterable[int]) -> str:
         return self.story.prose([self.story.statements[number] for number in numbers])
 
-    def _introductions(self, stretch: range) -> Iterable[int]:
+    def _introductions(self, stretch: Sequence[int]) -> Iterable[int]:
         for character in self.story.cast[:_INTRODUCED]:
             for number in stretch:
                 statement = self.story.statements[number]
@@ -67,7 +67,7 @@ class Highlights:
                     yield number
                     break
 
-    def _with_antecedent(self, number: int, stretch: range) -> list[int]:
+    def _with_antecedent(self, number: int, stretch: Sequence[int]) -> list[int]:
         """A sentence that opens with a pronoun comes with the statement before it."""
         statement = self.story.statements[number]
         leans_back = not statement.speaker and statement.words.startswith(_LEANS_BACK)

@@ -11,6 +11,7 @@ _SENTENCE_END = re.compile(r"(?:[.!?:\"“(]|--)['’\s]*$")
 _SHOUTED_WORD = r"(?:Ma?c|De|Di|La|Le|[OD]['’])?[A-ZÀ-ÖØ-Þ]{2,}(?:['’](?:S|T|D|M|LL|RE|VE))?"
 _SHOUTED_RUN = re.compile(rf"\b(?:A )?{_SHOUTED_WORD}\b(?:\.? [\"']?(?:A |[A-Z]\. )?{_SHOUTED_WORD}\b[\"']?)*")
 _PART_OF_RUN = re.compile(_SHOUTED_WORD + r"|\bA(?= )")
+_ENDING = re.compile(r"['’](?:S|T|D|M|LL|RE|VE)$")
 _INFLECTED = re.compile(r"(?:ING|ED|LY|[^SE]S|[CS]HES|[KMPVZGDTS]ES)$")
 _ABBREVIATIONS = frozenset(("FBI", "CIA", "DEA", "IRS", "USA", "LAPD", "NYPD", "NASA", "SWAT", "DNA", "SUV", "TV"))
 _SHORT_TITLES = frozenset(("mr", "mrs", "ms", "dr", "lt", "sgt", "st", "jr", "sr", "cpl", "pvt", "capt", "sen"))
@@ -33,6 +34,8 @@ class Spelling:
         is_shouted = text.isupper()
         for match in _WORD.finditer(text):
             word, start = match[0], match.start()
+            if text.startswith(("'t", "’t"), match.end()):
+                continue
             if word.isupper() or word[2:].isupper():
                 self._spoken_in_capitals[word] += is_spoken and not is_shouted
             elif not word.istitle() or (start and not _SENTENCE_END.search(text[max(0, start - 4) : start])):
@@ -47,7 +50,7 @@ class Spelling:
 
     def name(self, cue: str) -> str:
         """Such as "McClane" for MCCLANE, and "FBI Agent" for FBI AGENT."""
-        return re.sub(r"(?<=\w')S\b|(?<=\d)(?:St|Nd|Rd|Th)\b", _lower, _WORD.sub(self._as_name, cue))
+        return re.sub(r"(?<=\w')S\b|(?<=\d)(?i:st|nd|rd|th)\b", _lower, _WORD.sub(self._as_name, cue))
 
     def lowered(self, text: str) -> str:
         """The text with its words in capitals as prose would have them."""
@@ -59,7 +62,8 @@ class Spelling:
         has_name = any(self._is_name(word) for word in words)
 
         def lowered_part(part: re.Match[str]) -> str:
-            word, ending = re.fullmatch(r"(.{2,}?|A)(['’](?:S|T|D|M|LL|RE|VE))?", part[0].upper()).groups("")  # type: ignore[union-attr]
+            word = _ENDING.sub("", part[0].upper())
+            ending = part[0][len(word) :]
             is_unknown = self._usual(word) is None and not self.is_common(word) and not _INFLECTED.search(word)
             is_title = word.lower() in TITLES or word.lower() in _SHORT_TITLES
             if self._is_name(word) or self._is_abbreviation(word) or (has_name and (is_unknown or is_title)):

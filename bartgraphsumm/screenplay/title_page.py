@@ -11,10 +11,13 @@ KEY = re.compile(
     r"written by|by|episode|series|format):"
 )
 _CREDIT = re.compile(
-    r"(?i)\b(?:written|screenplay|teleplay|script|story|adapted|created|revisions?|revised|rewrite|directed|\W) ?by\b"
-    r"|^by\b(?! (?:the|an?|now|then|night|day)\b)|^(?:an? )?(?:original )?(?:screenplay|teleplay)\b|^based (?:up)?on\b"
-    r"|\b(?:first|second|third|final|shooting|revised|\d\w\w) (?:draft|script)\b|©|\bcopyright\b|all rights reserved"
-    r"|\w@\w+\.\w|https?:|\bwww\.|location\.href"
+    r"(?i)\b(?:written|screenplay|teleplay|script|story|adapted|created|revisions?|revised|rewrite|directed) ?by\b"
+    r"|(?:^|[-,\"] )by(?:\W*$| (?-i:[A-Z]))|^(?:an? )?(?:original )?(?:screenplay|teleplay)\b"
+    r"|\b(?:first|second|third|final|shooting|revised|\d\w\w) (?:draft|script)\b"
+)
+# Unlike a credit, these count even in a line that reads as prose.
+_NOTICE = re.compile(
+    r"(?i)^based (?:up)?on\b|©|^copyright\b|all rights reserved|\w@\w+\.\w|https?:|\bwww\.|location\.href"
 )
 _MOST_LINES = 120
 # Without a heading or a "FADE IN" to end it, a title page has to be short.
@@ -29,9 +32,7 @@ def title_page_length(lines: Sequence[str]) -> int:
     front = list(takewhile(lambda text: patterns.fixed_kind(text) not in ("scene", "transition"), texts))
     has_end = len(front) < len(texts)
     credits = [
-        number
-        for number, text in enumerate(front if has_end else front[:_MOST_LINES_IF_OPEN], 1)
-        if _CREDIT.search(text) or (KEY.match(text) and not patterns.is_title_card(text))
+        number for number, text in enumerate(front if has_end else front[:_MOST_LINES_IF_OPEN], 1) if _is_credit(text)
     ]
     if credits:
         rest = front[credits[-1] :]
@@ -44,6 +45,11 @@ def title_page_length(lines: Sequence[str]) -> int:
         if all(_indent(line) >= margin + _CENTRED_COLUMNS for line in lines[: len(front)]):
             return len(front)
     return 0
+
+
+def _is_credit(text: str) -> bool:
+    is_key = KEY.match(text) and not patterns.is_title_card(text)
+    return bool(_NOTICE.search(text) or ((is_key or _CREDIT.search(text)) and not _is_prose(text)))
 
 
 def _lines_before_story(texts: Sequence[str]) -> int:

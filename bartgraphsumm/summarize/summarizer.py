@@ -58,8 +58,8 @@ class Summarizer:
             dtype: `float32`, `auto` for the fastest, `bfloat16`, `float16` or `int8`.
             max_source_tokens: How much text the model reads in one pass.
             clean: Whether to remove crawl notices, boilerplate and duplicate documents.
-            keep: What is read of a screenplay: `heuristic`, `all` or `dialogue`. Where this or one of the two
-                before it is left out, a trained checkpoint's own recipe counts.
+            keep: What is read of a screenplay: `heuristic`, `salient`, `all` or `dialogue`. Where this or one of
+                the two before it is left out, a trained checkpoint's own recipe counts.
             prompt: An instruction in place of the usual one. It may have the fields `{documents}` and `{words}`.
             endpoint: The address of a server with OpenAI's chat API, which is then sent the documents. Its key is
                 taken from OPENAI_API_KEY.

@@ -81,8 +81,12 @@ def _write_with(
         tasks = [task for plan in pool for task in plan.tasks]
         results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, asked))
         for plan in pool:
-            candidates = _joined(plan, list(islice(results, len(plan.tasks))))
-            if checker and plan.tasks:
+            parts = list(islice(results, len(plan.tasks)))
+            candidates = _joined(plan, parts)
+            if checker and plan.mend:
+                ranks = range(min(request.nbest, len(candidates)))
+                candidates = [plan.mend([part[rank:] for part in parts], checker()) for rank in ranks]
+            elif checker and plan.tasks:
                 from bartgraphsumm.summarize.repair import repaired
 
                 candidates = repaired(candidates, plan, checker(), request.nbest)

@@ -55,7 +55,7 @@ class Copier(PromptedWriter):
         (False, {"is_trained_here": True}, {}, "one-pass"),
         (True, {}, {}, "plot"),
         (True, {}, {"strategy": "parts"}, "plot"),
-        (True, {"input_limit": 16384}, {}, "one-pass"),
+        (True, {"input_limit": 16384}, {}, "plot"),
         (True, {"is_trained_here": True}, {}, "one-pass"),
     ],
 )
@@ -83,18 +83,6 @@ def test_a_summary_names_just_the_words_that_its_writer_got(long_news, strategy)
     got = " ".join(text for batch in writer.batches for text in batch).split()
     assert sorted(word for span in summary.read for word in span.text.split()) == sorted(got)
     assert 100 < len(got) < sum(map(count_words, long_news))
-
-
-def test_a_plot_is_written_from_runs_of_scenes_in_order(ferry):
-    script, writer = ferry.read_text(), Copier(input_limit=100)
-    summary = Summarizer(writer).summary(script, batch_size=1)
-    runs = [run for (run,) in writer.batches]
-    assert (summary.strategy, len(runs) > 3) == ("plot", True)
-    assert not any("INT." in run or "EXT." in run for run in runs)
-    places = [script.index(sentence) for sentence in summary.sentences if sentence in script]
-    assert places == sorted(places)
-    assert places[0] < 0.2 * len(script) < 0.8 * len(script) < places[-1]
-    assert all(script[span.start : span.end] == span.text for span in summary.read)
 
 
 @pytest.mark.parametrize("size", [1, 3])

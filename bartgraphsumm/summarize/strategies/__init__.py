@@ -21,8 +21,6 @@ STRATEGIES: dict[str, Callable[[Cluster, AnyWriter, Request], Plan | None]] = {
     "plot": plot.plan,
     "extract": extract.plan,
 }
-# A page or two of a script.
-_TOO_SHORT_FOR_A_FILM = 1024
 # Enough for one part of a summary, where a headline is not, and too few for the whole.
 _PARAGRAPH_TOKENS = range(98, 199)
 
@@ -45,7 +43,7 @@ def choose(cluster: Cluster, profile: Profile, request: Request) -> str:
     if profile.is_trained_here:
         return "extract" if profile.reads_extract else "one-pass"
     if cluster.screenplay:
-        return "plot" if profile.input_limit <= _TOO_SHORT_FOR_A_FILM else "one-pass"
+        return "plot"
     # A length in tokens is that of one pass.
     if request.has_token_lengths or profile.has_chosen_limit:
         return "one-pass"

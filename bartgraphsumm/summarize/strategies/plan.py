@@ -4,15 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.selection.excerpts import Excerpt, fitting
 from bartgraphsumm.selection.salience import untold
 from bartgraphsumm.summarize.lengths import Lengths
+from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Task
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Plan:
     complete_to: the words up to which a repair adds what the writer left out of the story.
     writer: who writes it, where that is not the writer that the user loaded.
     addresses_query: whether the sources bear on the user's question. None if there is no question.
+    mend: in place of the usual repair, makes a checked summary from each task's candidates.
     """
 
     strategy: str
@@ -39,6 +45,7 @@ class Plan:
     complete_to: int = 0
     writer: AnyWriter | None = None
     addresses_query: bool | None = None
+    mend: "Callable[[Sequence[Sequence[Candidate]], Checker], Candidate] | None" = None
 
     def additions(self, told: Sequence[Place], words: int) -> list[Excerpt]:
         """Up to so many words that a summary of the places `told` lacks. An answer gains nothing off its question."""

@@ -1,73 +1,80 @@
-"""A plot from a writer that reads only a page or two: it summarizes runs of scenes in order."""
+"""A plot, sequence by sequence: the writer retells the highlights of each run of scenes, in order."""
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.inputs.encoding import passages_within
-from bartgraphsumm.screenplay.extraction import Passage, text_of
+from bartgraphsumm.inputs.encoding import END_TOKENS
+from bartgraphsumm.screenplay.extraction import extract
+from bartgraphsumm.screenplay.highlights import Highlights, highlights_of
+from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.screenplay.script_text import ScriptText
-from bartgraphsumm.summarize.lengths import PLOT_WORDS, TOKENS_PER_WORD, lengths_for
+from bartgraphsumm.screenplay.story import Story
+from bartgraphsumm.summarize.lengths import PLOT_WORDS, TOKENS_PER_WORD, Lengths, lengths_for
+from bartgraphsumm.summarize.plots.sequences import USUAL_COUNT, USUAL_TOKENS, sequences_of
+from bartgraphsumm.summarize.plots.telling import Telling
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.strategies.in_parts import PART_WORDS
-from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
-from bartgraphsumm.summarize.writers.base import AnyWriter
-from bartgraphsumm.text.prose import count_words, finished_sentences, leading_sentences
+from bartgraphsumm.summarize.strategies.plan import Plan, task_of
+from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
+from bartgraphsumm.summarize.writers.prompted import PromptedWriter
+from bartgraphsumm.text.prose import count_words
 
-# A run may overshoot its even share by a passage.
-_FILL = 0.9
-_MOST_PART_WORDS = 4 * PART_WORDS
-# Longer runs would leave a writer with a long context one or two parts, and so a short plot.
-_LONGEST_RUN = 1024
+# About two sentences, which is what the default writer makes of a sequence.
+_SEQUENCE_WORDS = PLOT_WORDS // USUAL_COUNT
+# A short script is told in more detail than a film: a sequence may be as little as this, in words of prose.
+_FEWEST_WORDS_READ = 90
+# A writer with a longer context reads nearly all of each sequence.
+_SHORT_CONTEXT = 1024
+_MOST_TOKENS = 2048
+_CAST_LISTED = 8
 
 
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     if not cluster.screenplay:
         return None
-    profile, words = writer.profile, _words_asked(request)
-    room = int(min(profile.input_limit, _LONGEST_RUN) * _FILL)
-    most_runs = max(1, round((words or PLOT_WORDS) / PART_WORDS))
-    passages = passages_within(cluster.screenplay, profile.extraction, most_runs * room, writer.cost)
-    if not passages:
+    highlights, profile, words = highlights_of(cluster.screenplay), writer.profile, _words_asked(request)
+    story = highlights.story
+    cast = _cast_list(story) if isinstance(writer, PromptedWriter) and profile.input_limit > _SHORT_CONTEXT else ""
+    tokens = min(profile.input_limit - END_TOKENS, _MOST_TOKENS if cast else USUAL_TOKENS) - writer.cost(cast)
+    kept = _kept(story, cluster.screenplay, profile)
+    stretches = [[each for each in run if each in kept] for run in sequences_of(highlights, _count(highlights, words))]
+    chosen = [numbers for stretch in stretches if (numbers := highlights.within(stretch, tokens, writer.cost))]
+    if not chosen:
         return None
-    runs = even_runs(passages, room, writer.cost)
 
-    part_words = max(1, min(words // len(runs), _MOST_PART_WORDS)) if words else PART_WORDS
-    lengths = lengths_for(replace(request, words=part_words, min_len=None, max_len=None), profile)
+    lengths = _lengths(request, profile, max(1, (words or PLOT_WORDS) // len(chosen)))
+    tasks = [task_of(writer.read([cast + highlights.prose(numbers)]), lengths, is_plot=True) for numbers in chosen]
     script = ScriptText(cluster.screenplay)
-    texts = {0: script.text}
-    tasks, read = [], []
-    for run in runs:
-        # A news model copies headings into its summary as they are.
-        prose = [passage for passage in run if not passage.is_heading] or run
-        given, places = read_excerpt(writer, text_of(prose), script.places_of(prose), texts)
-        tasks.append(task_of(given, lengths, is_plot=True))
-        read += places
-    return Plan("plot", cluster, tasks, partial(join, part_words=part_words), texts, read)
+    passages = [passage for numbers in chosen for each in numbers for passage in story.statements[each].passages]
+    telling = Telling(highlights, chosen, words or PLOT_WORDS)
+    return Plan("plot", cluster, tasks, telling.join, {0: script.text}, script.places_of(passages), mend=telling.mend)
 
 
-def even_runs(passages: Sequence[Passage], room: int, cost: Callable[[str], int]) -> list[list[Passage]]:
-    """The fewest runs of equal length that have about `room` tokens at most."""
-    costs = [cost(passage.text) for passage in passages]
-    total = sum(costs)
-    count = math.ceil(total / room)
-    runs: dict[int, list[Passage]] = {}
-    end = 0
-    for passage, tokens in zip(passages, costs, strict=True):
-        end += tokens
-        runs.setdefault((end - 1) * count // total, []).append(passage)
-    return list(runs.values())
+def _count(highlights: Highlights, words: int | None) -> int:
+    """How many sequences. Even the shortest plot has an opening and an ending."""
+    wanted = max(2, round(words / _SEQUENCE_WORDS)) if words else USUAL_COUNT
+    prose_words = sum(count_words(statement.text) for statement in highlights.story.statements)
+    return max(1, min(wanted, math.ceil(prose_words / _FEWEST_WORDS_READ)))
 
 
-def join(parts: Sequence[str], part_words: int) -> str:
-    """The whole sentences of each part that fit its words, each only once."""
-    sentences = []
-    for part in parts:
-        short_enough = [each for each in finished_sentences(part) if count_words(each) <= part_words]
-        sentences += leading_sentences(short_enough, part_words)
-    return " ".join(dict.fromkeys(sentences))
+def _kept(story: Story, screenplay: Screenplay, profile: Profile) -> set[int]:
+    """The statements to choose among: all, unless the user has said what to keep."""
+    passages = set(extract(screenplay, profile.extraction) if profile.has_chosen_keep else story.passages)
+    return {number for number, statement in enumerate(story.statements) if statement.passages[0] in passages}
+
+
+def _cast_list(story: Story) -> str:
+    main = story.cast[:_CAST_LISTED]
+    return "".join(
+        ["Main characters:\n", *(f"- {each.full_name}. {each.description}\n" for each in main), "\nScenes:\n"]
+    )
+
+
+def _lengths(request: Request, profile: Profile, words: int) -> Lengths:
+    """Those of one sequence. No length is forced, since a writer fills it with inventions."""
+    words = min(words, 2 * _SEQUENCE_WORDS)
+    room = lengths_for(replace(request, words=2 * max(words, _SEQUENCE_WORDS), min_len=None, max_len=None), profile)
+    return Lengths(0, room.max_len, words)
 
 
 def _words_asked(request: Request) -> int | None:

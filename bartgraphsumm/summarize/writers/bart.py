@@ -62,6 +62,7 @@ class BartWriter(Writer[Source]):
             clean=recipe.clean,
             extraction=recipe.screenplay,
             graph=recipe.graph,
+            has_chosen_keep=loading.keep is not None,
         )
 
     def cost(self, text: str) -> int:

@@ -76,6 +76,7 @@ def profile_for(loading: Loading, name: str, usual_input: int, most_input: int |
         has_chosen_limit=chosen is not None,
         clean=loading.clean is not False,
         extraction=Extraction(**given(keep=loading.keep)),
+        has_chosen_keep=loading.keep is not None,
     )
 
 

@@ -38,7 +38,8 @@ class Prompt:
 # The instruction comes last, since a small model forgets one that stands before a long text.
 CHAT_PROMPT = Prompt(
     for_news="{documents}\n\nSummarize the text above in at most {words} words. " + _MANNER,
-    for_plots="{documents}\n\nTell the plot of the screenplay above, in order, in at most {words} words. " + _MANNER,
+    for_plots="{documents}\n\nThe text above is from a screenplay. Tell what happens in its scenes, in order and in "
+    "the present tense, in at most {words} words. Call the characters by name, and quote nobody. " + _MANNER,
 )
 
 

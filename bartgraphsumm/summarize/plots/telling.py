@@ -1,0 +1,71 @@
+"""From what was written of each sequence to one plot."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from bartgraphsumm.screenplay.highlights import Highlights
+from bartgraphsumm.screenplay.story import terms_of
+from bartgraphsumm.selection.coverage import is_same_fact
+from bartgraphsumm.summarize.plots.introductions import introduced
+from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.text.prose import count_words, finished_sentences
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
+
+_INTRODUCED = 12
+
+
+class Telling:
+    """`read` has the numbers of the statements that the writer got of each sequence. `words` is the plot's limit."""
+
+    def __init__(self, highlights: Highlights, read: Sequence[Sequence[int]], words: int) -> None:
+        self._highlights = highlights
+        self._read = read
+        self._words = words
+
+    def join(self, written: Sequence[str]) -> str:
+        return self._plot([finished_sentences(text) for text in written])
+
+    def mend(self, candidates: Sequence[Sequence[Candidate]], checker: "Checker") -> Candidate:
+        """The plot of those sentences that hold up against their scenes."""
+        from bartgraphsumm.summarize.plots.checking import sound_sentences
+
+        parts = [
+            sound_sentences([each.text for each in own], self._highlights, read, checker)
+            for own, read in zip(candidates, self._read, strict=True)
+        ]
+        scores = [own[0].score for own in candidates if own and own[0].score is not None]
+        return Candidate(self._plot(parts), fmean(scores) if scores else None)
+
+    def _plot(self, parts: Sequence[Sequence[str]]) -> str:
+        kept = _without_repeats(parts)
+        while True:
+            sentences = [sentence for part in kept for sentence in part]
+            text = " ".join(introduced(sentences, self._highlights.story.cast[:_INTRODUCED]))
+            if count_words(text) <= self._words or len(sentences) == 1:
+                return text
+            _shorten(kept)
+
+
+def _without_repeats(parts: Sequence[Sequence[str]]) -> list[list[str]]:
+    told: list[set[str]] = []
+    kept = []
+    for part in parts:
+        new = []
+        for sentence in part:
+            terms = terms_of(sentence)
+            if not any(is_same_fact(len(terms & other), len(terms), len(other)) or terms == other for other in told):
+                new.append(sentence)
+                told.append(terms)
+        if new:
+            kept.append(new)
+    return kept
+
+
+def _shorten(parts: list[list[str]]) -> None:
+    """Drop a sentence of the longest part. The opening and the ending go last."""
+    longest = max(parts, key=lambda part: (len(part), part is not parts[0], part is not parts[-1], len(part[0])))
+    longest.pop(0 if longest is parts[-1] else -1)
+    parts[:] = filter(None, parts)

@@ -84,6 +84,7 @@ def workers(clusters: list[Cluster], _: GraphSettings) -> None:
 def coverage(clusters: list[Cluster], settings: GraphSettings) -> None:
     vocabulary = Vocabulary.load()
     short, long = (InputEncoder(Recipe(tokens), vocabulary) for tokens in (500, 1000))
+    complement = InputEncoder(Recipe(500, graph_kind="complement", graph=settings), vocabulary)
     shares: dict[str, list[float]] = {}
     for cluster in clusters:
         annotations, bare = annotate(documents_of(cluster, True), settings), replace(cluster, graph="")
@@ -91,6 +92,7 @@ def coverage(clusters: list[Cluster], settings: GraphSettings) -> None:
         for order in ("paper", "coverage"):
             line = graph_from_annotations(annotations, replace(settings, order=order)).linearize()
             extras[f"a 500-token graph in {order} order"] = short.source(replace(cluster, graph=line)).graph
+        extras["a 500-token complement graph"] = complement.source(replace(cluster, graph=None)).graph
         wanted = _stems(cluster.summary or "")
         lacking = wanted - _stems(vocabulary.decode(short.source(bare).text.ids))
         for name, tokens in extras.items():

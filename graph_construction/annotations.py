@@ -34,11 +34,15 @@ class Triple:
         subject: Who or what it is about.
         predicate: The verb, with its auxiliaries and negation.
         object: What is said of the subject.
+        qualifiers: On whose word or on what condition it holds, such as "police said" or "if it rains".
+        has_clause: The object is a statement, and not a thing.
     """
 
     subject: Span
     predicate: Span
     object: Span
+    qualifiers: tuple[Span, ...] = ()
+    has_clause: bool = False
 
     @property
     def start(self) -> int:
@@ -73,7 +77,7 @@ class AnnotatedDocument:
         """
         return {
             "text": self.text,
-            "triples": [asdict(triple) for triple in self.triples],
+            "triples": [_triple_json(triple) for triple in self.triples],
             "chains": [[list(mention) for mention in chain] for chain in self.chains],
         }
 
@@ -100,7 +104,13 @@ class AnnotatedDocument:
         )
 
 
-_JSON_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+def _triple_json(triple: Triple) -> dict[str, Any]:
+    """A triple's three parts, and its other fields where they are set."""
+    fields = asdict(triple) | {"qualifiers": [asdict(each) for each in triple.qualifiers]}
+    return {name: value for name, value in fields.items() if value}
+
+
+_JSON_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object", bool: "true or false"}
 
 
 def _field(record: object, key: str, kind: type, where: str) -> Any:
@@ -122,11 +132,15 @@ def _span(span: dict[str, Any], length: int, where: str) -> Span:
     return Span(_field(span, "text", str, where), *_offsets(start, end, length, where))
 
 
-def _triple(triple: object, length: int, where: str) -> Triple:
+def _triple(triple: Any, length: int, where: str) -> Triple:
     def part(role: str) -> Span:
         return _span(_field(triple, role, dict, where), length, f"the {role} of {where}")
 
-    return Triple(part("subject"), part("predicate"), part("object"))
+    parts = part("subject"), part("predicate"), part("object")
+    fields = {"qualifiers": [], "has_clause": False} | triple
+    listed = _field(fields, "qualifiers", list, where)
+    qualifiers = tuple(_span(each, length, f"a qualifier of {where}") for each in listed)
+    return Triple(*parts, qualifiers, _field(fields, "has_clause", bool, where))
 
 
 def _chain(chain: object, length: int, where: str) -> Chain:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from graph_construction.annotations import AnnotatedDocument, Triple
 from graph_construction.budget import leading_parts
@@ -79,32 +80,33 @@ def graph_from_annotations(documents: Sequence[AnnotatedDocument], settings: Gra
 
     Args:
         documents: A cluster, as `annotate` returns it.
-        settings: Only `threshold` and `order` matter here.
+        settings: Only `threshold`, `order` and `qualifiers` matter here.
 
     Returns:
         The graph. An edge's `document` is an index into `documents`.
     """
-    graph = _without_pairs(Graph(tuple(_merged_edges(documents, settings.threshold))))
+    graph = _without_pairs(Graph(tuple(merged_edges(documents, settings))))
     if settings.order == "paper":
         return graph
     return replace(graph, ordered_facts=by_coverage(graph.facts(), [document.text for document in documents]))
 
 
-def _merged_edges(documents: Sequence[AnnotatedDocument], threshold: float) -> list[Edge]:
+def merged_edges(
+    documents: Sequence[AnnotatedDocument], settings: GraphSettings, keeps_pronouns: bool = False
+) -> list[Edge]:
     """An edge for each triple whose subject and object are different nodes."""
-    resolved = [list(resolve(document)) for document in documents]
-    phrase_counts: Counter[str] = Counter()
-    for triples in resolved:
-        for subject, object_, _ in triples:
-            phrase_counts.update((subject, object_))
-    node_of = merge(phrase_counts, threshold)
+    resolved = [list(resolve(document, settings.qualifiers, keeps_pronouns)) for document in documents]
+    statements = list(chain.from_iterable(resolved))
+    phrase_counts = Counter(phrase for each in statements for phrase in (each.subject, each.object))
+    clauses = {each.object for each in statements if each.triple.has_clause}
+    node_of = merge(phrase_counts, settings.threshold, clauses)
 
     edges = []
-    for number, (document, triples) in enumerate(zip(documents, resolved, strict=True)):
+    for number, (document, own) in enumerate(zip(documents, resolved, strict=True)):
         sentences = _Sentences(document)
-        for subject, object_, triple in triples:
+        for subject, predicate, object_, triple in own:
             if node_of[subject] != node_of[object_]:
-                fact = (node_of[subject], " ".join(triple.predicate.text.split()), node_of[object_])
+                fact = (node_of[subject], predicate, node_of[object_])
                 edges.append(Edge(*fact, number, triple.start, triple.end, sentences.around(triple)))
     return edges
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from graph_construction.linear import NEXT_PREDICATE, OBJECT, PREDICATE, SUBJECT, join_linear
@@ -40,10 +41,12 @@ class Graph:
     Attributes:
         edges: Every statement. A fact that several sentences state has an edge for each, and is written once.
         ordered_facts: If given, the facts to write, in place of the paper's order.
+        is_predicate_first: Write each fact in a sentence's order, `<sub> s <pred> p <obj> o`.
     """
 
     edges: tuple[Edge, ...]
     ordered_facts: tuple[Edge, ...] | None = None
+    is_predicate_first: bool = False
 
     @property
     def nodes(self) -> list[str]:
@@ -102,7 +105,16 @@ class Graph:
             One line, `<sub> s <obj> o <pred> p <cat> p2 <obj> o2 <pred> p3`, which `parse_linear` reads back. It is
             empty for a graph without edges.
         """
-        return join_linear(linear_parts(self.facts()))
+        parts = _sentence_parts if self.is_predicate_first else linear_parts
+        return join_linear(parts(self.facts()))
+
+
+def _sentence_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
+    for subject, own in groupby(facts, lambda edge: edge.subject):
+        yield SUBJECT, subject
+        for edge in own:
+            yield PREDICATE, edge.predicate
+            yield OBJECT, edge.object
 
 
 def linear_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:

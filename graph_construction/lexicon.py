@@ -9,6 +9,29 @@ REPORTING_VERBS = _words("""
     say tell add write explain report note state announce argue claim warn insist recall continue reply ask respond
     declare suggest admit acknowledge conclude observe tweet post testify remark joke comment confirm stress shout
 """)
+# Verbs whose subject vouches, more or less, for the clause that follows.
+ATTRIBUTING_VERBS = (REPORTING_VERBS - {"ask", "joke"}) | _words("""
+    allege assert contend maintain charge estimate predict project indicate reveal disclose concede confess emphasize
+    point mention complain boast caution promise vow swear assure inform remind answer counter speculate believe think
+    feel suspect fear worry expect assume reckon guess agree know realize learn discover find show prove determine rule
+    notice remember understand hear read recount describe demonstrate establish hold decide recognize
+""")
+# Nouns whose clause is their content: "the rumour that he lied".
+CONTENT_NOUNS = _words("""
+    evidence proof sign indication claim allegation accusation charge rumor rumour report suggestion speculation theory
+    idea notion belief suspicion fear concern worry hope chance possibility likelihood risk doubt denial myth lie story
+    assertion assumption impression guarantee assurance confirmation word way reason
+""")
+DOUBTING_WORDS = _words("""
+    allegedly reportedly supposedly purportedly apparently seemingly possibly probably perhaps maybe presumably
+    ostensibly likely unlikely hopefully alleged suspected supposed purported possible potential fake false would-be
+    deny doubt dispute refute wonder wish pretend
+""")
+# Like negations, these make a statement claim more when a part of it is left out.
+REVERSING_WORDS = _words("""
+    if unless whether except only few all every any first last most least between or but until than denied denies
+    refused refuses failed fails declined declines banned bans stopped stops prevented prevents doubts doubted
+""")
 
 MALE_NOUNS = _words("""
     mr mister sir lord king prince duke earl count baron emperor pope father dad son brother husband uncle nephew

@@ -1,7 +1,10 @@
-"""The graph as one line of text: `<sub> s <obj> o <pred> p <cat> p2 <obj> o2 <pred> p3`."""
+"""The graph as one line of text: `<sub> s <obj> o <pred> p <cat> p2 <obj> o2 <pred> p3`.
+
+A subject's facts may also have a sentence's order: `<sub> s <pred> p <obj> o <pred> p2 <obj> o2`.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from graph_construction.errors import GraphError
 
@@ -45,13 +48,20 @@ def parse_linear(line: str) -> list[tuple[str, str, str]]:
     Raises:
         GraphError: The line has text, but does not start with `<sub>`.
     """
-    subject = object_ = ""
+    parts = split_linear(line)
+    latest = dict.fromkeys(MARKERS, "")
     facts = []
-    for marker, phrase in split_linear(line):
-        if marker == SUBJECT:
-            subject = phrase
-        elif marker == OBJECT:
-            object_ = phrase
-        else:
-            facts.append((subject, phrase, object_))
+    for (marker, phrase), is_end in zip(parts, fact_ends(parts), strict=True):
+        latest[PREDICATE if marker == NEXT_PREDICATE else marker] = phrase
+        if is_end:
+            facts.append((latest[SUBJECT], latest[PREDICATE], latest[OBJECT]))
     return facts
+
+
+def fact_ends(parts: Iterable[tuple[str, str]]) -> Iterator[bool]:
+    """For each part, whether it completes a fact. The marker after a subject shows which order its facts have."""
+    opening = SUBJECT
+    for marker, _ in parts:
+        if marker == SUBJECT or opening == SUBJECT:
+            opening = marker
+        yield marker not in (SUBJECT, opening)

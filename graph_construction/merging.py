@@ -1,7 +1,7 @@
 """Which phrases of a cluster are one node: those alike by TF-IDF, unless something in them tells them apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -9,6 +9,7 @@ from graph_construction.lexicon import (
     CLAUSE_WORDS,
     CONTRASTS,
     DETERMINERS,
+    DOUBTING_WORDS,
     NAME_SUFFIXES,
     NEGATIONS,
     NUMBER_WORDS,
@@ -24,7 +25,7 @@ _STATEMENT_OVERLAP = 0.75
 _ROWS_AT_ONCE = 1024
 _CANDIDATES_TRIED = 20
 _UNWEIGHTED = DETERMINERS | POSSESSIVES | PREPOSITIONS | {"and"}
-_DISTINGUISHING = NUMBER_WORDS | NEGATIONS | CONTRASTS | NAME_SUFFIXES
+_DISTINGUISHING = NUMBER_WORDS | NEGATIONS | CONTRASTS | NAME_SUFFIXES | DOUBTING_WORDS | {"or", "if", "unless"}
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ class _Phrase:
     marks: frozenset[str]
 
 
-def merge(counts: Counter[str], threshold: float) -> dict[str, str]:
-    """The name of each phrase's node.
+def merge(counts: Counter[str], threshold: float, clauses: Container[str] = ()) -> dict[str, str]:
+    """The name of each phrase's node. `clauses` are the phrases that a parser found to be statements.
 
     Frequent phrases go first. Each joins its closest group, and only if it fits every phrase there, so "Obama"
     cannot become a bridge from "Barack Obama" to "Michelle Obama".
     """
     frequent_first = sorted(counts, key=lambda text: (-counts[text], len(text.split())))
-    phrases = [_analyse(text) for text in frequent_first]
+    phrases = [_analyse(text, text in clauses) for text in frequent_first]
     group_of: list[list[_Phrase]] = []
     for phrase, candidates in zip(phrases, _earlier_candidates(phrases, threshold), strict=True):
         group = _first_group_that_fits(phrase, [group_of[index] for index in candidates])
@@ -65,7 +66,7 @@ def _first_group_that_fits(phrase: _Phrase, groups: list[list[_Phrase]]) -> list
     return []
 
 
-def _analyse(text: str) -> _Phrase:
+def _analyse(text: str, is_clause: bool) -> _Phrase:
     all_words = words_of(text)
     named = is_name(text)
     words = bare_name(all_words) if named else tuple(word for word in all_words if word not in DETERMINERS)
@@ -76,7 +77,7 @@ def _analyse(text: str) -> _Phrase:
         content=(frozenset(words) - _UNWEIGHTED) or frozenset(words),
         head=_head(words),
         is_name=named,
-        is_statement=not named and _is_statement(all_words),
+        is_statement=not named and (is_clause or _is_statement(all_words)),
         gender=gender_of(all_words) if named and len(all_words) > 1 else None,
         marks=_marks(words),
     )
@@ -161,11 +162,18 @@ def _fits(one: _Phrase, other: _Phrase) -> bool:
     if _is_short_form(one, other):
         return True
     if one.is_statement or other.is_statement:
-        names_agree = _capitalized(one) <= other.content and _capitalized(other) <= one.content
-        return names_agree and len(one.content & other.content) >= _STATEMENT_OVERLAP * len(one.content | other.content)
+        return _is_same_statement(one, other)
     short, full = sorted((one, other), key=lambda phrase: len(phrase.content))
     is_list = "and" in full.words and "and" not in short.words
     return short.head == full.head and short.content <= full.content and not is_list
+
+
+def _is_same_statement(one: _Phrase, other: _Phrase) -> bool:
+    """Whether one only adds a little to the other's end. A word before or within may be the subject, verb or doubt."""
+    short, full = sorted((one.words, other.words), key=len)
+    names_agree = _capitalized(one) <= other.content and _capitalized(other) <= one.content
+    overlap = len(one.content & other.content) / len(one.content | other.content)
+    return names_agree and overlap >= _STATEMENT_OVERLAP and full[: len(short)] == short
 
 
 def _capitalized(phrase: _Phrase) -> frozenset[str]:

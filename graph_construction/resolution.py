@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graph_construction.annotations import AnnotatedDocument, Span, Triple
 from graph_construction.lexicon import DETERMINERS, POSSESSIVES, PRONOUNS, VAGUE_WORDS
@@ -12,8 +13,15 @@ from graph_construction.names import bare_name, is_name, words_of
 _ASIDE = re.compile(r"\s*(?:[,(—–]|(?:who|which)\b)(?!.*\b(?:and|or)\b)")
 
 
-def resolve(document: AnnotatedDocument) -> Iterator[tuple[str, str, Triple]]:
-    """The subject and object of each triple. One with an unresolved "it" or "they" says nothing, and is left out."""
+class Statement(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+    triple: Triple
+
+
+def resolve(document: AnnotatedDocument, qualifiers: bool, keeps_pronouns: bool = False) -> Iterator[Statement]:
+    """Each triple in names. One with an unresolved "it" or "they" is left out, unless it `keeps_pronouns`."""
     resolver = _Resolver(document)
     for triple in document.triples:
         subject_chain, object_chain = resolver.chain_of(triple.subject), resolver.chain_of(triple.object)
@@ -22,8 +30,13 @@ def resolve(document: AnnotatedDocument) -> Iterator[tuple[str, str, Triple]]:
             object_chain = None
         subject = resolver.phrase(triple.subject, subject_chain, None)
         object_ = resolver.phrase(triple.object, object_chain, subject_chain)
-        if not _is_vague(subject) and not _is_vague(object_):
-            yield " ".join(subject.split()), " ".join(object_.split()), triple
+        if keeps_pronouns or not (_is_vague(subject) or _is_vague(object_)):
+            predicate = resolver.qualified_predicate(triple) if qualifiers else triple.predicate.text
+            yield Statement(_one_line(subject), _one_line(predicate), _one_line(object_), triple)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 class _Resolver:
@@ -49,16 +62,21 @@ class _Resolver:
         name = None if chain is None else self._names[chain]
         return name or self._with_opening_pronoun_named(span, subject_chain)
 
+    def qualified_predicate(self, triple: Triple) -> str:
+        """The predicate with its qualifiers, as in "started (police said)"."""
+        qualifiers = "; ".join(self._with_opening_pronoun_named(each, None) for each in triple.qualifiers)
+        return f"{triple.predicate.text} ({qualifiers})" if qualifiers else triple.predicate.text
+
     def _with_opening_pronoun_named(self, span: Span, subject_chain: int | None) -> str:
         mentions = self._within(span)
         if not mentions:
             return span.text
         start, end, chain = mentions[0]
         word, name = self._text[start:end].lower(), self._names[chain]
-        opens_longer_phrase = start == span.start and end < span.end
+        opens_longer_phrase = start == span.start and end - start < len(span.text)
         if not (opens_longer_phrase and name and word in PRONOUNS):
             return span.text
-        rest = self._text[end : span.end]
+        rest = span.text[end - start :]
         if word in POSSESSIVES or word == "her":
             ending = "'" if name.endswith("s") else "'s"
             return name + ending + rest

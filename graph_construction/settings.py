@@ -20,6 +20,7 @@ class GraphSettings:
         order: `paper` writes components breadth first; `coverage` puts first what the opening text lacks.
         coreference_archive: A path or URL for the allennlp backend, in place of the published coreference model.
         openie_archive: The same, in place of the published OpenIE model.
+        qualifiers: Write a fact's source or condition after its predicate, as in `started (police said)`.
 
     Raises:
         GraphError: A value is unknown or out of range, or an archive is given without the allennlp backend.
@@ -32,6 +33,7 @@ class GraphSettings:
     order: str = "paper"
     coreference_archive: str | None = None
     openie_archive: str | None = None
+    qualifiers: bool = True
 
     def __post_init__(self) -> None:
         if self.backend not in BACKENDS:

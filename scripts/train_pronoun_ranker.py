@@ -25,7 +25,7 @@ from graph_construction.english.pronouns import Features
 FOLDS = 5
 # Features depend on how earlier pronouns were resolved, so fitting and resolving take turns.
 ROUNDS = 3
-PENALTY = 2.0
+PENALTY = 10.0
 FIRST_GUESS = {"before: subject": 1.0, "within: subject": 2.0, "before: log rank": -1.0, "within: log rank": -1.0}
 
 SHIPPED_FILE = "graph_construction/english/pronoun_weights.json"

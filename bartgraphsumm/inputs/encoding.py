@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.inputs.ablations import add_target_edges, remove_sentences, seeded_by
+from bartgraphsumm.inputs.complement import complement_graph
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.stated_length import length_line, usual_words
 from bartgraphsumm.inputs.vocabulary import Vocabulary
@@ -17,9 +18,9 @@ from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
 from bartgraphsumm.selection.salience import most_salient
 from bartgraphsumm.text.prose import count_words
-from graph_construction import build_graph
+from graph_construction import Graph, build_graph
 from graph_construction.budget import fair_shares
-from graph_construction.linear import MARKERS, split_linear
+from graph_construction.linear import MARKERS, SUBJECT, fact_ends, split_linear
 from graph_construction.sentences import split_sentences
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,6 @@ _MAX_TOKEN_CHARACTERS = 128
 # The rest of a budget is for what a writer puts around each document.
 _FILL = 0.95
 _MARKER_ID = dict(zip(MARKERS, MARKER_IDS, strict=True))
-_SUBJECT, _OBJECT = MARKERS[:2]
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,24 @@ class InputEncoder:
     def _linear_graph(self, documents: Sequence[str], ready: str | None) -> str:
         if not self.recipe.needs_graph or not documents:
             return ""
-        return build_graph(documents, self.recipe.graph).linearize() if ready is None else ready
+        return self.build_graph(documents).linearize() if ready is None else ready
+
+    def build_graph(self, documents: Sequence[str]) -> Graph:
+        """The graph that the recipe gives these documents."""
+        recipe = self.recipe
+        if recipe.graph_kind == "supplied":
+            raise InputError(
+                "This recipe's graphs were supplied, and none can be built to match them; "
+                'give each cluster its own, in a "graph" field or in SPLIT.graph'
+            )
+        if recipe.graph_kind == "paper":
+            return build_graph(documents, recipe.graph)
+        read = "" if recipe.graph_input == "only" else self.vocabulary.decode(self._text(documents).ids)
+        budget = recipe.max_graph_tokens - END_TOKENS
+        return complement_graph(documents, read, budget, self._phrase_cost, recipe.graph)
+
+    def _phrase_cost(self, phrase: str) -> int:
+        return len(self._encode(phrase, follows_text=True))
 
     def encode(self, documents: Sequence[str], graph: str) -> Source:
         """As much of these documents, and of this linearized graph, as the budgets hold."""
@@ -181,13 +198,14 @@ class InputEncoder:
         """As many whole edges as fit."""
         ids = [] if self._marks_sentences else [BOS]
         whole_edges = len(ids)
-        for marker, phrase in split_linear(line):
-            if marker == _SUBJECT and self._marks_sentences:
+        parts = split_linear(line)
+        for (marker, phrase), ends_fact in zip(parts, fact_ends(parts), strict=True):
+            if marker == SUBJECT and self._marks_sentences:
                 ids.append(EOS)
             ids += [_MARKER_ID[marker], *self._encode(phrase, follows_text=True)]
             if len(ids) >= self.recipe.max_graph_tokens:
                 break
-            if marker not in (_SUBJECT, _OBJECT):
+            if ends_fact:
                 whole_edges = len(ids)
         ids = [*ids[:whole_edges], EOS]
         return Tokens(ids, self._global_positions(ids))

@@ -11,6 +11,7 @@ from graph_construction import GraphSettings
 SHARES = ("fair", "strict")
 GLOBAL_TOKENS = ("sentences", "first", "documents", "none")
 GRAPH_INPUTS = ("separate", "concatenated", "only", "none")
+GRAPH_KINDS = ("paper", "complement", "supplied")
 SELECTIONS = ("opening", "salient")
 REFERENCES = ("whole", "grounded")
 MAX_TOKENS = 2**17
@@ -27,6 +28,8 @@ class Recipe:
         `documents` is PRIMERA's way: `<s>` is global, and so is a `<doc-sep>` after each document.
     wrap_documents: each document gets its own `<s>` and `</s>`, which suits the document scope.
     graph_input: `separate` feeds the graph encoder. `concatenated` and `only` put the graph in the text encoder.
+    graph_kind: `paper` is built as in the paper. `complement` holds the salient facts that the text input lacks.
+        `supplied` came with the corpus, and cannot be built for other documents.
     screenplay: what is read of a cluster that is one.
     target_graph_share: an oracle, which adds this share of the reference's own graph to the source's graph.
     removed_sentence_share: denoising, where the target is the text and this share of its sentences is removed.
@@ -51,6 +54,7 @@ class Recipe:
     selection: str = "opening"
     references: str = "whole"
     states_length: bool = False
+    graph_kind: str = "paper"
 
     def __post_init__(self) -> None:
         for name in ("max_source_tokens", "max_graph_tokens", "max_target_tokens"):
@@ -62,6 +66,7 @@ class Recipe:
         require_choice("references", self.references, REFERENCES)
         require_choice("global_tokens", self.global_tokens, GLOBAL_TOKENS)
         require_choice("graph_input", self.graph_input, GRAPH_INPUTS)
+        require_choice("graph_kind", self.graph_kind, GRAPH_KINDS)
         require_number("target_graph_share", self.target_graph_share, 0, 1)
         require_number("removed_sentence_share", self.removed_sentence_share, 0, 1)
         require_integer("seed", self.seed, 0)
@@ -73,6 +78,10 @@ class Recipe:
             raise InputError("states_length needs references=grounded")
         if self.target_graph_share and (self.removed_sentence_share or not self.needs_graph):
             raise InputError("target_graph_share needs a graph input, and cannot go with removed_sentence_share")
+        if self.graph_kind == "complement" and (self.removed_sentence_share or self.selection == "salient"):
+            raise InputError("graph_kind=complement cannot go with selection=salient or removed_sentence_share")
+        if self.graph_kind == "supplied" and self.removed_sentence_share:
+            raise InputError("removed_sentence_share builds graphs of its own, and cannot go with graph_kind=supplied")
 
     @property
     def needs_graph(self) -> bool:
@@ -92,6 +101,9 @@ class Recipe:
 
     @classmethod
     def from_json(cls, values: object, where: str) -> "Recipe":
+        """A stored recipe. One from before graphs had qualifiers goes on without them, as its model learnt."""
+        if isinstance(values, dict) and isinstance(values.get("graph"), dict) and values.get("graph_input") != "none":
+            values = values | {"graph": {"qualifiers": False} | values["graph"]}
         return build_settings(cls, values, where)
 
     def require_same_input(self, other: "Recipe", name: str, other_name: str) -> None:
@@ -106,10 +118,19 @@ class Recipe:
     def _input_settings(self) -> dict[str, Any]:
         """The settings that change what the encoder reads, under flat names such as `graph.threshold`."""
         settings = self.to_json()
-        for name in ("graph", "screenplay", "max_graph_tokens", "max_target_tokens", "seed", "references"):
+        for name in (
+            "graph",
+            "graph_kind",
+            "screenplay",
+            "max_graph_tokens",
+            "max_target_tokens",
+            "seed",
+            "references",
+        ):
             del settings[name]
         settings.update({f"screenplay.{key}": value for key, value in asdict(self.screenplay).items()})
         if self.needs_graph:
             settings.update({f"graph.{key}": value for key, value in asdict(self.graph).items()})
+            settings["graph_kind"] = self.graph_kind
             settings["max_graph_tokens"] = self.max_graph_tokens
         return settings

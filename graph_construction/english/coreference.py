@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from graph_construction.annotations import Chain
-from graph_construction.english.clauses import SUBJECTS
 from graph_construction.english.mentions import Entity, Mention, find_mentions
 from graph_construction.english.parsing import Parse
 from graph_construction.english.pronouns import Features, candidates_for, choose, shipped_weights
 from graph_construction.english.speakers import find_speakers
+from graph_construction.english.verbs import SUBJECTS
 from graph_construction.lexicon import ORGANIZATION_NOUNS, PERSON_NOUNS, PRONOUNS
 from graph_construction.names import acronyms, is_personal_short_form
 
@@ -27,18 +27,22 @@ def find_chains(
     """
     mentions = find_mentions(parse)
     _link_names(parse, mentions)
+    speakers = _speaker_mentions(parse, mentions)
     for at, mention in enumerate(mentions):
         if mention.form == "noun":
             _link_description(parse, mention, mentions[max(0, at - _DESCRIPTION_REACH) : at])
         elif mention.form == "pronoun":
             candidates = candidates_for(parse, mentions, at)
+            # Nobody who is quoted says "he" of themselves.
+            if mention.entity.is_person and (speaker := speakers.get(mention.head.index)):
+                candidates = [each for each in candidates if each[0].entity is not speaker.entity]
             if observe:
                 observe(mention, candidates)
             antecedent = choose(candidates, shipped_weights() if weights is None else weights)
             # "It" and "they" have so many candidates that only a subject is a safe guess.
             if antecedent and (mention.entity.is_person or antecedent.head.dep in SUBJECTS):
                 mention.join(antecedent.entity)
-    _link_speakers(parse, mentions)
+    _link_speakers(mentions, speakers)
     entities = dict.fromkeys(mention.entity for mention in mentions)
     return tuple(_chain(parse, entity) for entity in entities if len(entity.mentions) > 1)
 
@@ -118,14 +122,22 @@ def _may_refer_back(parse: Parse, mention: Mention) -> bool:
     return not any(preposition.lower == "of" for preposition in noun.dependents("prep"))
 
 
-def _link_speakers(parse: Parse, mentions: Sequence[Mention]) -> None:
+def _speaker_mentions(parse: Parse, mentions: Sequence[Mention]) -> dict[int, Mention]:
+    """For the index of each quoted word, the mention of whoever says it."""
+    by_head = {mention.head: mention for mention in mentions if mention.form != "group"}
+    found = {}
+    for index, subject in find_speakers(parse).items():
+        names = [word for word in (subject, *subject.dependents("appos")) if word.pos == "PROPN"]
+        if speaker := by_head.get(names[0] if names else subject):
+            found[index] = speaker
+    return found
+
+
+def _link_speakers(mentions: Sequence[Mention], speakers: Mapping[int, Mention]) -> None:
     """Join each "I" in a quotation to whoever says it."""
-    speakers = find_speakers(parse)
-    by_head = {mention.head: mention for mention in mentions}
     for mention in mentions:
-        if mention.form == "pronoun" and PRONOUNS[mention.head.lower] == "speaker" and mention.head.index in speakers:
-            subject = speakers[mention.head.index]
-            names = [word for word in (subject, *subject.dependents("appos")) if word.pos == "PROPN"]
-            speaker = by_head.get(names[0] if names else subject)
-            if speaker and (speaker.entity.is_person or speaker.form == "name"):
-                mention.join(speaker.entity)
+        speaker = speakers.get(mention.head.index)
+        if speaker and mention.form == "pronoun" and PRONOUNS[mention.head.lower] == "speaker":
+            entity = speaker.entity
+            if entity.is_person or (speaker.form == "name" and not entity.is_inanimate):
+                mention.join(entity)

@@ -4,27 +4,42 @@ from dataclasses import dataclass, field
 
 from graph_construction.english.parsing import Parse, Word
 from graph_construction.english.phrases import phrase_start
-from graph_construction.lexicon import FEMALE_NOUNS, GENDERS, MALE_NOUNS, PERSON_NOUNS, PRONOUNS, TITLES
+from graph_construction.english.verbs import SUBJECTS, joiners_of
+from graph_construction.lexicon import (
+    COMPANY_SUFFIXES,
+    FEMALE_NOUNS,
+    GENDERS,
+    MALE_NOUNS,
+    ORGANIZATION_NOUNS,
+    PERSON_NOUNS,
+    PRONOUNS,
+    TITLES,
+)
 from graph_construction.names import Name, bare_name, gender_of, words_of
+from graph_construction.places import PLACE_WORDS, WELL_KNOWN_PLACES
 
 _NOT_THINGS = ("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL")
 _NAME_PARTS = ("compound", "nmod", "flat")
+_LOCATIVES = ("in", "near", "across", "throughout", "outside", "inside", "within")
+_INANIMATE_WORDS = PLACE_WORDS | WELL_KNOWN_PLACES | ORGANIZATION_NOUNS | COMPANY_SUFFIXES
 
 
 @dataclass(eq=False)
 class Entity:
-    """`kind` is the class of the pronouns that refer to it, once that is known."""
+    """`kind` is the class of the pronouns that refer to it, once that is known, or guessed from one of them."""
 
     mentions: list["Mention"] = field(default_factory=list)
     kind: str | None = None
+    is_kind_guessed: bool = False
     is_person: bool = False
+    is_inanimate: bool = False
     descriptions: set[str] = field(default_factory=set)
     pronoun_count: int = 0
 
 
 @dataclass(eq=False)
 class Mention:
-    """Words `first` to `last`, which refer to something. `form` is name, noun or pronoun."""
+    """Words `first` to `last`, which refer to something. `form` is name, noun, pronoun or group."""
 
     head: Word
     first: int
@@ -38,7 +53,9 @@ class Mention:
         own = self.entity
         self.entity = entity
         entity.mentions.append(self)
-        entity.kind = entity.kind or own.kind
+        if own.kind and not entity.kind:
+            entity.kind, entity.is_kind_guessed = own.kind, self.form == "pronoun"
+        entity.is_inanimate = entity.is_inanimate or own.is_inanimate
         entity.is_person = entity.is_person or own.is_person
         entity.descriptions.update(own.descriptions)
         if self.form == "pronoun":
@@ -54,7 +71,22 @@ def find_mentions(parse: Parse) -> list[Mention]:
         if mention := _mention(parse, word):
             mention.entity.mentions.append(mention)
             mentions.append(mention)
-    return mentions
+    return _with_groups(parse, mentions)
+
+
+def _with_groups(parse: Parse, mentions: list[Mention]) -> list[Mention]:
+    """The mentions, and after the last member of each "A and B" one more for the whole, which "they" can mean."""
+    by_head = {mention.head: mention for mention in mentions}
+    groups = {}
+    for mention in mentions:
+        head = mention.head
+        members = [by_head[word] for word in head.conjuncts() if word in by_head]
+        is_first = head.dep != "conj" or head.head not in by_head
+        if is_first and len(members) > 1 and joiners_of(head) <= {"and", "&"}:
+            group = Mention(head, phrase_start(parse, head), members[-1].last, "group", entity=Entity(kind="plural"))
+            group.entity.mentions.append(group)
+            groups[members[-1]] = group
+    return [each for mention in mentions for each in (mention, groups.get(mention)) if each]
 
 
 def _mention(parse: Parse, word: Word) -> Mention | None:
@@ -63,12 +95,24 @@ def _mention(parse: Parse, word: Word) -> Mention | None:
         return Mention(word, word.index, word.index, "pronoun", entity=Entity(kind=kind, is_person=kind in GENDERS))
     # The tagger takes "the WHO" for a pronoun.
     is_acronym = word.pos == "PRON" and word.text.isupper() and parse.lower_at(word.index - 1) == "the"
-    is_name = word.pos == "PROPN" or (word.entity == "PERSON" and word.text[0].isupper()) or is_acronym
+    is_name = word.pos == "PROPN" or is_acronym or _is_mistagged_name(parse, word)
     if word.entity in _NOT_THINGS or not (is_name or word.pos == "NOUN"):
         return None
     if word.dep in _NAME_PARTS and word.head and word.head.index > word.index:
-        return None
+        # In "Jimmy visits", the tagger may take the verb for a noun.
+        is_before_verb = word.entity == "PERSON" and parse.words[word.index + 1].tag == "NNS"
+        if not is_before_verb and parse.words[word.index + 1].pos not in ("VERB", "AUX"):
+            return None
     return _name(parse, word) if is_name else _noun(parse, word)
+
+
+def _is_mistagged_name(parse: Parse, word: Word) -> bool:
+    if not word.text[0].isupper():
+        return False
+    follows_word = word.index > word.first or (word.index > 0 and parse.words[word.index - 1].sentence == word.sentence)
+    is_bare = word.dep in (*SUBJECTS, "dobj", "pobj", "poss") and not word.dependent("det", "amod", "nummod")
+    is_odd = word.tag in ("NN", "JJ") and (follows_word or bool(word.entity))
+    return word.entity == "PERSON" or (is_bare and is_odd and word.lower not in PERSON_NOUNS)
 
 
 def _name(parse: Parse, word: Word) -> Mention:
@@ -90,7 +134,24 @@ def _name(parse: Parse, word: Word) -> Mention:
             kind = gender_of(titled)
     titles = set(titled[:-1]) & TITLES
     entity = Entity(kind=kind, is_person=is_person, descriptions=descriptions | titles)
-    return Mention(word, first, last, "name", name, entity)
+    mention = Mention(word, first, last, "name", name, entity)
+    entity.is_inanimate = kind is None and _is_place_or_body(parse, mention)
+    return mention
+
+
+def _is_place_or_body(parse: Parse, mention: Mention) -> bool:
+    """The tagger calls many people places or organizations, and the reverse, so a label needs a second sign."""
+    word, name = mention.head, words_of(parse.slice(mention.first, mention.last))
+    before = parse.lower_at(mention.first - 1)
+    if word.entity == "PERSON":
+        return False
+    if len(name) == 1 and name[0] in WELL_KNOWN_PLACES:
+        return True
+    has_telling_word = len(name) > 1 and any(each in _INANIMATE_WORDS for each in name)
+    is_acronym = len(name) == 1 and word.text.isupper()
+    has_article = "the" in (before, *name[:1])
+    is_where = before in _LOCATIVES and word.dep == "pobj"
+    return has_telling_word or is_where or (bool(word.entity) and (has_article or is_acronym))
 
 
 def _name_extent(words: list[Word], word: Word) -> tuple[int, int]:

@@ -6,8 +6,11 @@ from itertools import pairwise
 from graph_construction.annotations import Span
 from graph_construction.english.parsing import Parse, Word
 
+NOUNS = ("NOUN", "PROPN")
+_FINITE_TAGS = ("VBD", "VBZ", "VBP", "VB")
 _ASIDES = ("appos", "relcl", "acl", "advcl", "parataxis", "prep", "amod", "advmod", "ccomp")
 _LEADING_GLUE = ("mark", "cc", "preconj", "intj")
+_MEANINGFUL_GLUE = ("if", "whether", "unless", "neither", "either", "not")
 _PAUSES = (",", ";", ":", "--", "—", "–", "(", "[")
 _PAIRS = (("(", ")"), ("[", "]"), ("“", "”"), ("‘", "’"), ("``", "''"), ("`", "'"))
 
@@ -29,7 +32,7 @@ def phrase_start(parse: Parse, word: Word) -> int:
 
 
 def _is_glue(candidate: Word, head: Word) -> bool:
-    return candidate.head is head and candidate.dep in _LEADING_GLUE and candidate.lower not in ("if", "whether")
+    return candidate.head is head and candidate.dep in _LEADING_GLUE and candidate.lower not in _MEANINGFUL_GLUE
 
 
 def phrase_end(parse: Parse, word: Word, alone: bool = False) -> int:
@@ -41,6 +44,9 @@ def phrase_end(parse: Parse, word: Word, alone: bool = False) -> int:
                 continue
             if _is_aside(parse, child) or (alone and child.dep in ("cc", "conj")):
                 break
+            # The parser sometimes joins a second verb to the first one's object.
+            if child.dep == "conj" and child.tag in _FINITE_TAGS and word.pos in NOUNS:
+                break
             if child.dep != "cc":
                 last = child
         if last is None:
@@ -49,7 +55,8 @@ def phrase_end(parse: Parse, word: Word, alone: bool = False) -> int:
 
 
 def _is_aside(parse: Parse, word: Word) -> bool:
-    if word.dep == "appos" and word.head and word.entity == word.head.entity == "GPE":
+    # The comma in "Dayton, Ohio" and "May 3, 1963" is no pause.
+    if word.head and word.entity == word.head.entity and word.entity in ("GPE", "DATE"):
         return False
     return word.dep in _ASIDES and follows_pause(parse, word)
 

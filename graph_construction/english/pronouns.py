@@ -2,13 +2,14 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-from graph_construction.english.clauses import SUBJECTS, subject_word
-from graph_construction.english.mentions import Mention
+from graph_construction.english.mentions import Entity, Mention
 from graph_construction.english.parsing import Parse, Word
+from graph_construction.english.verbs import SUBJECTS, subject_word
 from graph_construction.lexicon import GENDERS, PRONOUNS
 
 Features = dict[str, float]
@@ -16,6 +17,9 @@ Features = dict[str, float]
 _SENTENCES_BACK = {"male": 4, "female": 4, "thing": 1, "plural": 1}
 _MENTIONS_BACK = 60
 _MENTIONS_AHEAD = 11
+_LEAST_CHANCE = 0.3
+_BRACKET_REACH = 12
+_TELLING_NEIGHBOURS = (",", "and", "'s", "(", ")", "that", "who", "as", "when", "with", "by", "of", "to")
 _ROLES = {
     **dict.fromkeys(SUBJECTS, "subject"),
     **dict.fromkeys(("dobj", "dative"), "object"),
@@ -26,15 +30,22 @@ _ROLES = {
 @cache
 def shipped_weights() -> dict[str, float]:
     """The weight of each feature. The file also says what they were fitted on, and by which command."""
-    stored = json.loads(files(__package__).joinpath("pronoun_weights.json").read_text(encoding="utf-8"))
+    stored = json.loads(Path(__file__).with_name("pronoun_weights.json").read_text(encoding="utf-8"))
     return dict(stored["weights"])
 
 
 def choose(candidates: Sequence[tuple[Mention, Features]], weights: Mapping[str, float]) -> Mention | None:
-    def score(candidate: tuple[Mention, Features]) -> float:
-        return sum(weights.get(name, 0) * value for name, value in candidate[1].items())
-
-    return max(candidates, key=score)[0] if candidates else None
+    """The best mention of the entity whose mentions are likeliest together. None if no entity stands out."""
+    odds = {
+        mention: math.exp(sum(weights.get(name, 0) * value for name, value in features.items()))
+        for mention, features in candidates
+    }
+    by_entity: dict[Entity, float] = defaultdict(float)
+    for mention, value in odds.items():
+        by_entity[mention.entity] += value
+    if not odds or max(by_entity.values()) < _LEAST_CHANCE * sum(odds.values()):
+        return None
+    return max(odds, key=lambda mention: (by_entity[mention.entity], odds[mention]))
 
 
 def candidates_for(parse: Parse, mentions: Sequence[Mention], at: int) -> list[tuple[Mention, Features]]:
@@ -74,8 +85,11 @@ def _refers_to_nothing(pronoun: Word) -> bool:
 
 def _agrees(mention: Mention, kind: str) -> bool:
     entity = mention.entity
+    if kind in GENDERS and entity.is_inanimate and not entity.is_person:
+        return False
     if entity.kind:
-        return entity.kind == kind
+        # An earlier pronoun may have been misread.
+        return entity.kind == kind or (entity.is_kind_guessed and kind in GENDERS and mention.form == "name")
     if kind == "plural":
         return mention.head.tag == "NNPS"
     if kind == "thing":
@@ -96,7 +110,7 @@ def _features(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Featu
         *_syntax_flags(word, pronoun, place),
     ]
     if PRONOUNS[pronoun.lower] in GENDERS:
-        flags.append(_personhood(mention))
+        flags += [_personhood(mention, pronoun), *_surface_flags(parse, mention, pronoun, place)]
     if mention.form == "name":
         flags.append("one-word name" if len(mention.name) == 1 else "full name")
     if word.head and word.dep == "pobj" and word.head.lower in ("by", "of", "with", "to", "in", "for"):
@@ -125,10 +139,55 @@ def _place(word: Word, pronoun: Word) -> str:
     return "within" if word.sentence == pronoun.sentence else "before"
 
 
-def _personhood(mention: Mention) -> str:
-    """How sure it is that a mention can be a "he" or a "she"."""
-    if mention.entity.kind:
-        return "known gender"
+def _surface_flags(parse: Parse, mention: Mention, pronoun: Word, place: str) -> list[str]:
+    """What neighbouring words and the entity's other mentions tell, which a wrong parse does not spoil."""
+    word, own_role = mention.head, _role(pronoun)
+    before, after = _neighbour(parse, mention.first - 1, word), _neighbour(parse, mention.last + 1, word)
+    flags = [
+        f"follows {before}",
+        f"precedes {after}",
+        f"{place} for {own_role}",
+        f"{place} for a pronoun after {_neighbour(parse, pronoun.index - 1, pronoun)}",
+        f"{_role(word)} for a pronoun after {_neighbour(parse, pronoun.index - 1, pronoun)}",
+        f"label {word.entity or 'none'}",
+    ]
+    if word.head:
+        flags.append(f"{place}: {_role(word)} under {word.head.dep}")
+    others = [each for each in mention.entity.mentions if each is not mention]
+    for other in others:
+        gap = pronoun.sentence - other.head.sentence
+        if other.head.index > pronoun.index:
+            flags.append(f"named again {'in this sentence' if gap == 0 else 'later'}")
+        elif gap <= 1:
+            flags.append(f"also a {other.form} as {_role(other.head)} {gap} back")
+    if place == "within":
+        between = parse.words[mention.last + 1 : pronoun.index]
+        flags.append(f"{min(sum(each.pos == 'VERB' for each in between), 3)} verbs before {own_role}")
+        if any(each.dep in SUBJECTS and each.pos == "PROPN" for each in between):
+            flags.append(f"another subject before {own_role}")
+        elif word.dep in SUBJECTS:
+            flags.append(f"last subject before {own_role}")
+    opening = [each.text for each in parse.words[max(0, word.index - _BRACKET_REACH) : word.index] if each.text in "()"]
+    if opening[-1:] == ["("]:
+        flags.append("within brackets")
+    return flags
+
+
+def _neighbour(parse: Parse, index: int, word: Word) -> str:
+    """The class of the word at `index`, if it is in this word's sentence."""
+    if not 0 <= index < len(parse.words) or parse.words[index].sentence != word.sentence:
+        return "the edge"
+    other = parse.words[index]
+    return other.lower if other.lower in _TELLING_NEIGHBOURS else other.pos
+
+
+def _personhood(mention: Mention, pronoun: Word) -> str:
+    """How sure it is that a mention can be this "he" or "she"."""
+    entity = mention.entity
+    if entity.kind and entity.kind != PRONOUNS[pronoun.lower]:
+        return "guessed otherwise"
+    if entity.kind:
+        return "guessed gender" if entity.is_kind_guessed else "known gender"
     if mention.entity.is_person:
         return "person"
     return f"tagged {mention.head.entity or 'nothing'}"

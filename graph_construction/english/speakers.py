@@ -1,29 +1,29 @@
-"""Who says "I" in a quotation."""
+"""Who says a quotation."""
 
 from itertools import groupby
 
-from graph_construction.english.clauses import subject_word
 from graph_construction.english.parsing import Parse, Word
+from graph_construction.english.stance import speaker_of
 from graph_construction.lexicon import REPORTING_VERBS
 
 
 def find_speakers(parse: Parse) -> dict[int, Word]:
-    """For the index of each quoted word, the subject of the nearest "said" in its paragraph."""
-    speakers = {}
+    """For the index of each quoted word, who says it, where the paragraph tells."""
+    verbs = find_quoting_verbs(parse)
+    return {index: speaker for index, verb in verbs.items() if verb and (speaker := speaker_of(verb))}
+
+
+def find_quoting_verbs(parse: Parse) -> dict[int, Word | None]:
+    """For the index of each quoted word, the nearest "said" in its paragraph, if that has any."""
+    found: dict[int, Word | None] = {}
     for _, line in groupby(parse.words, key=lambda word: word.line):
         quoted, verbs = _split_line(list(line))
-        if not verbs:
-            continue
         nearest = 0
         for word in quoted:
             while nearest + 1 < len(verbs) and _distance(verbs[nearest + 1], word) <= _distance(verbs[nearest], word):
                 nearest += 1
-            verb = verbs[nearest]
-            # The parser often takes the speaker in "said Lee" for an object.
-            speaker = subject_word(verb) or verb.dependent("dobj", "npadvmod")
-            if speaker:
-                speakers[word.index] = speaker
-    return speakers
+            found[word.index] = verbs[nearest] if verbs else None
+    return found
 
 
 def _split_line(words: list[Word]) -> tuple[list[Word], list[Word]]:

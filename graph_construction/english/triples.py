@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from graph_construction.annotations import Span, Triple
 from graph_construction.english.clauses import clause_triples
 from graph_construction.english.parsing import Parse, Word
-from graph_construction.english.phrases import phrase, phrase_start, span
+from graph_construction.english.phrases import NOUNS, phrase, phrase_start, span
+from graph_construction.english.speakers import find_quoting_verbs
 from graph_construction.lexicon import PERSON_NOUNS
-
-_NOUNS = ("NOUN", "PROPN")
 
 
 def find_triples(parse: Parse) -> tuple[Triple, ...]:
     """Each triple once, in the order of the words that give rise to them."""
     found: list[Triple] = []
+    quoting_verbs = find_quoting_verbs(parse)
     for word in parse.words:
-        for rule in (clause_triples, _apposition, _title):
-            found += rule(parse, word)
+        found += [*clause_triples(parse, word, quoting_verbs), *_apposition(parse, word), *_title(parse, word)]
     with_words = [triple for triple in found if _has_words(triple.subject) and _has_words(triple.object)]
     return tuple(dict.fromkeys(with_words))
 
@@ -30,7 +29,14 @@ def _apposition(parse: Parse, word: Word) -> Iterator[Triple]:
     head = word.head
     if word.dep != "appos" or head is None or head.index > word.index:
         return
-    if head.pos not in _NOUNS or word.pos not in _NOUNS or word.entity in ("DATE", "TIME"):
+    if head.pos not in NOUNS or word.pos not in NOUNS or word.entity in ("DATE", "TIME"):
+        return
+    # Without a name on either side it is mostly a list, and "Lund, not Rell" is a contrast.
+    if "PROPN" not in (head.pos, word.pos) or "not" in map(parse.lower_at, (word.first - 1, word.first)):
+        return
+    if word.entity == "GPE" and head.entity in ("GPE", "FAC", "LOC"):
+        place = phrase(parse, word)
+        yield Triple(span(parse, phrase_start(parse, head), head.index), _implied("is in", place), place)
         return
     if word.pos == head.pos == "PROPN" and not word.dependent("det", "prep", "poss") and word.lower not in PERSON_NOUNS:
         return

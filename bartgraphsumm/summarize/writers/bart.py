@@ -22,7 +22,7 @@ from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Input, Loading, Profile, Task, Writer
 from bartgraphsumm.text.places import Place
-from graph_construction import Graph, build_graph
+from graph_construction import Graph
 
 # <pred> and <cat>, one of which opens each fact of a graph.
 _FACT_MARKERS = MARKER_IDS[2:]
@@ -75,7 +75,7 @@ class BartWriter(Writer[Source]):
         recipe = self._encoder.recipe
         built = None
         if recipe.needs_graph and graph is None:
-            built = build_graph(documents, recipe.graph)
+            built = self._encoder.build_graph(documents)
             graph = built.linearize()
         source = self._encoder.encode(documents, graph or "")
         facts = _facts_in(source, built) if built else []

@@ -35,7 +35,7 @@ class Rater:
 
 
 def read_key(path: Path) -> dict[str, Any]:
-    key = _read(path, {"task": str, "systems": list, "items": list}, "a study's key")
+    key = _parse(read_document(path), path, {"task": str, "systems": list, "items": list}, "a study's key")
     require_choice(f"{path}: the task", key["task"], ANSWERS)
     return key
 
@@ -45,8 +45,8 @@ def read_raters(key: dict[str, Any], paths: Sequence[Path]) -> list[Rater]:
     raters: dict[str, Rater] = {}
     for path in paths:
         rater = _read_rater(key, path)
-        if not any(rater.answers):
-            logger.warning("%s has no answers, so %s does not count as a rater", path, rater.name)
+        if rater is None:
+            logger.warning("%s has no answers, so it does not count as a rater", path)
             continue
         if rater.name in raters:
             raise InputError(f"The rater {rater.name!r} is given twice, in {raters[rater.name].path} and {path}")
@@ -60,8 +60,12 @@ def read_raters(key: dict[str, Any], paths: Sequence[Path]) -> list[Rater]:
     return list(raters.values())
 
 
-def _read_rater(key: dict[str, Any], path: Path) -> Rater:
-    ratings = _read(path, {"rater": str, "answers": list}, "a rater's file")
+def _read_rater(key: dict[str, Any], path: Path) -> Rater | None:
+    """None if the file has no answers."""
+    text = read_document(path)
+    if not text.strip():
+        return None
+    ratings = _parse(text, path, {"rater": str, "answers": list}, "a rater's file")
     if ratings["study"] != key["study"]:
         raise InputError(f"{path} is from another study ({ratings['study']}, not {key['study']})")
     if len(ratings["answers"]) != len(key["items"]):
@@ -69,7 +73,7 @@ def _read_rater(key: dict[str, Any], path: Path) -> Rater:
     for number, answers in enumerate(ratings["answers"], 1):
         _require_possible(answers, ANSWERS[key["task"]], f"{path}: item {number}")
     name = one_line(unicodedata.normalize("NFC", ratings["rater"]).casefold())
-    return Rater(name, path, ratings["answers"])
+    return Rater(name, path, ratings["answers"]) if any(ratings["answers"]) else None
 
 
 def _warn_if_unfinished(rater: Rater, questions: int) -> None:
@@ -90,15 +94,15 @@ def _require_possible(answers: object, questions: dict[str, tuple[str, ...]], wh
             raise InputError(f"{where} has the impossible answer {answer!r}")
 
 
-def _read(path: Path, fields: dict[str, type], what: str) -> dict[str, Any]:
+def _parse(text: str, path: Path, fields: dict[str, type], what: str) -> dict[str, Any]:
     """One of a study's JSON files, which must have these fields with these types. `what` names it in messages."""
     try:
-        content = json.loads(read_document(path))
+        content = json.loads(text)
     except (ValueError, RecursionError):
         content = None
-    required = {**fields, "study": str}
+    required = {**fields, "study": str, "format": int}
     if not isinstance(content, dict) or not all(isinstance(content.get(name), kind) for name, kind in required.items()):
         raise InputError(f"{path} is not {what}")
-    if content.get("format") != FORMAT_VERSION:
-        raise InputError(f"{path} has study format {content.get('format')}; upgrade bartgraphsumm to open it")
+    if content["format"] != FORMAT_VERSION:
+        raise InputError(f"{path} has study format {content['format']}; upgrade bartgraphsumm to open it")
     return content

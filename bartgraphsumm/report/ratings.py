@@ -166,7 +166,7 @@ def _consistency_table(key: dict[str, Any], votes: list[list[str]], rule: str) -
     p_values = {}
     for name in others:
         _, p_value = fisher_exact([yes_and_no[first], yes_and_no[name]])
-        p_values[f"{name} against {first}"] = float(p_value)
+        p_values[f"{name} against {first}"] = float(p_value) if rated[first] and rated[name] else None
     return {
         "rated": sum(rated.values()),
         "percent": {name: _percent(consistent[name], rated[name]) for name in rated},

@@ -87,7 +87,7 @@ def test_a_fragment_has_the_number_of_its_support_and_a_loose_match_looks_loose(
     for claim in (wrong, loose):
         assert set(claim.locator("sup").all_inner_texts()) == {"2"}
         expect(claim.locator(".document").first).to_have_text("2b.txt")
-    expect(loose.locator(".notes")).to_contain_text(re.compile(r"\d source sentences?, a \w+ match"))
+    expect(loose.locator(".notes")).to_contain_text(re.compile(r"\w+ match · \d source sentence"))
 
 
 def test_a_click_or_a_key_scrolls_to_the_supporting_sentence(visit, compared):

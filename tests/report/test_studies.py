@@ -92,6 +92,8 @@ def test_an_empty_file_is_no_rater(cli, study):
     outcome = cli("study", "merge", key, full, empty)
     assert "bo.json has no answers" in outcome.stderr
     assert "1 rater, 8 items: one person's answers" in outcome.stdout
+    empty.write_text("")
+    assert cli("study", "merge", key, full, empty).stdout == outcome.stdout
     assert cli("study", "merge", key, empty).is_refusal("has an answer")
 
 

@@ -36,8 +36,8 @@ function matchOf(claim, support) {
   const characters = Array.from(claim.text);
   const isWhole = ({ start, end }) => !/[\p{L}\p{N}]/u.test([...characters.slice(0, start), ...characters.slice(end)].join(""));
   if (claim.copies.some((copy) => overlaps(copy.source, support) && isWhole(copy))) return { level: 3, name: "word for word" };
-  if (support.strength >= 0.7) return { level: 3, name: "a close match" };
-  return support.strength >= 0.45 ? { level: 2, name: "a fair match" } : { level: 1, name: "a weak match" };
+  if (support.strength >= 0.7) return { level: 3, name: "close match" };
+  return support.strength >= 0.45 ? { level: 2, name: "fair match" } : { level: 1, name: "weak match" };
 }
 
 const meter = ({ level }) => make("span", { class: "meter", "data-level": level });

@@ -28,7 +28,7 @@ function claimNotes(claim) {
   const doubt = (text) => make("span", { class: "doubt" }, `⚠ ${text}`);
   if (claim.supports.length) {
     const match = matchOf(claim, supportsOf(claim)[0]);
-    notes.push(make("span", { class: `level-${match.level}` }, meter(match), `${counted(claim.supports.length, "source sentence")}, ${match.name}`));
+    notes.push(make("span", { class: `level-${match.level}` }, meter(match), `${match.name} · ${counted(claim.supports.length, "source sentence")}`));
   } else {
     notes.push(doubt("No support found"));
   }

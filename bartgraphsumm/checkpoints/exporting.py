@@ -1,6 +1,7 @@
-"""`export`: a folder that stock transformers loads, as BART or as LED."""
+"""`export`: a folder that transformers runs with `trust_remote_code`, and without it where it is a BART or an LED."""
 
 import json
+import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,46 +12,67 @@ from tokenizers import Tokenizer, processors
 from torch import Tensor
 
 from bartgraphsumm.checkpoints.led import to_led
+from bartgraphsumm.checkpoints.portable.model_card import is_unedited_card, model_card
+from bartgraphsumm.checkpoints.portable.recipe_code import write_recipe_code
 from bartgraphsumm.checkpoints.pretrained import RECIPE_KEY, load_pretrained
+from bartgraphsumm.checkpoints.transformers_bart import ENCODER_SETTINGS, MODEL_TYPE
 from bartgraphsumm.checkpoints.usage import habits_of, input_of
 from bartgraphsumm.decoding.habits import Habits
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
-from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.model.bart import TIED_WEIGHTS
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
-from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import OutputFolder
 
+logger = logging.getLogger(__name__)
+
 _TOKEN_IDS = {"bos_token_id": BOS, "pad_token_id": PAD, "eos_token_id": EOS, "decoder_start_token_id": EOS}
-_FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+_CODE = Path(__file__).parent / "portable" / "modeling_bartgraphsumm.py"
+_CARD = "README.md"
+_FILES = (
+    "config.json",
+    "generation_config.json",
+    "model.safetensors",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    _CODE.name,
+)
 
 
-def export(model: str, output: Path) -> tuple[str, Recipe]:
-    """Write the folder. Return the transformers class that loads it, and the recipe of the model's input."""
+def export(model: str, output: Path) -> str | None:
+    """Write the folder. Return the class of transformers' own that loads it without our code, if there is one."""
     pretrained = load_pretrained(model)
     if pretrained.description:
         pretrained.description.require_built_in(model, "exported")
     config = pretrained.config
     recipe, vocabulary = input_of(pretrained, model)
-    _require_counterpart(config, recipe, model)
     tokenizer = _tokenizer(vocabulary)
     size = tokenizer.get_vocab_size()
     settings: dict[str, Any] = _settings(config) | {"vocab_size": size, RECIPE_KEY: asdict(recipe)}
+    stock_class = None if _model_type(config) == MODEL_TYPE else settings["architectures"][0]
     json_files = {
         "config.json": settings,
         "generation_config.json": _generation(config, habits_of(pretrained, vocabulary, model)),
         "tokenizer_config.json": {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
     }
-    destination = OutputFolder(output, "config.json", _FILES if _holds_an_export(output) else ())
+    texts = {name: json.dumps(content, indent=2) + "\n" for name, content in json_files.items()}
+    texts[_CODE.name] = _CODE.read_text(encoding="utf-8")
+    earlier = list(_FILES) if _holds_an_export(output) else []
+    if (output / _CARD).exists() and not is_unedited_card(output / _CARD):
+        logger.warning("%s is yours and stays as it is, so there is no new model card", output / _CARD)
+    else:
+        texts[_CARD] = model_card(pretrained, recipe, stock_class)
+        earlier.append(_CARD)
+    destination = OutputFolder(output, "config.json", earlier)
     destination.require_free(_FILES)
     with destination.filling() as folder:
         save_file(_weights(pretrained.weights, config, size), folder / "model.safetensors", {"format": "pt"})
         tokenizer.save(str(folder / "tokenizer.json"))
-        for name, content in json_files.items():
-            (folder / name).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
-    return settings["architectures"][0], recipe
+        for name, text in texts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        write_recipe_code(output)
+    return stock_class
 
 
 def _holds_an_export(folder: Path) -> bool:
@@ -62,23 +84,17 @@ def _holds_an_export(folder: Path) -> bool:
     return isinstance(settings, dict) and RECIPE_KEY in settings and "transformers_version" not in settings
 
 
-def _require_counterpart(config: ModelConfig, recipe: Recipe, name: str) -> None:
-    for is_used, what in (
-        (config.graph_layers > 0, "a second encoder, for the graph"),
-        (recipe.needs_graph, "a graph in its input"),
-        (config.dilation > 1, "dilated windows"),
-        (config.scope == "document", "attention within each document"),
-    ):
-        if is_used:
-            raise InputError(
-                f"{name} has {what}, which neither BART nor LED has in transformers; "
-                "run it with `bartgraphsumm summarize --model`"
-            )
+def _model_type(config: ModelConfig) -> str:
+    """transformers has no second encoder, no dilated windows and no attention within each document."""
+    if config.graph_layers or config.dilation > 1 or config.scope == "document":
+        return MODEL_TYPE
+    return "led" if config.scope == "window" else "bart"
 
 
 def _settings(config: ModelConfig) -> dict[str, Any]:
     """The model's shape, as transformers' config.json has it."""
-    common = {
+    common: dict[str, Any] = {
+        "model_type": _model_type(config),
         "d_model": config.dim,
         "activation_function": "gelu",
         **_TOKEN_IDS,
@@ -92,35 +108,51 @@ def _settings(config: ModelConfig) -> dict[str, Any]:
         "decoder_attention_heads": config.heads,
         "decoder_ffn_dim": config.ffn_dim,
     }
-    if config.scope == "full":
+    model_type = _model_type(config)
+    if model_type == "bart":
         return {
             **common,
-            "model_type": "bart",
-            "architectures": ["BartForConditionalGeneration"],
+            **_classes("BartForConditionalGeneration", AutoModelForSeq2SeqLM="BartWithRecipe"),
             "max_position_embeddings": max(config.max_source_positions, config.max_target_positions),
         }
+    common |= {"attention_window": config.windows, "max_encoder_position_embeddings": config.max_source_positions}
+    if model_type == "led":
+        return {
+            **common,
+            **_classes("LEDForConditionalGeneration", AutoModelForSeq2SeqLM="LEDWithRecipe"),
+            "max_decoder_position_embeddings": config.max_target_positions,
+        }
+    ours = "BartGraphSummForConditionalGeneration"
     return {
         **common,
-        "model_type": "led",
-        "architectures": ["LEDForConditionalGeneration"],
-        "attention_window": config.windows,
-        "max_encoder_position_embeddings": config.max_source_positions,
-        "max_decoder_position_embeddings": config.max_target_positions,
+        **_classes(ours, AutoConfig="BartGraphSummConfig", AutoModelForSeq2SeqLM=ours),
+        **{name: getattr(config, name) for name in ENCODER_SETTINGS},
+        "graph_window": config.window,
+        "max_position_embeddings": config.max_target_positions,
+    }
+
+
+def _classes(architecture: str, **remote: str) -> dict[str, Any]:
+    """`remote` has the classes of the modelling code that `trust_remote_code` takes."""
+    return {
+        "architectures": [architecture],
+        "auto_map": {auto: f"{_CODE.stem}.{name}" for auto, name in remote.items()},
     }
 
 
 def _weights(ours: dict[str, Tensor], config: ModelConfig, vocabulary_size: int) -> dict[str, Tensor]:
     weights = {name: tensor for name, tensor in ours.items() if name not in TIED_WEIGHTS}
     weights["shared.weight"] = _with_rows(ours[TIED_WEIGHTS[0]], vocabulary_size)
-    if config.scope == "window":
+    model_type = _model_type(config)
+    if model_type == "led":
         weights = to_led(weights)
-    else:
+    elif model_type == "bart":
         # transformers' BART has one length for both position tables.
         tables = {name: table for name, table in weights.items() if "embed_positions" in name}
         rows = max(len(table) for table in tables.values())
         for name, table in tables.items():
             weights[name] = _with_rows(table, rows)
-    prefix = "led." if config.scope == "window" else "model."
+    prefix = "led." if model_type == "led" else "model."
     # The tokenizer's <mask> has no embedding here, and must take no probability there.
     bias = torch.zeros(1, vocabulary_size)
     bias[:, config.vocabulary_size :] = -1e4

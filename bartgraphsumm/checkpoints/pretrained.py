@@ -110,7 +110,7 @@ def _from_adapter(path: Path, adapters_above: int) -> Pretrained:
     if base.config.shape != header.config.shape:
         raise InputError(f"{path} is for {header.config.describe_shape()}, which its base does not have")
     tokenizer = base.description.tokenizer if base.description else Vocabulary.load(base.tokenizer_source).to_json()
-    description = Description(header.architecture, header.config, tokenizer, header.recipe)
+    description = Description(header.architecture, header.config, tokenizer, header.recipe, header.base)
     return Pretrained(header.config, adapter.merged_into(base.weights, str(path)), description, recipe=header.recipe)
 
 

@@ -1,6 +1,9 @@
-"""A BART or an LED that transformers wrote, in a folder or on the hub."""
+"""A BART or an LED that transformers wrote, in a folder or on the hub, or a model from `export`.
 
-from dataclasses import replace
+Any code in the folder is left alone: the weights go into our own model.
+"""
+
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,11 @@ from bartgraphsumm.checkpoints.stored import read_torch_file
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.hub import model_file, model_json, optional_json
+from bartgraphsumm.runtime.settings import build_settings
 
+# Of an exported model that is neither, whose config.json has these fields of `ModelConfig` too.
+MODEL_TYPE = "bartgraphsumm"
+ENCODER_SETTINGS = ("scope", "dilation", "graph_layers", "graph_join_layer")
 _WEIGHT_FILES = (
     "model.safetensors",
     "model.safetensors.index.json",
@@ -29,7 +36,7 @@ def read_settings(model: str) -> dict[str, Any]:
     settings = model_json(model, "config.json")
     if settings is None:
         raise InputError(f"{model} holds no model: there is no config.json and no checkpoint_best.pt")
-    if settings.get("model_type") not in ("bart", "led"):
+    if settings.get("model_type") not in ("bart", "led", MODEL_TYPE):
         raise ForeignModelError(f"{model} is a model of type {settings.get('model_type')}, not BART or LED")
     design = _DESIGN | {"decoder_attention_heads": settings.get("encoder_attention_heads")}
     require_bart_design(settings, design, model, ForeignModelError)
@@ -51,10 +58,20 @@ def from_transformers(model: str, settings: dict[str, Any]) -> tuple[ModelConfig
     heads, foreign = settings.get("encoder_attention_heads"), _read_weights(model)
     if settings["model_type"] == "bart":
         return adopt(foreign, heads, model)
+    if settings["model_type"] == MODEL_TYPE:
+        config, weights = adopt(foreign, heads, model)
+        return _with_exported_encoder(config, settings, model), weights
     config, weights = adopt(from_led(foreign), heads, model)
     windows = settings.get("attention_window", 512)
     windows = windows if isinstance(windows, list) else [windows] * config.encoder_layers
     return replace(config, scope="window", window=max(windows), layer_windows=windows), weights
+
+
+def _with_exported_encoder(config: ModelConfig, settings: dict[str, Any], model: str) -> ModelConfig:
+    window, windows = settings.get("graph_window"), settings.get("attention_window")
+    stated = {name: settings.get(name) for name in ENCODER_SETTINGS}
+    stated |= {"window": window, "layer_windows": None if windows == [window] * config.encoder_layers else windows}
+    return build_settings(ModelConfig, asdict(config) | stated, f"{model}: config.json")
 
 
 def _read_weights(model: str) -> dict[str, Tensor]:

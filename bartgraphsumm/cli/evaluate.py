@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation.inputs import Column
 
+Form = Annotated[
+    str | None, Option("--format", help="table, json, csv, markdown or latex (default: by the output's name).")
+]
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
 
 
@@ -47,7 +50,7 @@ def evaluate(
     nli_model: options.NliModel = None,
     closest: Annotated[int | None, Option(help="SummaC reads only the N source sentences closest to each.")] = None,
     device: options.Device = None,
-    form: Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")] = "table",
+    form: Form = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     per_example: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Also write each example's scores.")] = None,
     summary_column: options.SummaryColumn = None,
@@ -60,10 +63,11 @@ def evaluate(
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
     from bartgraphsumm.evaluation.inputs import line_up, read_column
-    from bartgraphsumm.evaluation.rendering import FORMS
+    from bartgraphsumm.evaluation.rendering import chosen_form
+    from bartgraphsumm.runtime.formats import write_lines
 
     claim(output, per_example)
-    require_choice("--format", form.lower(), (*FORMS, "json"))
+    form = chosen_form("json" if as_json else form, output)
     chosen = given(
         metrics=metrics,
         word_limit=word_limit,
@@ -91,11 +95,9 @@ def evaluate(
         for name, texts in zip(files, summaries, strict=True)
     }
     if per_example:
-        with open_output(per_example) as stream:
-            for record in example_records(scores):
-                print(json.dumps(record), file=stream)
+        write_lines(per_example, map(json.dumps, example_records(scores)))
     with open_output(output) as stream:
-        print(format_scores(scores, "json" if as_json else form.lower()), file=stream)
+        print(format_scores(scores, form), file=stream)
 
 
 def _preset_settings(preset: str | None) -> dict[str, Any]:

@@ -6,10 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.evaluate import Form
 from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_choice, require_integer
-
-_Form = Annotated[str, Option("--format", help="table, json, csv, markdown or latex.")]
 
 
 def run(
@@ -34,26 +33,28 @@ def gather(
     runs: Annotated[list[Path], Argument(help="Folders of runs, or of sweeps.")],
     against: Annotated[str | None, Option(metavar="ROW", help="Test each row against this one.")] = None,
     metrics: Annotated[str | None, Option(help="Show only these, with commas between them.")] = None,
-    form: _Form = "table",
+    form: Form = None,
     plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
+    output: options.Output = None,
 ) -> None:
     """Put finished runs in one table, with the mean and spread over seeds, beside the paper's figures."""
     from bartgraphsumm.evaluation.evaluator import metric_names
-    from bartgraphsumm.evaluation.rendering import FORMS
+    from bartgraphsumm.evaluation.rendering import chosen_form
     from bartgraphsumm.experiments import gathering, tabulating
 
-    claim(plot)
-    require_choice("--format", form.lower(), (*FORMS, "json"))
+    claim(plot, output)
+    form = chosen_form(form, output)
     results = gathering.gather(runs)
     scored = gathering.metrics_of(results)
     shown = metric_names(metrics) if metrics else scored
     for metric in shown:
         require_choice("each of --metrics", metric, scored)
     chosen = gathering.find_row(results, against) if against else None
-    table = tabulating.format_results(results, shown, form.lower(), chosen)
+    table = tabulating.format_results(results, shown, form, chosen)
     if plot:
         tabulating.plot(results, shown, plot)
-    print(table)
+    with open_output(output) as stream:
+        print(table, file=stream)
 
 
 def ablate(
@@ -75,17 +76,17 @@ def ablate(
     batch_size: Annotated[int | None, Option(help="Inputs decoded at once; there are three for each cluster.")] = None,
     device: options.Device = None,
     dtype: Annotated[str | None, Option(help="For decoding (default: the run's own, or float32).")] = None,
-    form: _Form = "table",
+    form: Form = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json, which has every cluster.")] = False,
     output: options.Output = None,
 ) -> None:
     """Show what a model takes from its graph: loss and ROUGE with the true one, none, and another cluster's."""
-    from bartgraphsumm.evaluation.rendering import FORMS
+    from bartgraphsumm.evaluation.rendering import chosen_form
     from bartgraphsumm.experiments import ablation
     from bartgraphsumm.experiments.ablation_table import format_outcomes
 
     claim(output)
-    require_choice("--format", form.lower(), (*FORMS, "json"))
+    form = chosen_form("json" if as_json else form, output)
     if limit is not None:
         require_integer("--limit", limit, 2)
     search = given(beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram)
@@ -93,4 +94,4 @@ def ablate(
     trials = [ablation.with_decoding(each, **decoding) for each in ablation.trials_of(runs, data, split, references)]
     outcomes = [ablation.ablate(trial, device or "auto", limit, decodes=not loss_only) for trial in trials]
     with open_output(output) as stream:
-        print(format_outcomes(outcomes, "json" if as_json else form.lower()), file=stream)
+        print(format_outcomes(outcomes, form), file=stream)

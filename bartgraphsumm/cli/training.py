@@ -183,7 +183,7 @@ def convert(
 
 
 def export(
-    checkpoint: Annotated[str, Argument(help="A BART, BART-Long or LED checkpoint, or a run's folder.")],
+    checkpoint: Annotated[str, Argument(help="A checkpoint, an adapter, or a run's folder.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder, or an adapter's NAME.safetensors.")],
     adapter: Annotated[
         bool, Option("--adapter", help="Only what BitFit or LoRA learnt: one file, or a folder for PEFT.")
@@ -191,7 +191,7 @@ def export(
     base: Annotated[str | None, Option(help="The model that the adapter was trained from, if it has moved.")] = None,
     half: Annotated[bool, Option("--half", help="Store the adapter in float16.")] = False,
 ) -> None:
-    """Write a folder that transformers loads, or an adapter."""
+    """Write a folder that transformers runs, with its code, model card and input recipe; or an adapter."""
     from bartgraphsumm.checkpoints import exporting
     from bartgraphsumm.checkpoints.adapter_export import export_adapter
 
@@ -202,12 +202,10 @@ def export(
         return
     if base or half:
         raise InputError("--base and --half have no effect without --adapter")
-    kind, recipe = exporting.export(checkpoint, output)
-    logger.info("%s: load it with transformers' %s", output, kind)
-    if recipe.global_tokens == "documents":
-        logger.info("It reads <doc-sep> after each document; make those and the first token global")
-    if recipe.global_tokens == "sentences":
-        logger.info("It was trained with </s> after each sentence; for LED, pass global_attention_mask=input_ids == 2")
+    stock_class = exporting.export(checkpoint, output)
+    logger.info("%s: transformers runs it with trust_remote_code=True, as its README.md shows", output)
+    if stock_class:
+        logger.info("Without that it loads as %s, and the input is yours to make", stock_class)
 
 
 def user_dir() -> None:

@@ -4,8 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from tabulate import DataRow, Line, TableFormat, tabulate
+
+from bartgraphsumm.runtime.files import suffix_of
+from bartgraphsumm.runtime.formats import escape_formula, require_known_format
+from bartgraphsumm.runtime.settings import require_choice
 
 Rows = Sequence[Sequence[str]]
 
@@ -85,10 +90,7 @@ def _one_line(text: str) -> str:
 
 
 def _escape_formula(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    if cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+    return cell if _NUMBER.fullmatch(cell) else escape_formula(cell)
 
 
 def _escape_markdown(cell: str) -> str:
@@ -103,3 +105,13 @@ def _escape_latex(cell: str) -> str:
 
 _RENDERERS = {"table": _terminal_table, "csv": _csv_table, "markdown": _markdown_table, "latex": _latex_table}
 FORMS = tuple(_RENDERERS)
+_FORM_OF_SUFFIX = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+
+
+def chosen_form(asked: str | None, output: Path | None) -> str:
+    """`json` or one of FORMS: the one that was asked for, or else the one that the output's name stands for."""
+    require_known_format(output)
+    if asked is None:
+        return _FORM_OF_SUFFIX.get(suffix_of(output), "table") if output else "table"
+    require_choice("--format", asked.lower(), (*FORMS, "json"))
+    return asked.lower()

@@ -12,6 +12,7 @@ import yaml
 from bartgraphsumm.experiments.config import Evaluate, Generate, seed_folder
 from bartgraphsumm.experiments.run_folder import CONFIG_NAMES, FORMAT_VERSION, RECORD
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import as_input
 from bartgraphsumm.runtime.settings import build_settings
 
 # A run, or a folder of sweeps, each with rows, each with seeds.
@@ -26,6 +27,7 @@ class FinishedRun:
     @classmethod
     def open(cls, folder: Path) -> "FinishedRun":
         path = folder / RECORD
+        as_input(path)
         with intact(path):
             record = json.loads(path.read_bytes())
             if record["format"] != FORMAT_VERSION:

@@ -14,6 +14,7 @@ from bartgraphsumm.evaluation.signatures import without_version
 from bartgraphsumm.experiments.finished import FinishedRun, intact, runs_in
 from bartgraphsumm.experiments.run_folder import RECORD
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import as_input
 
 logger = logging.getLogger(__name__)
 
@@ -146,6 +147,7 @@ def _results(run: FinishedRun) -> Iterator[tuple[object, Result]]:
 
 
 def _read_scores(path: Path, references: str | None) -> Scored:
+    as_input(path)
     with intact(path):
         scores = json.loads(path.read_bytes())
         intervals = scores["intervals"].items()

@@ -75,6 +75,15 @@ def test_a_small_file_gives_the_checkpoints_model(trained, export, tmp_path, set
     assert (tmp_path / "a.safetensors").stat().st_size < checkpoint.stat().st_size / 30
 
 
+def test_an_adapter_is_exported_whole_with_its_base(cli, trained, export, tmp_path):
+    checkpoint = trained(arch="bart_tiny_long_graph")
+    export(checkpoint)
+    assert cli("export", tmp_path / "a.safetensors", "-o", tmp_path / "whole").exit_code == 0
+    exported, whole = load_pretrained(str(tmp_path / "whole")), load_pretrained(str(checkpoint))
+    assert exported.recipe == whole.recipe
+    assert_close(exported.weights, whole.weights, atol=0, rtol=0)
+
+
 @pytest.mark.parametrize("bitfit", [False, True])
 def test_peft_opens_the_lora_of_a_plain_bart_with_equal_logits(trained, export, base, tmp_path, bitfit):
     from peft import PeftModel

@@ -85,12 +85,6 @@ def test_an_export_loads_and_decodes_alike_in_transformers(cli, tiny_bart, tmp_p
         assert Summarizer.load(tmp_path / model).summarize(text, min_len=12, max_len=12).split() == theirs
 
 
-def test_a_graph_model_is_not_exported(cli, tiny_bart, tmp_path):
-    cli("convert", tiny_bart, "-o", tmp_path / "a.pt", "--arch", "bart_tiny_long_graph")
-    assert cli("export", tmp_path / "a.pt", "-o", tmp_path / "out").is_refusal("second encoder")
-    assert not (tmp_path / "out").exists()
-
-
 def test_a_checkpoint_that_would_run_code_is_refused(cli, articles, tmp_path):
     class Trap:
         def __reduce__(self):

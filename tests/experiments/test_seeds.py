@@ -61,7 +61,8 @@ def test_a_row_has_its_mean_and_spread_and_one_lucky_seed_is_not_significant(cli
     assert lucky["sd"] == pytest.approx(statistics.stdev([0, 0.1, 2.9]))
     assert steady["against"]["difference"] == pytest.approx(lucky["against"]["difference"]) == 1
     assert steady["against"]["p_value"] < 0.01 < 0.2 < lucky["against"]["p_value"]
-    latex = cli("gather", sweep, "--against", sweep / "plain", "--format", "latex").stdout
+    cli("gather", sweep, "--against", sweep / "plain", "-o", sweep / "table.tex")
+    latex = (sweep / "table.tex").read_text()
     assert "run & seeds & rouge1 & sd & diff & p \\\\" in latex
     assert "& 0.10 & 1.00 $\\pm$0.00* & 0.001 \\\\" in latex
 

@@ -67,11 +67,14 @@ def test_seeds_are_gathered_and_ablated(follow):
 
 
 @pytest.mark.slow
-def test_a_notebook_runs_a_config_and_cites_a_baseline(follow):
+def test_a_notebook_runs_a_config_and_cites_a_baseline_and_the_model_is_exported(follow, monkeypatch, tmp_path):
     first, *cited = program("python", "notebook.py").stdout.splitlines()
     assert float(first.split()[0]) == json.loads(Path("runs/trial/test.scores.json").read_text())["rouge1"]["f1"]
     assert "--lr 0.001" in Path("runs/trial/run.log").read_text()
     assert {line.split()[0] for line in cited} == {"supported"}
+    follow("For a colleague with only transformers")
+    monkeypatch.setenv("HF_MODULES_CACHE", str(tmp_path))
+    assert program("python", "colleague.py").stdout.strip()
 
 
 def test_a_baseline_from_python_is_that_of_the_command(cli, articles):

@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Mapping
 from html.entities import html5
-from itertools import pairwise
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.wrapping import unwrap
 
 # The semicolon is required: html.unescape alone turns "?a=1&copy=2" into "?a=1©=2".
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
@@ -50,11 +50,6 @@ _BOILERPLATE_LINE = re.compile(
 )
 _MAX_BOILERPLATE_LINE = 600
 
-_WRAP_WIDTHS = range(40, 133)
-# In a proportional font, a full line may have fewer characters than the longest.
-_FULL_LINE_SHARE = 0.85
-_SENTENCE_ENDS = (".", "!", "?", ":", '"', "”")
-
 
 def documents_of(cluster: Cluster, should_clean: bool) -> list[str]:
     """The texts of `numbered_documents`, without their places."""
@@ -91,34 +86,6 @@ def clean_document(document: str) -> str:
         return ""
     lines = [_single_spaced(_BOILERPLATE_PASSAGE.sub(" ", line)) for line in lines]
     return "\n".join(line for line in lines if not _is_boilerplate(line))
-
-
-def unwrap(text: str) -> str:
-    """Text that was wrapped at a fixed width, with a line per paragraph again. Other text stays as it is."""
-    lines = [line.rstrip() for line in text.split("\n")]
-    width = max(map(len, lines))
-    if width not in _WRAP_WIDTHS:
-        return text
-    pieces = []
-    wrapped_lines = []
-    for line, next_line in pairwise([*lines, ""]):
-        if _was_wrapped(line, next_line, width):
-            wrapped_lines.append(line)
-            pieces.append(line + " ")
-        else:
-            pieces.append(line + "\n")
-    # Text with a sentence per line has full lines too, but they end where sentences do.
-    mid_sentence = [line for line in wrapped_lines if line and not line.endswith(_SENTENCE_ENDS)]
-    if len(mid_sentence) <= len(wrapped_lines) / 2:
-        return text
-    return "".join(pieces)
-
-
-def _was_wrapped(line: str, next_line: str, width: int) -> bool:
-    """Whether the next line is flush left, and its first word would not have fitted on this one."""
-    if not next_line or next_line[0].isspace():
-        return False
-    return len(line) + len(next_line.split()[0]) >= _FULL_LINE_SHARE * width
 
 
 def _single_spaced(line: str) -> str:

@@ -7,6 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
+from bartgraphsumm.corpus.english import warn_unless_english
 from bartgraphsumm.corpus.folders import entries_of, read_files
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.readers import CORPUS_READERS, corpus_reader_for
@@ -46,6 +47,14 @@ class Corpus:
 
     def clusters(self, warns: bool) -> Iterator[Cluster]:
         """Stream the clusters. `warns` is off for a second pass, which would repeat the first one's warnings."""
+        checks_language = warns
+        for cluster in self._read(warns):
+            # One warning is enough for a whole corpus.
+            if checks_language and warn_unless_english(cluster):
+                checks_language = False
+            yield cluster
+
+    def _read(self, warns: bool) -> Iterator[Cluster]:
         for path in self.paths:
             if not path.exists():
                 raise InputError(f"{path}: no such file or folder")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.english import warn_unless_english
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.script import parse_screenplay
 
@@ -24,4 +25,6 @@ def as_cluster(documents: Cluster | Documents, number: int = 1) -> Cluster:
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"Each document of cluster {number} must be a string that holds its text")
     screenplay = parse_screenplay(texts[0]) if len(texts) == 1 else None
-    return Cluster(str(number), texts, screenplay=screenplay, names=names)
+    cluster = Cluster(str(number), texts, screenplay=screenplay, names=names)
+    warn_unless_english(cluster)
+    return cluster

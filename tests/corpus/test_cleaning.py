@@ -25,9 +25,49 @@ def test_cleaning_removes_debris_and_nothing_else(documents, kept):
     assert cleaned(documents) == kept
 
 
-def test_hard_wrapped_paragraphs_are_joined(articles):
+@pytest.mark.parametrize("width", [40, 72, 110])
+@pytest.mark.parametrize(
+    ("first", "rest", "line_end", "between"),
+    [("", "", "\n", "\n"), ("\t", "\t", "\r\n", "\n"), ("    ", "", "\n", ""), ("> ", "> ", "\n", ">\n")],
+    ids=["flush", "indented", "first line", "quoted"],
+)
+def test_hard_wrapped_paragraphs_are_joined(articles, width, first, rest, line_end, between):
     paragraphs = [path.read_text().strip() for path in articles]
-    assert cleaned(["\n\n".join(textwrap.fill(each, 72) for each in paragraphs)]) == ["\n".join(paragraphs)]
+    blocks = [textwrap.wrap(each, width, initial_indent=first, subsequent_indent=rest) for each in paragraphs]
+    address = "https://news.example/" + "a" * 200
+    text = between.join(line_end.join([*block, ""]) for block in blocks) + "\n" + address
+    assert cleaned([text]) == ["\n".join([*paragraphs, address])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Storm closes the harbor for a week\nBaker wins the county prize again\nBridge to open in May at last",
+        "The council met on Monday evening.\nIt approved the new harbor bridge.\nWork is to start in the spring.",
+        "The council has three things to do\n- mend the roof of the lighthouse\n- dredge the harbor before May",
+    ],
+)
+def test_lines_that_were_not_wrapped_stay_apart(text):
+    assert cleaned([text]) == [text]
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("break-\nwater", "breakwater"),
+        ("compen-\nsation", "compensation"),
+        ("Skar-\nrow", "Skarrow"),
+        ("well-\nknown", "well-known"),
+        ("son-in-\nlaw", "son-in-law"),
+        ("12-\nyear", "12-year"),
+        ("anti-\nAmerican", "anti-American"),
+        ("pre-\nand post-war", "pre- and post-war"),
+        ("co-operation, co-\noperation", "co-operation, co-operation"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(broken, whole):
+    sentence = "The board spoke at length about the {} issue on Monday."
+    assert cleaned([sentence.format(broken)]) == [sentence.format(whole)]
 
 
 def test_real_crawl_notices_and_tweet_boilerplate_are_gone(shared_data):

@@ -1,7 +1,6 @@
 """Markdown, without its markup, front matter and blocks of code."""
 
 import re
-from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.readers.document_reader import (
     Content,
@@ -9,16 +8,17 @@ from bartgraphsumm.corpus.readers.document_reader import (
     DocumentReader,
     screenplay_in,
 )
+from bartgraphsumm.corpus.readers.page_tree import fragment_text
+from graph_construction.sentences import ends_sentence
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
-_FRONT_MATTER = re.compile(r"\A---\n(?:.+\n){1,50}?---\n")
-_BREAKS = {"softbreak": " ", "hardbreak": "\n"}
+# YAML or TOML. A page may also open with a rule, but then no key follows.
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#)(?:.*\n){1,200}?(?:\1|\.\.\.) *\n")
+_FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:.*|\[\^[\w-]+\]", re.MULTILINE)
+_CODE = re.compile(r"[{}=<>\\]|\w\(|^\s*(?:[$#]|//)", re.MULTILINE)
 
 
 def recognizes(file: DocumentFile) -> bool:
-    return file.suffix in (".md", ".markdown")
+    return file.suffix in (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 
 
 def read(file: DocumentFile) -> Content:
@@ -29,17 +29,13 @@ def _prose(markdown: str) -> str:
     """A line for each paragraph, heading and cell."""
     from markdown_it import MarkdownIt
 
-    lines = []
-    for block in MarkdownIt().enable("table").parse(_FRONT_MATTER.sub("", markdown)):
-        if block.children:
-            lines.append("".join(_text_of(token) for token in block.children))
-    return "\n".join(lines)
-
-
-def _text_of(token: "Token") -> str:
-    if token.type in ("text", "code_inline"):
-        return token.content
-    return _BREAKS.get(token.type, "")
+    parser = MarkdownIt().enable(["table", "strikethrough"])
+    blocks = parser.parse(_FOOTNOTE.sub("", _FRONT_MATTER.sub("", markdown)))
+    for block in blocks:
+        # Markdown takes whatever is indented for code.
+        if block.type == "code_block" and ends_sentence(block.content) and not _CODE.search(block.content):
+            block.type, block.content = "html_block", parser.render(block.content)
+    return fragment_text(parser.renderer.render(blocks, parser.options, {}))
 
 
 READER = DocumentReader(recognizes, read)

@@ -11,11 +11,13 @@ from bartgraphsumm.corpus.readers.document_reader import (
     screenplay_in,
 )
 from bartgraphsumm.corpus.readers.page_layout import Layout, page_layout
+from bartgraphsumm.corpus.readers.page_tree import article_tree
 from bartgraphsumm.screenplay.lines import Line
 
 # Editors put an XML declaration first, and browsers a comment that says where the page was saved from.
 _PAGE_OPENING = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,3}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*){0,3}<(?:!doctype html|html|head>|body\b)",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -24,10 +26,14 @@ def recognizes(file: DocumentFile) -> bool:
 
 
 def read(file: DocumentFile) -> Content:
-    layout = page_layout(file.text)
+    return content_of_page(file.text, file)
+
+
+def content_of_page(page: str, file: DocumentFile) -> Content:
+    layout = page_layout(page)
     content = screenplay_in(layout.text, file)
     if content is None:
-        return Content([_article(file.text)])
+        return Content([_article(page)])
     return Content(content.texts, _numbered_as_in_file(content.lines or [], layout))
 
 
@@ -39,9 +45,7 @@ def _article(page: str) -> str:
     import trafilatura
 
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-    if not _PAGE_OPENING.match(page):
-        page = f"<html><body>{page}</body></html>"
-    return trafilatura.extract(page, include_comments=False, include_tables=False) or ""
+    return trafilatura.extract(article_tree(page), include_comments=False, include_tables=False) or ""
 
 
 READER = DocumentReader(recognizes, read)

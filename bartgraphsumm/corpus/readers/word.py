@@ -1,7 +1,9 @@
-"""Word's .docx, with a line for each paragraph, including those in tables."""
+"""Word's .docx as it reads with all changes accepted, with a line for each paragraph, in tables and text boxes too."""
 
 import io
 import zipfile
+from collections.abc import Iterator
+from typing import Any
 
 from bartgraphsumm.corpus.readers.document_reader import (
     Content,
@@ -14,33 +16,90 @@ from bartgraphsumm.runtime.files import MAX_TEXT_BYTES
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _MAX_UNPACKED_BYTES = 4 * MAX_TEXT_BYTES
+# Elements go by their local names, which are the same in Strict and in Transitional Open XML.
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# What was deleted or moved away, a drawing's second copy for older programs, tab stops, and pronunciations.
+_NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr", "rt")
+_HIDING_PROPERTIES = {
+    "r": ("{*}rPr/{*}vanish", "{*}rPr/{*}strike", "{*}rPr/{*}dstrike"),
+    "tr": ("{*}trPr/{*}del",),
+    "sdt": ("{*}sdtPr/{*}showingPlcHdr", "{*}sdtPr/{*}docPartObj/{*}docPartGallery"),
+}
+_HIDING_VALUES = (None, "1", "true", "on", "Table of Contents")
 
 
 def recognizes(file: DocumentFile) -> bool:
-    return file.raw.startswith(_ZIP_SIGNATURE)
+    return file.raw.startswith(_ZIP_SIGNATURE) and (file.suffix == ".docx" or b"word/document" in file.raw)
 
 
 def read(file: DocumentFile) -> Content:
-    text = "\n".join(_paragraphs(file))
+    text = "".join(_blocks(_body(file))).removesuffix("\n")
     return screenplay_in(text, file) or Content([text])
 
 
-def _paragraphs(file: DocumentFile) -> list[str]:
-    from docx import Document
-    from docx.text.paragraph import Paragraph
+def _body(file: DocumentFile) -> Any:
+    from lxml import etree
 
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
-        members = zipfile.ZipFile(io.BytesIO(file.raw)).infolist()
-        if sum(member.file_size for member in members) > _MAX_UNPACKED_BYTES:
-            raise InputError(f"{file.path} unpacks to more than the limit of {_MAX_UNPACKED_BYTES >> 20} MB")
-        document = Document(io.BytesIO(file.raw))
-        return [Paragraph(element, document).text for element in document.element.body.xpath(".//w:p")]
+        with zipfile.ZipFile(io.BytesIO(file.raw)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
+                raise InputError(f"{file.path} unpacks to more than the limit of {_MAX_UNPACKED_BYTES >> 20} MB")
+            relations = etree.fromstring(archive.read("_rels/.rels"), parser)
+            [part] = [each.get("Target") for each in relations if each.get("Type").endswith("/officeDocument")]
+            [body] = etree.fromstring(archive.read(part.lstrip("/")), parser).iterfind("{*}body")
     except InputError:
         raise
     except Exception:  # Damaged bytes surface as almost any exception.
-        raise InputError(
-            f"{file.path} is an archive or a damaged Word file; save the document as .docx or text"
-        ) from None
+        raise InputError(f"{file.path} is a damaged Word file, or none; save it again as .docx or text") from None
+    if body.find(".//{*}altChunk") is not None:
+        raise InputError(f"{file.path} embeds its text in another format; open it in Word and save it again")
+    return body
+
+
+def _blocks(element: Any) -> Iterator[str]:
+    """The paragraphs within an element, each with its line end. A text box follows the one that it is tied to."""
+    for child in _shown_children(element):
+        if _name(child) != "p":
+            yield from _blocks(child)
+            continue
+        boxes: list[Any] = []
+        yield from _runs(child, boxes)
+        # A paragraph whose mark was deleted runs into the next.
+        if boxes or child.find("{*}pPr/{*}rPr/{*}del") is None:
+            yield "\n"
+        for box in boxes:
+            yield from _blocks(box)
+
+
+def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
+    """The text within a paragraph. Its text boxes are added to `boxes`."""
+    for child in _shown_children(element):
+        name = _name(child)
+        if name == "t":
+            yield child.text or ""
+        elif name in _CHARACTERS:
+            yield _CHARACTERS[name]
+        elif name == "txbxContent":
+            boxes.append(child)
+        else:
+            yield from _runs(child, boxes)
+
+
+def _shown_children(element: Any) -> Iterator[Any]:
+    for child in element.iterfind("*"):
+        name = _name(child)
+        properties = (found for path in _HIDING_PROPERTIES.get(name, ()) for found in child.iterfind(path))
+        if name not in _NOT_TEXT and not any(_value(each) in _HIDING_VALUES for each in properties):
+            yield child
+
+
+def _name(element: Any) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+def _value(element: Any) -> str | None:
+    return next((value for name, value in element.items() if name.endswith("}val")), None)
 
 
 READER = DocumentReader(recognizes, read)

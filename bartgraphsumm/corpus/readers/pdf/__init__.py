@@ -1,0 +1,67 @@
+"""PDF with a text layer. PDFium finds the letters, and the modules here read a page's layout as a person would."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from bartgraphsumm.corpus.readers.document_reader import (
+    Content,
+    DocumentFile,
+    DocumentReader,
+    screenplay_in,
+)
+from bartgraphsumm.corpus.readers.pdf.columns import in_reading_order
+from bartgraphsumm.corpus.readers.pdf.furniture import without_front_matter, without_running_lines, without_watermarks
+from bartgraphsumm.corpus.readers.pdf.letters import read_pages
+from bartgraphsumm.corpus.readers.pdf.pages import Page, body_size, rows_of
+from bartgraphsumm.corpus.readers.pdf.paragraphs import paragraphs_of
+from bartgraphsumm.runtime.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+# A scan may still have a few words of real text on each page, such as a stamp or a page number.
+_FEWEST_WORDS_PER_PAGE = 3
+# In font sizes: the width of a character in the Courier of screenplays, and the step that leaves room for a line.
+_COURIER_WIDTH = 0.6
+_BLANK_LINE_STEP = 1.7
+_MAX_INDENT = 200
+
+
+def recognizes(file: DocumentFile) -> bool:
+    return file.raw.lstrip().removeprefix(b"\xef\xbb\xbf").startswith(b"%PDF-")
+
+
+def read(file: DocumentFile) -> Content:
+    pages = read_pages(file.raw, file.path)
+    word_counts = [sum(len(piece.text.split()) for piece in page.pieces) for page in pages]
+    if sum(word_counts) < _FEWEST_WORDS_PER_PAGE * max(len(pages), 1):
+        raise InputError(f"{file.path}: this PDF has no text layer, so it is probably a scan; run OCR on it first")
+    scans = [str(page.number) for page in pages if page.is_scan]
+    if scans:
+        logger.warning("%s: pages without a text layer are not read: %s; run OCR on them", file.path, ", ".join(scans))
+    size = body_size(pages)
+    pages = without_running_lines(without_watermarks(pages, size), size)
+    return screenplay_in("\n".join(_typed_lines(pages, size)), file) or Content([_prose(pages, size)])
+
+
+def _prose(pages: Sequence[Page], size: float) -> str:
+    columns = [column for page in without_front_matter(pages) for column in in_reading_order(page.pieces)]
+    return "\n".join(paragraphs_of(columns, size))
+
+
+def _typed_lines(pages: Sequence[Page], size: float) -> Iterator[str]:
+    """The pages as a typewriter would set them, with indentation and blank lines."""
+    margin = min((piece.left for page in pages for piece in page.pieces), default=0)
+    for page in pages:
+        above = None
+        for row in rows_of(page.pieces):
+            if above is None or row[0].baseline - above > _BLANK_LINE_STEP * row[0].size:
+                yield ""
+            above = row[0].baseline
+            line = ""
+            for piece in row:
+                indent = min(round((piece.left - margin) / (_COURIER_WIDTH * size)), _MAX_INDENT)
+                line = (line + " " if line else "").ljust(indent) + piece.text
+            yield line
+
+
+READER = DocumentReader(recognizes, read)

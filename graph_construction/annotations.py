@@ -86,7 +86,8 @@ class AnnotatedDocument:
         """Read back what `to_json` wrote.
 
         Args:
-            document: Parsed JSON with the keys `text`, `triples` and `chains`. Other keys are ignored.
+            document: Parsed JSON with the keys `text`, `triples` and `chains`. Other keys are ignored. Another
+                extractor may leave out `chains`, and give a triple as a list of three strings.
 
         Returns:
             The annotated document.
@@ -96,10 +97,10 @@ class AnnotatedDocument:
         """
         text = _field(document, "text", str, "the document")
         triples = _field(document, "triples", list, "the document")
-        chains = _field(document, "chains", list, "the document")
+        chains = _field({"chains": []} | document, "chains", list, "the document")
         return cls(
             text,
-            tuple(_triple(triple, len(text), f"triple {number}") for number, triple in enumerate(triples, 1)),
+            tuple(_triple(triple, text, f"triple {number}") for number, triple in enumerate(triples, 1)),
             tuple(_chain(chain, len(text), f"chain {number}") for number, chain in enumerate(chains, 1)),
         )
 
@@ -132,7 +133,30 @@ def _span(span: dict[str, Any], length: int, where: str) -> Span:
     return Span(_field(span, "text", str, where), *_offsets(start, end, length, where))
 
 
-def _triple(triple: Any, length: int, where: str) -> Triple:
+def is_three_phrases(value: object) -> bool:
+    if not isinstance(value, list | tuple):
+        return False
+    return len(value) == 3 and all(isinstance(part, str) and part.strip() for part in value)
+
+
+def _located(phrases: list[str], text: str) -> Triple:
+    """A triple without offsets, at the first place where its object follows its subject. Other words get no width."""
+    subject, predicate, object_ = phrases
+    object_at = text.find(object_, max(text.find(subject), 0))
+    subject_at = text.rfind(subject, 0, object_at) if object_at >= 0 else text.find(subject)
+    anchor = subject_at if subject_at >= 0 else max(object_at, 0)
+
+    def span(phrase: str, start: int) -> Span:
+        return Span(phrase, start, start + len(phrase)) if start >= 0 else Span(phrase, anchor, anchor)
+
+    return Triple(span(subject, subject_at), span(predicate, -1), span(object_, object_at))
+
+
+def _triple(triple: Any, text: str, where: str) -> Triple:
+    if is_three_phrases(triple):
+        return _located(triple, text)
+    length = len(text)
+
     def part(role: str) -> Span:
         return _span(_field(triple, role, dict, where), length, f"the {role} of {where}")
 

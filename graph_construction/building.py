@@ -1,5 +1,6 @@
 """From documents to annotations, and from annotations to a graph."""
 
+import logging
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ from graph_construction.ordering import by_coverage
 from graph_construction.resolution import resolve
 from graph_construction.settings import DEFAULT_SETTINGS, GraphSettings
 
+logger = logging.getLogger(__name__)
+
 # The sentence of the last triple ends within this many characters of it.
 _SENTENCE_REACH = 2000
 
@@ -27,13 +30,21 @@ def build_graph(documents: str | Sequence[str], settings: GraphSettings = DEFAUL
         settings: The backend, how much it reads, and how nodes are merged and ordered.
 
     Returns:
-        The graph. It has no edges if the documents connect no three things.
+        The graph. It has no edges if the documents connect no three things, and then a warning is logged.
 
     Raises:
         GraphError: The spaCy pipeline or AllenNLP's environment is missing or unusable.
         RuntimeError: AllenNLP failed on a document.
     """
-    return graph_from_annotations(annotate(documents, settings), settings)
+    annotated = annotate(documents, settings)
+    graph = graph_from_annotations(annotated, settings)
+    warn_if_empty(graph, [document.text for document in annotated], "The cluster")
+    return graph
+
+
+def warn_if_empty(graph: Graph, texts: Sequence[str], name: str) -> None:
+    if not graph.edges and any(text.strip() for text in texts):
+        logger.warning("%s has text, but its graph is empty: no statements were found that connect three things", name)
 
 
 def annotate(documents: str | Sequence[str], settings: GraphSettings = DEFAULT_SETTINGS) -> list[AnnotatedDocument]:

@@ -1,10 +1,12 @@
 """A cluster's graph, and the order in which it is written out."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from graph_construction.annotations import is_three_phrases
+from graph_construction.errors import GraphError
 from graph_construction.linear import NEXT_PREDICATE, OBJECT, PREDICATE, SUBJECT, join_linear
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class Edge:
     sentence: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Graph:
     """What a cluster says, as labelled edges between named things.
 
@@ -47,6 +49,47 @@ class Graph:
     edges: tuple[Edge, ...]
     ordered_facts: tuple[Edge, ...] | None = None
     is_predicate_first: bool = False
+
+    @classmethod
+    def from_triples(cls, triples: Iterable[Sequence[str]]) -> "Graph":
+        """Make a graph of another extractor's triples, as they are: nothing is merged, dropped or reordered.
+
+        Args:
+            triples: The subject, predicate and object of each fact, in the order in which to write them.
+
+        Returns:
+            The graph. Its edges have no place, so each is at offset 0 of document 0.
+
+        Raises:
+            GraphError: A triple is not three strings.
+        """
+        edges = []
+        for number, triple in enumerate(triples, 1):
+            if not is_three_phrases(triple):
+                raise GraphError(f"Triple {number} must be three strings with text: subject, predicate and object")
+            subject, predicate, object_ = triple
+            edges.append(Edge(subject, predicate, object_, document=0, start=0, end=0, sentence=" ".join(triple)))
+        return cls(tuple(edges), ordered_facts=tuple(edges))
+
+    def sorted_by(self, key: Callable[[Edge], Any]) -> "Graph":
+        """Put the facts in an order of your own.
+
+        Args:
+            key: A fact's sort key. Facts with equal keys keep their order.
+
+        Returns:
+            A graph with the same edges, which `linearize` writes in that order.
+        """
+        return replace(self, ordered_facts=tuple(sorted(self.facts(), key=key)))
+
+    def __repr__(self) -> str:
+        return f"<Graph of {len(self.nodes)} nodes and {len(self.edges)} edges>"
+
+    def _repr_svg_(self) -> str | None:
+        """The picture that a notebook shows."""
+        from graph_construction.drawing import draw
+
+        return draw(self) if self.edges else None
 
     @property
     def nodes(self) -> list[str]:
@@ -105,7 +148,7 @@ class Graph:
             One line, `<sub> s <obj> o <pred> p <cat> p2 <obj> o2 <pred> p3`, which `parse_linear` reads back. It is
             empty for a graph without edges.
         """
-        parts = _sentence_parts if self.is_predicate_first else linear_parts
+        parts = _sentence_parts if self.is_predicate_first else _paper_parts
         return join_linear(parts(self.facts()))
 
 
@@ -117,7 +160,7 @@ def _sentence_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
             yield OBJECT, edge.object
 
 
-def linear_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
+def _paper_parts(facts: list[Edge]) -> Iterator[tuple[str, str]]:
     """The (marker, phrase) pairs of the facts. A subject or object that stays the same is not written again."""
     subject = object_ = None
     for edge in facts:

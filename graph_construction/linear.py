@@ -18,6 +18,8 @@ _MARKER = re.compile(f"({'|'.join(MARKERS)})")
 # A phrase's own "<sub>" is written "<\sub>", its "<\sub>" is written "<\\sub>", and so on.
 _NEEDS_ESCAPE = re.compile(r"<(?=\\*(?:sub|obj|pred|cat)>)")
 _ESCAPED = re.compile(r"<\\(?=\\*(?:sub|obj|pred|cat)>)")
+# By each marker's first letter. The last subject may be cut short, as in a graph that was cut to a length.
+_WHOLE_FACTS = re.compile("(?:s(?:(?:op[pc]*)+|(?:po+)+))*(?:s(?:(?:op[pc]*)*o?|(?:po+)*p))?")
 
 
 def join_linear(parts: Iterable[tuple[str, str]]) -> str:
@@ -34,6 +36,13 @@ def split_linear(line: str) -> list[tuple[str, str]]:
     return [
         (marker, _ESCAPED.sub("<", phrase.strip())) for marker, phrase in zip(pieces[1::2], pieces[2::2], strict=True)
     ]
+
+
+def require_whole_facts(line: str) -> None:
+    """Raise GraphError unless each subject of a line has facts, and each fact its three parts."""
+    markers = "".join(marker[1] for marker, _ in split_linear(line))
+    if not _WHOLE_FACTS.fullmatch(markers):
+        raise GraphError(f"Each {SUBJECT} needs facts, as `{OBJECT} o {PREDICATE} p` or as `{PREDICATE} p {OBJECT} o`")
 
 
 def parse_linear(line: str) -> list[tuple[str, str, str]]:

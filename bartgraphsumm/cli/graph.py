@@ -56,6 +56,7 @@ def graph(
     stats: Annotated[bool, Option("--stats", help="Print the graphs' sizes against the input's length.")] = False,
     threshold: options.Threshold = None,
     order: options.Order = None,
+    qualifiers: Annotated[bool | None, Option(help="Write a fact's source or condition on its edge (default).")] = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
     coreference_archive: options.CoreferenceArchive = None,
@@ -67,21 +68,23 @@ def graph(
     id_column: options.IdColumn = None,
 ) -> None:
     """Write each cluster's graph as a line, from documents or from the output of `annotate`."""
-    from bartgraphsumm.corpus.annotating import annotated_clusters
+    from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
     from bartgraphsumm.corpus.graph_output import size_table, write_graphs
 
     claim(output, draw)
-    chosen = given(
+    parsing = given(
         backend=backend,
         pipeline=pipeline,
         coreference_archive=coreference_archive,
         openie_archive=openie_archive,
         max_words=max_words,
-        threshold=threshold,
-        order=order,
     )
-    settings = GraphSettings(**chosen)
+    settings = GraphSettings(**parsing, **given(threshold=threshold, order=order, qualifiers=qualifiers))
     corpus = corpus_of(inputs, document_column, id_column=id_column, screenplay=False)
+    # With --stats, --max-words says how much was read.
+    idle = [name for name in parsing if not (stats and name == "max_words")]
+    if idle and all(map(holds_annotations, corpus.paths)):
+        raise InputError(f"--{idle[0].replace('_', '-')} has no effect on stored triples; give it to `annotate`")
     clusters = annotated_clusters(corpus, settings, clean=not no_clean, workers=workers, only=cluster)
     sizes = write_graphs(clusters, settings, output, form, draw, sizes_only=stats and output is None)
     if stats:

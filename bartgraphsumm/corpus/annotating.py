@@ -55,12 +55,17 @@ def annotated_clusters(
     corpus: Corpus, settings: GraphSettings, clean: bool, workers: int, only: str | None = None
 ) -> Iterator[AnnotatedCluster]:
     """Each cluster's annotations, read if the corpus stores them and else made. `only` picks a cluster by its id."""
-    records: Iterable[Record]
     if all(holds_annotations(path) for path in corpus.paths):
-        records = chain.from_iterable(read_records(path) for path in corpus.paths)
-    else:
-        wanted = (cluster for cluster in corpus if only is None or cluster.id == only)
-        records = ((f"cluster {record['id']}", record) for record in _annotate_each(wanted, settings, clean, workers))
+        return stored_annotations(corpus.paths, only)
+    wanted = (cluster for cluster in corpus if only is None or cluster.id == only)
+    return _clusters_in((f"cluster {each['id']}", each) for each in _annotate_each(wanted, settings, clean, workers))
+
+
+def stored_annotations(paths: Iterable[Path], only: str | None = None) -> Iterator[AnnotatedCluster]:
+    return _clusters_in(chain.from_iterable(map(read_records, paths)), only)
+
+
+def _clusters_in(records: Iterable[Record], only: str | None = None) -> Iterator[AnnotatedCluster]:
     for number, (where, record) in enumerate(records, 1):
         cluster_id = str(record.get("id", number))
         if only is None or cluster_id == only:
@@ -99,6 +104,8 @@ def _annotate_each(
 
 def _annotate_cluster(cluster: Cluster, settings: GraphSettings, clean: bool) -> dict[str, Any]:
     """The record that is stored for a cluster."""
+    if cluster.graph is not None:
+        logger.warning('The "graph" field is for `prepare` and `summarize`; this command works from the documents')
     texts = documents_of(cluster, should_clean=True) if clean else cluster.documents
     try:
         documents = [document.to_json() for document in annotate(texts, settings)]

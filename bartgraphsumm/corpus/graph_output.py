@@ -3,17 +3,21 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from bartgraphsumm.corpus.annotating import AnnotatedCluster
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import suffix_of
+from bartgraphsumm.runtime.formats import write_lines
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.settings import require_choice
 from graph_construction import Graph, GraphSettings, graph_from_annotations
+from graph_construction.building import warn_if_empty
 from graph_construction.drawing import draw
 from graph_construction.exporting import to_graphml, to_json
 
@@ -45,21 +49,37 @@ def write_graphs(
         raise InputError(f"{picture}: a graph is drawn as SVG; end the name with .svg")
     holds_one_cluster = picture is not None or form == "graphml"
     sizes: list[GraphSize] = []
-    with open_output(output) as stream:
+
+    def lines() -> Iterator[str]:
         for cluster_id, documents in track(clusters, "Building graphs"):
             if sizes and holds_one_cluster:
                 raise InputError("A picture or a GraphML file holds one cluster; choose it with --cluster ID")
             graph = graph_from_annotations(documents, settings)
-            if not sizes_only:
-                print(_serialize(graph, cluster_id, form), file=stream)
-            words_read = min(sum(len(document.text.split()) for document in documents), settings.max_words)
+            texts = [document.text for document in documents]
+            warn_if_empty(graph, texts, f"Cluster {cluster_id}")
+            words_read = min(sum(len(text.split()) for text in texts), settings.max_words)
             sizes.append(GraphSize(words_read, len(graph.nodes), len(graph.facts()), len(graph.components())))
+            if not sizes_only:
+                yield _serialize(graph, cluster_id, form)
         if not sizes:
             raise InputError("No cluster has the id that --cluster names")
         if picture:
             with open_output(picture) as file:
                 print(draw(graph), file=file)
+
+    _write(lines(), output, form)
     return sizes
+
+
+def _write(lines: Iterator[str], output: Path | None, form: str) -> None:
+    """A `.json` file is one value: an object for one cluster, and an array for more."""
+    opening = list(islice(lines, 2))
+    if form == "json" and len(opening) > 1:
+        write_lines(output, chain(opening, lines))
+        return
+    with open_output(output) as stream:
+        for line in chain(opening, lines):
+            print(line, file=stream)
 
 
 def _choose_form(asked: str | None, output: Path | None) -> str:
@@ -67,7 +87,7 @@ def _choose_form(asked: str | None, output: Path | None) -> str:
         require_choice("--format", asked.lower(), ("linear", "json", "graphml"))
         return asked.lower()
     if output:
-        return _FORM_BY_SUFFIX.get(output.suffix.lower(), "linear")
+        return _FORM_BY_SUFFIX.get(suffix_of(output), "linear")
     return "linear"
 
 

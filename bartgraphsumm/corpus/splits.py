@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bartgraphsumm.corpus.annotating import holds_annotations, stored_annotations
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
 from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.duc_references import read_references
 from bartgraphsumm.corpus.folders import count_files
+from bartgraphsumm.corpus.own_graphs import own_graph
 from bartgraphsumm.corpus.readers import corpus_reader_for, lines
 from bartgraphsumm.corpus.readers.corpus_reader import count_lines
 from bartgraphsumm.corpus.scriptbase import Film, films_in
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_lines
-from graph_construction import GraphError
-from graph_construction.linear import split_linear
+from graph_construction import graph_from_annotations
 
 logger = logging.getLogger(__name__)
 
@@ -76,13 +77,32 @@ class Split:
         first = next(self._corpus.clusters(warns=False))
         return first.summary is not None
 
+    def has_graphs(self) -> bool:
+        """Whether any cluster comes with a graph: in SPLIT.graph, in a "graph" field, or as its documents' triples."""
+        if self.graph or self._holds_triples:
+            return True
+        if self.is_lines or not self.source.is_file():
+            return False
+        return any(cluster.graph is not None for cluster in self._corpus.clusters(warns=False))
+
+    @property
+    def _holds_triples(self) -> bool:
+        return all(map(holds_annotations, self.sources))
+
+    def _graphs(self) -> Iterator[str | None] | None:
+        if self.graph:
+            return _read_graphs(self.graph)
+        if self._holds_triples:
+            return (graph_from_annotations(documents).linearize() for _, documents in stored_annotations(self.sources))
+        return None
+
     def clusters(self) -> Iterator[Cluster]:
         """Stream the clusters, each with its references and graph from the aligned files."""
         if self.target or self.graph:
             self.count()  # Refuses misaligned files before the first cluster.
         targets = read_lines(self.target) if self.target and self.target.is_file() else None
         topics = read_references(self.target) if self.target and self.target.is_dir() else None
-        graphs = _read_graphs(self.graph) if self.graph else None
+        graphs = self._graphs()
         for cluster in self._corpus:
             if topics is not None:
                 cluster = self._with_references(cluster, topics)
@@ -124,6 +144,9 @@ class FilmSplit(Split):
     def rough_count(self) -> int:
         return len(self.sources)
 
+    def has_graphs(self) -> bool:
+        return False
+
     def has_summaries(self) -> bool:
         return any(_is_complete(path) for path in self.sources)
 
@@ -149,10 +172,6 @@ def _missing_part(film: Cluster) -> str | None:
     return None
 
 
-def _read_graphs(path: Path) -> Iterator[str]:
+def _read_graphs(path: Path) -> Iterator[str | None]:
     for number, line in enumerate(read_lines(path), 1):
-        try:
-            split_linear(line)
-        except GraphError as error:
-            raise InputError(f"{path}:{number}: {error}") from None
-        yield line
+        yield own_graph(line, f"{path}:{number}")

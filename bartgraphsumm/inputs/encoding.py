@@ -18,8 +18,9 @@ from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
 from bartgraphsumm.selection.salience import most_salient
 from bartgraphsumm.text.prose import count_words
-from graph_construction import Graph, build_graph
+from graph_construction import Graph, annotate, graph_from_annotations
 from graph_construction.budget import fair_shares
+from graph_construction.building import warn_if_empty
 from graph_construction.linear import MARKERS, SUBJECT, fact_ends, split_linear
 from graph_construction.sentences import split_sentences
 
@@ -54,7 +55,9 @@ class InputEncoder:
 
     def source(self, cluster: Cluster) -> Source:
         documents = self.documents(cluster)
-        return self.encode(self._with_length(documents, cluster), self._linear_graph(documents, cluster.graph))
+        return self.encode(
+            self._with_length(documents, cluster), self._linear_graph(documents, cluster.graph, cluster.id)
+        )
 
     def example(self, cluster: Cluster, ground: Grounder | None = None) -> Example:
         """A source with its target, under the recipe's oracle or denoising if it has one."""
@@ -70,9 +73,9 @@ class InputEncoder:
             whole = [self.vocabulary.decode(part) for part in self._document_parts(documents)]
             summary, graph = " ".join(whole), None
             documents = remove_sentences(whole, recipe.removed_sentence_share, seeded_by(recipe.seed, whole))
-        graph = self._linear_graph(documents, graph)
+        graph = self._linear_graph(documents, graph, cluster.id)
         if recipe.target_graph_share and summary:
-            target_graph = build_graph([summary], recipe.graph)
+            target_graph = self._paper_graph([summary])
             graph = add_target_edges(graph, target_graph, recipe.target_graph_share, seeded_by(recipe.seed, [summary]))
         target = None if summary is None else self.target(summary)
         return Example(self.encode(self._with_length(documents, cluster, taught), graph), target)
@@ -103,24 +106,31 @@ class InputEncoder:
                 return list(texts_by_document(excerpts).values())
         return list(documents_within(cluster, self.recipe.clean, budget).values())
 
-    def _linear_graph(self, documents: Sequence[str], ready: str | None) -> str:
+    def _linear_graph(self, documents: Sequence[str], ready: str | None, cluster_id: str) -> str:
         if not self.recipe.needs_graph or not documents:
             return ""
-        return self.build_graph(documents).linearize() if ready is None else ready
+        return self.build_graph(documents, f"Cluster {cluster_id}").linearize() if ready is None else ready
 
-    def build_graph(self, documents: Sequence[str]) -> Graph:
-        """The graph that the recipe gives these documents."""
+    def build_graph(self, documents: Sequence[str], name: str = "A cluster") -> Graph:
+        """The graph that the recipe gives these documents. Messages call them `name`."""
         recipe = self.recipe
         if recipe.graph_kind == "supplied":
             raise InputError(
-                "This recipe's graphs were supplied, and none can be built to match them; "
-                'give each cluster its own, in a "graph" field or in SPLIT.graph'
+                f"{name} comes without a graph. The recipe's graphs were supplied, so none can be built to match; "
+                'give each cluster a "graph" field, or `bartgraphsumm prepare` a folder with SPLIT.graph files'
             )
         if recipe.graph_kind == "paper":
-            return build_graph(documents, recipe.graph)
+            graph = self._paper_graph(documents)
+            warn_if_empty(graph, documents, name)
+            return graph
         read = "" if recipe.graph_input == "only" else self.vocabulary.decode(self._text(documents).ids)
-        budget = recipe.max_graph_tokens - END_TOKENS
-        return complement_graph(documents, read, budget, self._phrase_cost, recipe.graph)
+        graph = complement_graph(documents, read, recipe.max_graph_tokens - END_TOKENS, self._phrase_cost, recipe.graph)
+        if not graph.edges:
+            logger.warning("%s has text, but its graph is empty: no fact was found that the text input lacks", name)
+        return graph
+
+    def _paper_graph(self, documents: Sequence[str]) -> Graph:
+        return graph_from_annotations(annotate(documents, self.recipe.graph), self.recipe.graph)
 
     def _phrase_cost(self, phrase: str) -> int:
         return len(self._encode(phrase, follows_text=True))

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,7 @@ from pathlib import Path
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.splits import SPLIT_NAMES, Split
 from bartgraphsumm.inputs.encoding import Grounder, InputEncoder
+from bartgraphsumm.inputs.graph_origin import with_graph_origin
 from bartgraphsumm.inputs.indexed import LARGEST_MARK, IndexedReader, IndexedWriter, marked_tokens, marks_of
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
@@ -90,13 +91,16 @@ def prepare(
     vocabulary: Vocabulary,
     workers: int = 1,
     ground: Grounder | None = None,
+    chosen: Collection[str] = (),
 ) -> Prepared:
     """Encode each split by the recipe, and write the folder. It changes only once every split is done.
 
-    `ground` serves a recipe with `references=grounded`.
+    `ground` serves a recipe with `references=grounded`. `chosen` names the graph settings that the user gave, of
+    which each must have an effect. The stored recipe says whether the graphs were supplied.
     """
     destination = OutputFolder(output, _MANIFEST, _names_written_in(output))
     destination.require_free([_TOKENIZER, *(name for split in splits for name in _file_names_of(split))])
+    recipe = with_graph_origin(recipe, splits.values(), chosen)
     encoder = InputEncoder(recipe, vocabulary)
     if vocabulary.document_separator is not None and recipe.global_tokens != "documents":
         logger.warning("This model learnt to read <doc-sep> after each document; global_tokens=documents adds it")

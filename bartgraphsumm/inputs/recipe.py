@@ -108,6 +108,9 @@ class Recipe:
 
     def require_same_input(self, other: "Recipe", name: str, other_name: str) -> None:
         mine, theirs = self._input_settings(), other._input_settings()
+        # Any graph model may be tried on graphs that its user brings.
+        if self.graph_kind == "supplied":
+            mine.pop("graph_kind", None)
         for key in mine:
             if key in theirs and mine[key] != theirs[key]:
                 raise InputError(
@@ -130,7 +133,8 @@ class Recipe:
             del settings[name]
         settings.update({f"screenplay.{key}": value for key, value in asdict(self.screenplay).items()})
         if self.needs_graph:
-            settings.update({f"graph.{key}": value for key, value in asdict(self.graph).items()})
+            if self.graph_kind != "supplied":
+                settings.update({f"graph.{key}": value for key, value in asdict(self.graph).items()})
             settings["graph_kind"] = self.graph_kind
             settings["max_graph_tokens"] = self.max_graph_tokens
         return settings

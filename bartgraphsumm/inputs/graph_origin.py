@@ -1,0 +1,68 @@
+"""Where a corpus's graphs come from. The recipe has to say so, and may have no graph setting without an effect."""
+
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import islice
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.runtime.errors import InputError
+from graph_construction import GraphError, GraphSettings, annotate, graph_from_annotations
+
+logger = logging.getLogger(__name__)
+
+# So many of each split's graphs are built again, to see whether the recipe made them.
+_SAMPLE_SIZE = 12
+
+
+def with_graph_origin(recipe: Recipe, splits: Iterable[Split], chosen: Collection[str]) -> Recipe:
+    """The recipe, with `graph_kind=supplied` if the corpus has graphs that it would not have built.
+
+    `chosen` names the graph settings that the user gave. Those inherited from a checkpoint may be idle.
+    """
+    if not recipe.needs_graph:
+        _refuse(chosen, "with graph_input=none")
+        return recipe
+    if recipe.graph_kind == "complement":
+        _refuse([name for name in chosen if name in ("order", "max_words")], "with graph_kind=complement")
+    if recipe.removed_sentence_share:
+        return recipe
+
+    foreign = next((split for split in splits if _has_foreign_graphs(split, recipe)), None)
+    if foreign:
+        place = foreign.graph or foreign.source
+        _refuse([name for name in chosen if name == "graph_kind"], f"since {place} supplies other graphs")
+        logger.info("The graphs in %s are not what the recipe builds, so it records them as supplied", place)
+        recipe = replace(recipe, graph_kind="supplied")
+    # An oracle still builds the reference's graph.
+    if recipe.graph_kind == "supplied" and not recipe.target_graph_share:
+        _refuse([name for name in chosen if name != "graph_kind"], "on supplied graphs")
+        return replace(recipe, graph=GraphSettings())
+    return recipe
+
+
+def _refuse(names: Collection[str], reason: str) -> None:
+    if names:
+        raise InputError(f"The graph setting {next(iter(names))} has no effect {reason}; leave it out")
+
+
+def _has_foreign_graphs(split: Split, recipe: Recipe) -> bool:
+    if recipe.graph_kind == "supplied" or not split.has_graphs():
+        return False
+    own = (cluster for cluster in split.clusters() if cluster.graph is not None)
+    step = max(1, split.rough_count() // _SAMPLE_SIZE)
+    return any(not _is_built_by(recipe, cluster) for cluster in islice(own, 0, None, step))
+
+
+def _is_built_by(recipe: Recipe, cluster: Cluster) -> bool:
+    if recipe.graph_kind != "paper":
+        return False
+    try:
+        documents = annotate(documents_of(cluster, recipe.clean), recipe.graph)
+    except GraphError:
+        # The parser is on another machine, so only settings that the user states can vouch for the graphs.
+        return recipe.graph != GraphSettings(qualifiers=recipe.graph.qualifiers)
+    return graph_from_annotations(documents, recipe.graph).linearize().split() == (cluster.graph or "").split()

@@ -63,6 +63,10 @@ def prepare(
     ] = None,
     wrap_documents: Annotated[bool | None, Option(help="Give each document its own <s> and </s>.")] = None,
     graph_input: Annotated[str | None, Option(help="separate (default), concatenated, only or none.")] = None,
+    graph_kind: Annotated[
+        str | None, Option(help="paper (default); complement: the salient facts that the text lacks; or supplied.")
+    ] = None,
+    qualifiers: Annotated[bool | None, Option(help="Write a fact's source or condition on its edge (default).")] = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
     max_words: options.MaxWords = None,
@@ -98,6 +102,7 @@ def prepare(
         max_words=max_words,
         threshold=threshold,
         order=order,
+        qualifiers=qualifiers,
         coreference_archive=coreference_archive,
         openie_archive=openie_archive,
     )
@@ -114,6 +119,7 @@ def prepare(
         global_tokens=global_tokens,
         wrap_documents=wrap_documents,
         graph_input=graph_input,
+        graph_kind=graph_kind,
         graph=replace(recipe.graph, **graph),
         target_graph_share=target_graph_share,
         removed_sentence_share=removed_sentence_share,

@@ -3,6 +3,7 @@
 import math
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from bartgraphsumm.runtime.errors import InputError
 _SELF = "bartgraphsumm"
 _MAX_CHAINED_EXPERIMENTS = 8
 # Graph settings that take effect after annotation, so that changing them reuses it.
-_BUILDING_SETTINGS = ("threshold", "order")
+_BUILDING_SETTINGS = ("threshold", "order", "qualifiers")
 # By the key of a corpus stage, which the rows of a sweep share.
 _counts: dict[str, int] = {}
 
@@ -111,15 +112,18 @@ class Plan:
     def _graph_files(self) -> dict[str, Path]:
         """The graphs of each split, if `prepare` reads any."""
         recipe = self.experiment.recipe
-        # `prepare` builds the graph of a damaged text or of an extract.
-        if not recipe.needs_graph or recipe.removed_sentence_share or recipe.selection == "salient":
+        if not recipe.needs_graph or builds_graphs_in_prepare(recipe):
             return {}
-        return {name: self._graph(name, split) for name, split in self.splits.items()}
+        files = {}
+        for name, split in self.splits.items():
+            if split.graph:
+                files[name] = self._corpora[name].result.with_suffix(".graph")
+            elif recipe.graph_kind != "supplied" and not _has_graph_field(split):
+                files[name] = self._graph(name)
+        return files
 
-    def _graph(self, name: str, split: Split) -> Path:
+    def _graph(self, name: str) -> Path:
         recipe, corpus = self.experiment.recipe, self._corpora[name]
-        if split.graph:
-            return corpus.result.with_suffix(".graph")
         changed = _changed(asdict(recipe.graph), asdict(Recipe().graph))
         building = {key: value for key, value in changed.items() if key in _BUILDING_SETTINGS}
         parsing = {key: value for key, value in changed.items() if key not in _BUILDING_SETTINGS}
@@ -127,7 +131,7 @@ class Plan:
         options = {**parsing, "no_clean": not recipe.clean, "workers": self._workers}
         annotate.commands = [command(_SELF, "annotate", corpus.result, "-o", annotate.result, **options)]
         graph = self._add(f"graph {name}", f"{name}.graph", annotate.key, building)
-        graph.commands = [command(_SELF, "graph", annotate.result, "-o", graph.result, **building)]
+        graph.commands = [command(_SELF, "graph", annotate.result, "-o", graph.result, **_as_flags(building))]
         return graph.result
 
     @property
@@ -289,6 +293,17 @@ class Plan:
         self.scored_corpora[name] = corpus.result
 
 
+def builds_graphs_in_prepare(recipe: Recipe) -> bool:
+    """Some graphs depend on the rest of the recipe: those of a damaged text, of an extract, or of what is unread."""
+    if not recipe.needs_graph or recipe.graph_kind == "supplied":
+        return False
+    return bool(recipe.removed_sentence_share) or recipe.selection == "salient" or recipe.graph_kind == "complement"
+
+
+def _has_graph_field(split: Split) -> bool:
+    return split.source.exists() and any(cluster.graph is not None for cluster in islice(split.clusters(), 1))
+
+
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
     if name not in splits:
         raise InputError(
@@ -302,8 +317,12 @@ def _recipe_options(recipe: Recipe) -> dict[str, Any]:
     settings, defaults = recipe.to_json(), Recipe().to_json()
     graph = _changed(settings.pop("graph"), defaults["graph"])
     screenplay = _changed(settings.pop("screenplay"), defaults["screenplay"])
+    return _as_flags(graph | screenplay | _changed(settings, defaults))
+
+
+def _as_flags(settings: dict[str, Any]) -> dict[str, Any]:
     options: dict[str, Any] = {}
-    for key, value in (graph | screenplay | _changed(settings, defaults)).items():
+    for key, value in settings.items():
         if value is False:
             options[f"no_{key}"] = True
         else:

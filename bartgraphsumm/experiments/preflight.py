@@ -22,7 +22,7 @@ from bartgraphsumm.experiments.config import Train
 from bartgraphsumm.experiments.fairseq_commands import placement_for
 from bartgraphsumm.experiments.loading import is_config
 from bartgraphsumm.experiments.placement import Placement
-from bartgraphsumm.experiments.plan import Plan
+from bartgraphsumm.experiments.plan import Plan, builds_graphs_in_prepare
 from bartgraphsumm.experiments.processes import resolved
 from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.space import needs_of
@@ -163,7 +163,7 @@ class Preflight:
 
     def _check_programs(self, plan: Plan) -> None:
         recipe, train = plan.experiment.recipe, plan.experiment.train
-        builds_in_prepare = recipe.needs_graph and (recipe.target_graph_share or recipe.removed_sentence_share)
+        builds_in_prepare = recipe.target_graph_share or builds_graphs_in_prepare(recipe)
         with self._on_this_machine():
             if plan.waiting("annotate") or (builds_in_prepare and plan.waiting("prepare")):
                 _require_parser(recipe.graph)

@@ -133,7 +133,8 @@ def prepare(
         from bartgraphsumm.faithfulness.grounding import grounded
 
         ground = grounded
-    counts = prepared.prepare(splits, output, recipe, vocabulary, workers, ground).counts
+    chosen = [*graph, *given(graph_kind=graph_kind)]
+    counts = prepared.prepare(splits, output, recipe, vocabulary, workers, ground, chosen).counts
     logger.info("%s: %s", output, ", ".join(f"{count} {split}" for split, count in counts.items()))
 
 

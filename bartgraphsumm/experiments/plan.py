@@ -3,7 +3,6 @@
 import math
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ _MAX_CHAINED_EXPERIMENTS = 8
 _BUILDING_SETTINGS = ("threshold", "order", "qualifiers")
 # By the key of a corpus stage, which the rows of a sweep share.
 _counts: dict[str, int] = {}
+_own_graphs: dict[str, bool] = {}
 
 
 class Plan:
@@ -118,9 +118,15 @@ class Plan:
         for name, split in self.splits.items():
             if split.graph:
                 files[name] = self._corpora[name].result.with_suffix(".graph")
-            elif recipe.graph_kind != "supplied" and not _has_graph_field(split):
+            elif recipe.graph_kind != "supplied" and not self._has_own_graphs(name):
                 files[name] = self._graph(name)
         return files
+
+    def _has_own_graphs(self, name: str) -> bool:
+        split, key = self.splits[name], self._corpora[name].key
+        if key not in _own_graphs:
+            _own_graphs[key] = split.source.exists() and split.has_graphs()
+        return _own_graphs[key]
 
     def _graph(self, name: str) -> Path:
         recipe, corpus = self.experiment.recipe, self._corpora[name]
@@ -165,7 +171,8 @@ class Plan:
             graph_key = self._graphs[name].parent.name if name in self._graphs else None
             stage_keys.append((self._corpora[name].key, graph_key))
         recipe = self.experiment.recipe
-        extracting = code_version("extracts") if recipe.selection == "salient" else None
+        selects = recipe.selection == "salient" or recipe.graph_kind == "complement"
+        extracting = code_version("extracts") if selects else None
         return [recipe.to_json(), self._start_identity, stage_keys, extracting]
 
     def _prepare(self) -> Path:
@@ -185,7 +192,8 @@ class Plan:
         own = {name: value for name, value in model.architecture.changes.items() if hasattr(model, name)}
         options = {"arch": model.architecture.like, **own, **model.changes}
         if model.config.graph_layers:
-            options.update(graph_start=model.graph_start, seed=self.experiment.seed)
+            seed = self.experiment.seed if model.graph_start == "random" else None
+            options.update(graph_start=model.graph_start, seed=seed)
         stage = self._add("convert", "start.pt", self._start_identity, options)
         stage.commands = [command(_SELF, "convert", self._start, "-o", stage.result, **options)]
         return stage
@@ -300,10 +308,6 @@ def builds_graphs_in_prepare(recipe: Recipe) -> bool:
     return bool(recipe.removed_sentence_share) or recipe.selection == "salient" or recipe.graph_kind == "complement"
 
 
-def _has_graph_field(split: Split) -> bool:
-    return split.source.exists() and any(cluster.graph is not None for cluster in islice(split.clusters(), 1))
-
-
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
     if name not in splits:
         raise InputError(
@@ -316,6 +320,9 @@ def _recipe_options(recipe: Recipe) -> dict[str, Any]:
     """The options of `prepare` that turn the default recipe into this one."""
     settings, defaults = recipe.to_json(), Recipe().to_json()
     graph = _changed(settings.pop("graph"), defaults["graph"])
+    # The rows of a sweep may share graph settings with one that reads no graph.
+    if not recipe.needs_graph:
+        graph, settings["graph_kind"] = {}, defaults["graph_kind"]
     screenplay = _changed(settings.pop("screenplay"), defaults["screenplay"])
     return _as_flags(graph | screenplay | _changed(settings, defaults))
 

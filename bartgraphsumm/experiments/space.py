@@ -37,9 +37,9 @@ def needs_of(plans: Sequence[Plan]) -> list[Need]:
         need = needs.setdefault(disk, Need(stage.folder.parent, shutil.disk_usage(existing).free))
         size = _size_of(plan, stage)
         copies = 1
-        if stage.kind == "train" and plan.experiment.train:
+        if stage.kind == "train" and (train := plan.experiment.train):
             # The best, the last and the kept ones may all differ, and each new one is written beside the old.
-            copies = 2 + plan.experiment.train.keep_interval_updates
+            copies = 2 + (train.keep_interval_updates if train.save_interval_updates else 0)
             being_saved[disk] = max(being_saved.get(disk, 0), size)
         written = _bytes_in(stage.folder)
         need.least += max(size - written, 0)
@@ -68,7 +68,7 @@ def _size_of(plan: Plan, stage: Stage) -> int:
         return 0
     model = Bart.without_weights(experiment.model.config)
     weights = trained_count(model)
-    if stage.kind == "train" and experiment.train:
+    if stage.kind == "train" and experiment.train and "--no-save-optimizer-state" not in experiment.train.flags:
         tune(model, experiment.train.tuning)
         weights += _ADAM_MOMENTS * trained_count(model)
     return _BYTES_PER_WEIGHT * weights

@@ -27,7 +27,8 @@ test: install tools
 	$(BIN)/lint-imports --no-logo
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-test-slow: install tools
+test-slow: install
+	@scripts/install_test_tools.sh --slow
 	$(BIN)/pytest -m 'slow and not allennlp'
 
 test-allennlp: install

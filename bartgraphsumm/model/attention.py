@@ -72,11 +72,7 @@ class Attention(nn.Module):
             [sum(query_counts), dim]
         """
         if suits_padding(query_counts, key_counts, queries.device):
-            of_queries, of_keys = padded(query_counts, queries.device), padded(key_counts, keys.device)
-            batches = of_queries.side_by_side(queries), of_keys.side_by_side(keys), of_keys.side_by_side(values)
-            queries, keys, values = map(self.split_heads, batches)
-            # A causal query sees no padding, which all comes after it.
-            return of_queries.end_to_end(self.attend(queries, keys, values, None if causal else of_keys.mask, causal))
+            return self.attend_side_by_side(queries, keys, values, query_counts, key_counts, causal)
         mixed = []
         runs = zip(queries.split(query_counts), keys.split(key_counts), values.split(key_counts), strict=True)
         for run in runs:
@@ -84,6 +80,22 @@ class Attention(nn.Module):
             if run_queries.numel():
                 mixed.append(self.attend(run_queries, run_keys, run_values, causal=causal)[0])
         return mixed[0] if len(mixed) == 1 else torch.cat(mixed)
+
+    def attend_side_by_side(
+        self,
+        queries: Tensor,
+        keys: Tensor,
+        values: Tensor,
+        query_counts: Sequence[int],
+        key_counts: Sequence[int],
+        causal: bool,
+    ) -> Tensor:
+        """`attend_within` as one padded batch."""
+        of_queries, of_keys = padded(query_counts, queries.device), padded(key_counts, keys.device)
+        batches = of_queries.side_by_side(queries), of_keys.side_by_side(keys), of_keys.side_by_side(values)
+        queries, keys, values = map(self.split_heads, batches)
+        # A causal query sees no padding, which all comes after it.
+        return of_queries.end_to_end(self.attend(queries, keys, values, None if causal else of_keys.mask, causal))
 
 
 class FullAttention(Attention):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from bartgraphsumm.model.attention import WindowAttention
+from bartgraphsumm.model.attention import FullAttention, WindowAttention
 from bartgraphsumm.model.config import ARCHITECTURES
 from bartgraphsumm.model.tokens import Tokens
 from bartgraphsumm.model.windows import WindowPlan
@@ -99,3 +99,19 @@ def test_half_precision_stays_close_with_ragged_global_tokens(dtype):
     plan = WindowPlan([Tokens([4] * 50, [1, 2, 3, 4, 40]), Tokens([4] * 40)], 8, 1, CPU)
     exact = layer(states, plan)
     assert_close(layer.to(dtype)(states.to(dtype), plan).float(), exact, atol=0.03, rtol=0)
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(1, 9)), min_size=1, max_size=5), st.booleans())
+def test_runs_side_by_side_attend_as_they_do_one_by_one(runs, causal):
+    query_counts, key_counts = zip(*[(3, 4), *runs], strict=True)
+    if causal:
+        query_counts = key_counts
+    torch.manual_seed(0)
+    layer = FullAttention(CONFIG)
+    inputs = [torch.randn(sum(each), CONFIG.dim, requires_grad=True) for each in (query_counts, key_counts, key_counts)]
+
+    def result_and_gradients(attend):
+        result = attend(*inputs, query_counts, key_counts, causal)
+        return result, torch.autograd.grad(result.square().sum(), inputs)
+
+    assert_close(result_and_gradients(layer.attend_side_by_side), result_and_gradients(layer.attend_within))

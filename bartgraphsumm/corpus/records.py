@@ -40,7 +40,7 @@ def read_records(path: Path, bare_field: str = "documents") -> Iterator[Record]:
 
 def _json_values(path: Path) -> Iterator[tuple[str, object]]:
     """JSON Lines is streamed, since it may be of any size. Other JSON is read whole."""
-    if suffix_of(path) == ".json" and not _opens_with_record(path):
+    if not _has_record_per_line(path):
         yield from _values_in(read_document(path), path, 1)
         return
     for number, line in enumerate(read_lines(path), 1):
@@ -50,11 +50,15 @@ def _json_values(path: Path) -> Iterator[tuple[str, object]]:
             yield where, value
 
 
-def _opens_with_record(path: Path) -> bool:
+def _has_record_per_line(path: Path) -> bool:
+    """A `.jsonl` file is taken at its word, unless its first line opens an array."""
     try:
-        return isinstance(json.loads(next(filter(str.strip, read_lines(path)), "")), dict)
+        first = next(filter(str.strip, read_lines(path)), "").strip()
+        if suffix_of(path) != ".json":
+            return first != "["
+        return isinstance(json.loads(first), dict)
     except (InputError, ValueError, RecursionError):
-        return False
+        return suffix_of(path) != ".json"
 
 
 def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[str, object]]:
@@ -68,7 +72,7 @@ def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[str, object]]
         except json.JSONDecodeError as error:
             raise InputError(
                 f"{path}:{first_line + error.lineno - 1}: neither JSON Lines, one whole object per line, "
-                f"nor an array in a .json file ({error.msg}, column {error.colno})"
+                f"nor one array ({error.msg}, column {error.colno})"
             ) from None
         except (RecursionError, ValueError):
             raise InputError(f"{path}:{line}: the JSON is nested too deeply, or holds too long a number") from None

@@ -20,6 +20,8 @@ from bartgraphsumm.runtime.formats import DELIMITERS, unescape_formula
 
 _LAST_LINE_FOR_HEADER = 20
 _OTHER_DELIMITERS = ",\t;|"
+# What closes a table that was copied from Markdown or a chat.
+_FENCE = "```"
 _PYTHON_STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\"""")
 # NumPy prints a list without commas, and pandas a missing item as nan or None.
 _EMPTIED_LIST = re.compile(r"\[(?:[\s,]|nan|None)*\]")
@@ -83,7 +85,8 @@ def _rows(path: Path, header: _Header) -> Iterator[tuple[str, list[str]]]:
     where = f"{path}:{header.line_number + 1}"
     try:
         for cells in reader:
-            yield where, cells
+            if cells != [_FENCE]:
+                yield where, cells
             # A quoted cell may span lines, so only the reader knows where the next row starts.
             where = f"{path}:{header.line_number + reader.line_num + 1}"
     except csv.Error as error:

@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 _BYTES_TO_LOOK_AT = 2**15
 # A memo may start with "From:" and "To:" too, but has none of the last.
 _HEADERS = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|message-id|return-path|content-type):")
+# Mail servers may pad a line, which hides that quoted-printable text runs on.
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
 _SIGNATURE = re.compile(r"^-- $", re.MULTILINE)
 
 
@@ -24,7 +26,8 @@ def recognizes(file: DocumentFile) -> bool:
 def read(file: DocumentFile) -> Content:
     from email import message_from_bytes, policy
 
-    message = message_from_bytes(file.raw.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+    raw = b"\n".join(file.raw.removeprefix(b"\xef\xbb\xbf").splitlines())
+    message = message_from_bytes(_PADDED_SOFT_BREAK.sub(b"=\n", raw), policy=policy.default)
     body: Any = message.get_body(("plain", "html"))
     if body is None:
         raise InputError(f"{file.path}: this e-mail has no text of its own; save its attachments and give those")

@@ -24,7 +24,7 @@ _BINARY = (
 )
 # How each format opens, its name, and the way out.
 _MARKUP = (
-    (r"(?:%.*\n\s*)*\\(?:documentclass|begin\{|section\{|chapter\{)", "LaTeX", "give the PDF"),
+    (r"(?:%.*\n\s*)*\\[A-Za-z]+[\[{]", "LaTeX", "give the PDF"),
     (r"%!PS", "PostScript", "convert it to PDF"),
     (r"From \S+ +\w{3} \w{3} +\d", "a mailbox (mbox)", "save its messages as .eml"),
     (r"\[Script Info\]", "SubStation Alpha subtitles", "save them as .srt"),

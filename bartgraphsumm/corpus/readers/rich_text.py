@@ -12,6 +12,7 @@ from bartgraphsumm.runtime.errors import InputError
 
 # A tracked deletion's group and a link's address, which striprtf would keep.
 _NOT_TEXT = re.compile(r'(?<!\\)\{(?=[^{}]*\\deleted(?![a-z0]))[^{}]*\}|HYPERLINK\s+"[^"{}]*"')
+_CELL_END = re.compile(r"(?<!\\)\\(?:nest)?cell\b")
 
 
 def recognizes(file: DocumentFile) -> bool:
@@ -22,7 +23,7 @@ def read(file: DocumentFile) -> Content:
     from striprtf.striprtf import rtf_to_text
 
     try:
-        text = rtf_to_text(_NOT_TEXT.sub("", file.text), errors="replace")
+        text = rtf_to_text(_CELL_END.sub(r"\\par", _NOT_TEXT.sub("", file.text)), errors="replace")
     except (ValueError, LookupError, TypeError, OverflowError):
         raise InputError(f"{file.path}: this RTF file is damaged; save it again as .docx or text") from None
     # RTF writes an emoji as two halves.

@@ -43,8 +43,9 @@ def _lines(file: DocumentFile) -> Iterator[tuple[str | None, str]]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+    lines = [line.strip() for line in file.text.lstrip().split("\n")]
     try:
-        subtitles = webvtt.from_buffer(file.text.lstrip().split("\n"), format=_format_of(file) or "", strict=True)
+        subtitles = webvtt.from_buffer(lines, format=_format_of(file) or "", strict=True)
     except (MalformedFileError, MalformedCaptionError) as error:
         raise InputError(f"{file.path}: these subtitles are damaged ({error})") from None
     previous = None

@@ -40,6 +40,8 @@ class Cluster:
     def to_json(self) -> dict[str, Any]:
         """A record for JSON Lines, without the optional fields that are empty."""
         record: dict[str, Any] = {"id": self.id, "documents": list(self.documents), "summary": self.summary}
+        if self.graph is not None:
+            record["graph"] = self.graph
         if self.other_summaries:
             record["other_summaries"] = self.other_summaries
         if self.screenplay:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
+from bartgraphsumm.corpus.own_graphs import own_graph
 from bartgraphsumm.corpus.tables import column_key, text_of_item
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document, read_lines, suffix_of
@@ -92,6 +93,7 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
         id=_id(record, where, number),
         documents=tuple(documents),
         summary=None if record["summary"] is None else required_summary(record, where),
+        graph=_graph(record, where),
         other_summaries=_other_summaries(record, where),
         screenplay=_screenplay(record, where),
         names=_names(record, len(documents), number),
@@ -104,6 +106,11 @@ def _id(record: dict[str, Any], where: str, number: int) -> str:
     if record["id"] in (None, ""):
         return str(number)
     return _valid_unicode(str(record["id"]).strip())
+
+
+def _graph(record: dict[str, Any], where: str) -> str | None:
+    graph = own_graph(record.get("graph"), where)
+    return graph and _valid_unicode(graph)
 
 
 def _other_summaries(record: dict[str, Any], where: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import re
 import shutil
 import zlib
@@ -77,6 +78,8 @@ def decode(raw: bytes, path: Path) -> str:
     """Text in the encoding that its BOM names, or else UTF-8, or else Windows-1252, with line feeds for line ends."""
     from bs4 import UnicodeDammit
 
+    # It takes an empty file for one that it failed on, and says so.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file; save it as UTF-8 text")

@@ -22,7 +22,7 @@ _LAST_LINE_FOR_HEADER = 20
 _OTHER_DELIMITERS = ",\t;|"
 # What closes a table that was copied from Markdown or a chat.
 _FENCE = "```"
-_PYTHON_STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\"""")
+_PYTHON_STRING = re.compile(r"""(?<=[\s,\[])(?:'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")""")
 # NumPy prints a list without commas, and pandas a missing item as nan or None.
 _EMPTIED_LIST = re.compile(r"\[(?:[\s,]|nan|None)*\]")
 
@@ -123,7 +123,7 @@ def _value_of(cell: str) -> Any:
     if cell.startswith("["):
         with suppress(ValueError, RecursionError):
             items = json.loads(cell)
-            if all(isinstance(item, str | dict) for item in items):
+            if all(isinstance(item, str | dict | list) for item in items):
                 return items
         if _EMPTIED_LIST.fullmatch(_PYTHON_STRING.sub("", cell).rstrip()):
             with suppress(ValueError, SyntaxError):

@@ -14,9 +14,7 @@ logger = logging.getLogger(__name__)
 _BYTES_TO_LOOK_AT = 2**15
 # A memo may start with "From:" and "To:" too, but has none of the last.
 _HEADERS = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|message-id|return-path|content-type):")
-# Mail servers may pad a line, which hides that quoted-printable text runs on.
-_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
-_SIGNATURE = re.compile(r"^-- $", re.MULTILINE)
+_SIGNATURE = re.compile(r"^-- ?(?:\n.{0,72}){1,7}\Z", re.MULTILINE)
 
 
 def recognizes(file: DocumentFile) -> bool:
@@ -26,8 +24,9 @@ def recognizes(file: DocumentFile) -> bool:
 def read(file: DocumentFile) -> Content:
     from email import message_from_bytes, policy
 
-    raw = b"\n".join(file.raw.removeprefix(b"\xef\xbb\xbf").splitlines())
-    message = message_from_bytes(_PADDED_SOFT_BREAK.sub(b"=\n", raw), policy=policy.default)
+    # Mail servers may pad a line, which hides that quoted-printable text runs on.
+    lines = (line.rstrip() for line in file.raw.removeprefix(b"\xef\xbb\xbf").splitlines())
+    message = message_from_bytes(b"\n".join(lines), policy=policy.default)
     body: Any = message.get_body(("plain", "html"))
     if body is None:
         raise InputError(f"{file.path}: this e-mail has no text of its own; save its attachments and give those")
@@ -41,7 +40,7 @@ def read(file: DocumentFile) -> Content:
     text = text.replace("\r\n", "\n")
     if body.get_content_subtype() == "html":
         return content_of_page(text, file)
-    return Content([_SIGNATURE.split(text)[0]])
+    return Content([_SIGNATURE.sub("", text.rstrip())])
 
 
 READER = DocumentReader(recognizes, read)

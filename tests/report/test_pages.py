@@ -213,6 +213,15 @@ def test_what_a_system_read_is_shown_only_where_it_is_known(cli, visit, tiny_bar
     expect(page.locator("#sources [data-read=cut]")).to_have_count(0)
 
 
+def test_a_sentence_that_a_repair_put_in_counts_as_read(reported, visit):
+    given, put_in, cut = "Ann Lee bought a boat.", "She sold her grey horse in March.", "Rain fell on the harbor."
+    read = [{"document": "a.txt", "start": 0, "end": len(given), "text": given}]
+    record = {"id": "a", "summary": f"{given} {put_in}", "read": read}
+    files = {"a.txt": f"{given} {put_in} {cut}", "h.jsonl": json.dumps(record)}
+    page = visit(reported(files, "a.txt", "h.jsonl", "--no-graphs"))
+    expect(page.locator("#sources [data-read=cut]")).to_have_text([cut])
+
+
 def test_a_screenplay_shows_its_scenes_kept_and_dropped(cli, visit, ferry, tiny_bart, tmp_path):
     outcome = cli(
         "summarize",

@@ -18,10 +18,22 @@ const isDoubted = (claim) => (claim.verdict ? claim.verdict !== "supported" : cl
 const sceneIndexAt = (offset) => cluster().scenes.findLastIndex((scene) => scene.start <= offset);
 const sceneName = ({ number, title }) => (number ? `Scene ${number}: ${title}` : title);
 
+function isWholeCopy(claim, { start, end }) {
+  const characters = Array.from(claim.text);
+  return !/[\p{L}\p{N}]/u.test([...characters.slice(0, start), ...characters.slice(end)].join(""));
+}
+
+// A repair may put in a source's own sentence, which the writer was not given. The system has read that too.
+function readAsText() {
+  const quoted = (claim) => claim.copies.filter((copy) => isWholeCopy(claim, copy)).map((copy) => copy.source);
+  summary().readAsText ??= reading() ? [...reading().as_text, ...claims().flatMap(quoted)] : [];
+  return summary().readAsText;
+}
+
 // "text", "graph" or "cut", or null if that is not known.
 function howRead(place) {
   if (!reading()) return null;
-  if (reading().as_text.some((read) => overlaps(read, place))) return "text";
+  if (readAsText().some((read) => overlaps(read, place))) return "text";
   return reading().as_graph.some((read) => overlaps(read, place)) ? "graph" : "cut";
 }
 
@@ -33,9 +45,7 @@ function supportsOf(claim) {
 }
 
 function matchOf(claim, support) {
-  const characters = Array.from(claim.text);
-  const isWhole = ({ start, end }) => !/[\p{L}\p{N}]/u.test([...characters.slice(0, start), ...characters.slice(end)].join(""));
-  if (claim.copies.some((copy) => overlaps(copy.source, support) && isWhole(copy))) return { level: 3, name: "word for word" };
+  if (claim.copies.some((copy) => overlaps(copy.source, support) && isWholeCopy(claim, copy))) return { level: 3, name: "word for word" };
   if (support.strength >= 0.7) return { level: 3, name: "close match" };
   return support.strength >= 0.45 ? { level: 2, name: "fair match" } : { level: 1, name: "weak match" };
 }

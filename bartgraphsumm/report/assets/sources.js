@@ -6,7 +6,7 @@ const sentenceAt = (at) => sources.sentences.find(({ place }) => place.document 
 function fillSentence({ place, element }, copied = []) {
   const own = (ranges, kind) => ranges.filter((range) => overlaps(range, place)).map((range) => ({ ...range, kind }));
   const unread = own(reading()?.as_graph ?? []).length ? "graph" : "cut";
-  const parts = pieces(sources.characters[place.document], place.start, place.end, [...own(reading()?.as_text ?? [], "text"), ...own(copied, "echo")]);
+  const parts = pieces(sources.characters[place.document], place.start, place.end, [...own(readAsText(), "text"), ...own(copied, "echo")]);
   element.replaceChildren(...parts.map((piece) => {
     const has = (kind) => piece.ranges.some((range) => range.kind === kind);
     const read = has("text") ? "text" : unread;

@@ -79,10 +79,10 @@ def _count(pattern: re.Pattern[str], words: Iterable[str]) -> int:
 
 def _is_one_word(head: str, tail: str, spellings: Container[str]) -> bool:
     first, second = head.rpartition("-")[2], tail.partition("-")[0]
-    if not (first + second).isalpha() or (second[:1].isupper() and not (first + second).isupper()):
+    if not (first + second).isalpha() or f"{head}-{tail}".lower() in spellings:
         return False
-    if f"{head}-{tail}".lower() in spellings:
-        return False
+    if second[:1].isupper() and not (first + second).isupper():
+        return (first + second).lower() in spellings
     first, second, known = first.lower(), second.lower(), _word_list()
     if "-" in head and first in known and second in known:
         return False

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, joined, rows_of
+from bartgraphsumm.screenplay.patterns import fixed_kind
 from graph_construction.sentences import ends_sentence, split_sentences
 
 _WATERMARK_SCALE = 1.8
@@ -21,11 +22,10 @@ _NARROW_MARGIN = 0.09
 _SMALL_PRINT = 0.92
 # Of the pages with a line at that height, this share has to repeat it.
 _LEAST_REPEATED_SHARE = 0.6
-_FEWEST_REPEATS_NEAR_TEXT = 3
 _POINTS_OF_PLAY = 2
 _BARE_NUMBER = re.compile(r"[-–—\[(| ]*(\d{1,4}|[ivx]{1,6})[-–—\])|. ]*")
 _PAGE_LABEL = re.compile(
-    r"(?i)(?:^|[-–—|·•,] *)p(?:age|\.) ?\d+(?: ?(?:of|/) ?\d+)?(?:$| *[-–—|·•])|^\d+ ?(?:of|/) ?\d+$"
+    r"(?i)(?:^|[-–—|·•] *)p(?:age|\.) ?\d+(?: ?(?:of|/) ?\d+)?(?:$| *[-–—|·•])|^\d+ ?(?:of|/) ?\d+$"
 )
 _FEWEST_NUMBERED_LINES = 10
 
@@ -105,16 +105,14 @@ class _Edge:
 
     def _may_be_running(self, page: Page, row: Sequence[Piece]) -> bool:
         depth = self._depth(page, row) / page.height
-        if depth > _MARGIN:
-            return False
-        if _numbers_page(row, page):
-            return True
-        is_outermost = depth < _NARROW_MARGIN
         line = joined(row)
-        if is_outermost and line.size < _SMALL_PRINT * self._body_size and not line.text[:1].islower():
+        if depth > _MARGIN or fixed_kind(line.text) == "scene":
+            return False
+        is_small_print = line.size < _SMALL_PRINT * self._body_size and not line.text[:1].islower()
+        if _numbers_page(row, page) or (is_small_print and depth < _NARROW_MARGIN):
             return True
         level = self._level(page, row)
-        is_repeated = self._uses[level, _without_numbers(row)] >= (2 if is_outermost else _FEWEST_REPEATS_NEAR_TEXT)
+        is_repeated = self._uses[level, _without_numbers(row)] > 1
         return is_repeated and self._repeated_at_level[level] >= _LEAST_REPEATED_SHARE * self._at_level[level]
 
     def _depth(self, page: Page, row: Sequence[Piece]) -> float:

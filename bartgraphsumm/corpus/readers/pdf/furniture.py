@@ -16,8 +16,9 @@ _HEADLINE_DEPTH = 0.25
 _MOST_RUNNING_ROWS = 3
 # In font sizes: the least step between a running line and the text.
 _GAP_TO_TEXT = 1.5
-# Shares of the page's height: where a running line may stand, and where hardly anything else does.
+# Shares of the page's height: where a running line may stand, where most do, and where hardly anything else does.
 _MARGIN = 0.2
+_USUAL_MARGIN = 0.125
 _NARROW_MARGIN = 0.09
 _SMALL_PRINT = 0.92
 # Of the pages with a line at that height, this share has to repeat it.
@@ -112,7 +113,7 @@ class _Edge:
         if _numbers_page(row, page) or (is_small_print and depth < _NARROW_MARGIN):
             return True
         level = self._level(page, row)
-        is_repeated = self._uses[level, _without_numbers(row)] > 1
+        is_repeated = self._uses[level, _without_numbers(row)] >= (2 if depth < _USUAL_MARGIN else 3)
         return is_repeated and self._repeated_at_level[level] >= _LEAST_REPEATED_SHARE * self._at_level[level]
 
     def _depth(self, page: Page, row: Sequence[Piece]) -> float:

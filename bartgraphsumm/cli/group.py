@@ -5,7 +5,8 @@ import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,10 +54,17 @@ def stories_of(corpus: "Corpus") -> "Corpus":
 def _write_stories(corpus: "Corpus", output: Path | None) -> None:
     from bartgraphsumm.summarize.piles import regrouped
 
-    stories = regrouped(corpus)
+    stories = regrouped(_clusters_in(corpus))
     records = ({key: value for key, value in story.to_json().items() if key != "summary"} for story in stories)
     write_lines(output, map(json.dumps, records))
     _describe(stories)
+
+
+def _clusters_in(corpus: "Corpus") -> Iterator["Cluster"]:
+    """Path by path, since a pile may mix files, folders and tables. A file's cluster is named for its folder."""
+    for path in corpus.paths:
+        for cluster in replace(corpus, paths=[path]):
+            yield replace(cluster, id=str(path.parent)) if path.name in cluster.names else cluster
 
 
 def _describe(stories: Sequence["Cluster"]) -> None:

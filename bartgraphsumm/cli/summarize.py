@@ -34,6 +34,9 @@ def summarize(
     strategy: Annotated[
         str | None, Option(help="What the model reads: auto (default), one-pass, parts, plot or extract.")
     ] = None,
+    query: Annotated[
+        str | None, Option(metavar="TEXT", help="A question or a topic: summarize only what bears on it.")
+    ] = None,
     group: Annotated[
         bool, Option("--group", help="Sort all the documents into stories first, and summarize each story.")
     ] = False,
@@ -88,6 +91,7 @@ def summarize(
         max_source_tokens=max_source_tokens,
         clean=False if no_clean else None,
         keep=keep,
+        query=query,
         strategy=strategy.lower() if strategy else None,
         words=words,
         beam=beam,

@@ -60,6 +60,7 @@ def _ranked(ranker: centrality.Ranker, documents: Sequence[str], words: int) -> 
     return " ".join(sentences[number] for number in sorted(chosen))
 
 
+OPENING_METHODS = ("lead", "first")
 METHODS: dict[str, Callable[[Sequence[str], int], str]] = {
     "lead": _lead,
     "first": _first,

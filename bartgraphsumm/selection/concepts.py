@@ -21,6 +21,11 @@ def concepts_in(text: str) -> list[str]:
     return stems + [f"{first} {second}" for first, second in pairwise(stems)]
 
 
+def terms_in(text: str) -> set[str]:
+    """The stems of its content words."""
+    return set(map(stem, WORD.findall(text))) - FUNCTION_STEMS
+
+
 @dataclass(frozen=True)
 class Concepts:
     """

@@ -41,7 +41,7 @@ class Coverage:
         self.chosen: dict[int, None] = {}
         self._sentences = sentences
         self._words = [count_words(each.text) for each in sentences]
-        self._runs = _runs(sentences)
+        self._runs = runs_of(sentences)
         self._rows = [concepts.in_sentence(number) for number in range(len(sentences))]
         is_term = concepts.is_term
         self._terms = [own[is_term[own]].tolist() or own.tolist() for own, _ in self._rows]
@@ -159,7 +159,7 @@ def _leads(sentences: Sequence[Sentence]) -> Iterator[int]:
                 yield number
 
 
-def _runs(sentences: Sequence[Sentence]) -> list[list[int]]:
+def runs_of(sentences: Sequence[Sentence]) -> list[list[int]]:
     """For each sentence, those that it needs and then itself. It is empty if they cannot be had."""
     runs: list[list[int]] = []
     for number, sentence in enumerate(sentences):

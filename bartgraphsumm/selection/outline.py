@@ -38,12 +38,19 @@ _CLOSING_FROM = 0.7
 _LAST_WORDS = 120
 # How much more a sentence counts if it sums up, by its words or by its place.
 _EMPHASIS = 2.0
+# For each sign of a conclusion. It is large, since a conclusion often says what the text has not dwelt on.
+_CLOSING_EMPHASIS = 5.0
 # A sentence with fewer content words than this is more likely small talk.
 _FULL_TERMS = 10
 
 
 class Outline:
-    """Of the sentences of a cluster. `in_sections` has them with each section as a document of its own."""
+    """Of the sentences of a cluster.
+
+    closing: how much each of a document's conclusions and last sentences counts as such, by its number.
+    has_conclusions: a heading or the wording marks some of those.
+    in_sections: the sentences with each section as a document of its own.
+    """
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._sentences = sentences
@@ -54,17 +61,13 @@ class Outline:
             for each, concludes in zip(sentences, self._concludes, strict=True)
         ]
         self.has_conclusions = False
-        self.closing: set[int] = set()
+        self.closing: dict[int, float] = {}
         self.in_sections: list[Sentence] = []
         for _, numbers in groupby(range(len(sentences)), lambda number: sentences[number].place.document):
             self._add_document(list(numbers))
 
-    def in_closing(self, number: int) -> float:
-        """How much a sentence counts as one of the conclusions."""
-        return self._weights[number] if number in self.closing else 0
-
     def spread(self, chosen: Collection[int], count: float) -> Callable[[int], float]:
-        """How much a sentence counts for the rest: less, if a chosen one is within 1/`count` of the text.
+        """How much a sentence counts otherwise: less, if a chosen one is within 1/`count` of the text.
 
         `chosen` may grow between calls.
         """
@@ -95,15 +98,14 @@ class Outline:
             if number >= end:
                 self._weights[number] = 0
                 continue
-            if sums_up and number == section + 1:
-                self._weights[number] *= _EMPHASIS
-            is_late = self._words(start, number + 1) >= _CLOSING_FROM * words
+            opens_summary = sums_up and number == section + 1
+            if opens_summary:
+                self._weights[number] = _EMPHASIS
             is_last = self._words(number + 1, end) < _LAST_WORDS
-            concludes = sums_up or self._concludes[number]
-            if words >= LONG_WORDS and is_late and (concludes or is_last):
-                self.closing.add(number)
-                self.has_conclusions |= concludes
-                self._weights[number] *= _EMPHASIS if sums_up else 1
+            signs = sum((self._concludes[number], sums_up, opens_summary))
+            if words >= LONG_WORDS and self._words(start, number + 1) >= _CLOSING_FROM * words and (signs or is_last):
+                self.closing[number] = self._weights[number] * _CLOSING_EMPHASIS ** (signs + (is_last or sums_up))
+                self.has_conclusions |= bool(signs)
 
     def _end_of_text(self, numbers: list[int]) -> int:
         """The first sentence of the references or appendices. A table of contents names these too, but early."""

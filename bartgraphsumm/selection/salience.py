@@ -107,9 +107,9 @@ def _coverage_of(sentences: Sequence[Sentence], outline: Outline | None) -> Cove
 def _add_conclusions(coverage: Coverage, outline: Outline, whole: int, left: int, cost: Callable[[int], int]) -> None:
     """`whole` is the budget of the summary, and `left` what remains of it."""
     share = _CLOSING_SHARE if outline.has_conclusions else _ENDING_SHARE
-    told = sum(map(cost, outline.closing.intersection(coverage.chosen)))
+    told = sum(map(cost, outline.closing.keys() & coverage.chosen.keys()))
     wanted = min(round(share * whole), _MOST_CLOSING_WORDS) - told
-    coverage.add_detail(Kind.STORY, left, cost, outline.in_closing, enough_words=wanted)
+    coverage.add_detail(Kind.STORY, left, cost, lambda number: outline.closing.get(number, 0), enough_words=wanted)
 
 
 def _weight_for(coverage: Coverage, outline: Outline | None, whole: int) -> Callable[[int], float]:

@@ -121,7 +121,7 @@ def voiced_sentences_of(documents: Mapping[int, str]) -> Iterator[Sentence]:
 
 
 def _sentences_in(line: str, document: int, offset: int, is_news: bool) -> Iterator[Sentence]:
-    is_caption = is_caption_line(line)
+    is_caption = is_caption_line(line) or (not is_news and _TABLE_CAPTION.match(line))
     is_in_quotation = False
     for start, end in _spans(line) if is_news else _in_pieces(line):
         text = line[start:end]
@@ -185,10 +185,8 @@ def _is_rough(text: str, narration: str) -> bool:
 
 
 def _is_out_of_place(narration: str, is_news: bool) -> bool:
-    """In news, the writer's own voice. Elsewhere, a table's caption, or a sentence whose start is cut off."""
-    if is_news:
-        return bool(_OWN_VOICE.search(narration))
-    return narration.split()[0].islower() or bool(_TABLE_CAPTION.match(narration))
+    """In news, the writer's own voice. Elsewhere, a sentence whose start is cut off."""
+    return bool(_OWN_VOICE.search(narration)) if is_news else narration.split()[0].islower()
 
 
 def _may_be_verb(word: str) -> bool:

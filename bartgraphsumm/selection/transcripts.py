@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?(?:\ ?[AP]M)?[\])]?"
-_NAME = r"[A-Z][\w.'’-]*(?:\ (?:[A-Z][\w.'’-]*|\d{1,2}(?![:\d]))){0,4}"
+_NAME = r"[A-Z][\w.'’-]*(?:\ (?:[A-Z][\w.'’-]*|\d{1,2}(?!:?\d))){0,4}"
 # "ANN REID: ", "[00:12] Dr. Reid (chair): ", "Speaker 2 (00:12): ", or "Ann Reid 0:12" on a line of its own.
 _LABEL = re.compile(
     rf"""\s*(?:{_TIME}\s+)? (?P<speaker>{_NAME}) (?:,\ [A-Z][A-Z ]{{1,40}} | \ \([^\W\d][^)]{{0,40}}\))?

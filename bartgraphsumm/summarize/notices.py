@@ -3,12 +3,21 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 
+from bartgraphsumm.selection.sentences import is_long
 from bartgraphsumm.selection.stories import is_mixed
 from bartgraphsumm.summarize.strategies.plan import Plan
+from bartgraphsumm.text.prose import count_words
 
 logger = logging.getLogger(__name__)
 
 _MOST_IDS_LISTED = 10
+# Much is at least so many words, and this share of the input.
+_MUCH_WORDS = 300
+_MUCH_SHARE = 1 / 3
+# In a longer document than a news article, the end is no mere background.
+_LONGEST_ARTICLE = 3000
+# Any extract passes over something, which is worth a word only where it is a lot.
+_MUCH_PASSED_OVER = 3000
 
 
 def with_notices(plans: Iterable[Plan]) -> Iterator[Plan]:
@@ -28,11 +37,51 @@ def with_notices(plans: Iterable[Plan]) -> Iterator[Plan]:
 
 
 def _mixed_stories(plan: Plan) -> str | None:
-    if not is_mixed(list(plan.texts.values())):
+    # A question picks its own story.
+    if plan.addresses_query is not None or not is_mixed(list(plan.texts.values())):
         return None
     return "its documents seem to be unrelated; for a summary of each story, use `summarize --group` or `group`"
 
 
+def _unread_text(plan: Plan) -> str | None:
+    """One pass stops where its tokens end. Otherwise all of the text was searched, and the writer gets a choice."""
+    lengths = [count_words(text) for text in plan.texts.values()]
+    is_report = not plan.cluster.screenplay and (max(lengths, default=0) > _LONGEST_ARTICLE or is_long(plan.texts))
+    if plan.addresses_query is not None or not (plan.strategy == "one-pass" or is_report):
+        return None
+    ends = dict.fromkeys(plan.texts, 0)
+    for place in (*plan.read, *plan.facts):
+        ends[place.document] = max(ends[place.document], place.end)
+    words = sum(lengths)
+    unread = sum(count_words(plan.texts[number][end:]) for number, end in ends.items())
+    if unread >= max(_MUCH_WORDS, _MUCH_SHARE * words):
+        problem = f"the summary draws only on the start of the text, and {unread:,} of its {words:,} words go unread"
+        return problem + _advice_for(plan)
+    read = sum(count_words(plan.texts[each.document][each.start : each.end]) for each in plan.read)
+    if is_report and words - read >= max(_MUCH_PASSED_OVER, read):
+        return (
+            f"the writer reads {read:,} of its {words:,} words, chosen from start to end; "
+            "for what they leave out, ask with --query"
+        )
+    return None
+
+
+def _advice_for(plan: Plan) -> str:
+    if not plan.tasks:
+        return "; --method salient chooses from all of it"
+    if plan.strategy == "one-pass":
+        return f"; --strategy {'plot' if plan.cluster.screenplay else 'parts'} chooses from all of it"
+    return "; summarize a long document by itself to cover it" if len(plan.texts) > 1 else ""
+
+
+def _no_answer(plan: Plan) -> str | None:
+    if plan.addresses_query is not False:
+        return None
+    return "the sources do not seem to address the query, so the summary has only what comes nearest"
+
+
 _CHECKS: dict[str, Callable[[Plan], str | None]] = {
     "the documents seem to be unrelated": _mixed_stories,
+    "much of the text goes unread": _unread_text,
+    "the sources do not seem to address the query": _no_answer,
 }

@@ -9,6 +9,8 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_integer, require_known
 
 _SHAPES_SAMPLING = ("temperature", "top_k", "top_p")
+# The ranker reads it with each sentence.
+_LONGEST_QUERY = 500
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Request:
     strategy: str = "auto"
     batch_size: int | None = None
     repair: bool | None = None
+    query: str | None = None
     wants_scores: bool = False
 
     @classmethod
@@ -42,6 +45,8 @@ class Request:
     def __post_init__(self) -> None:
         if self.words is not None:
             require_integer("words", self.words, 1)
+        if self.query is not None:
+            _require_query(self.query)
         if self.batch_size is not None:
             require_integer("batch_size", self.batch_size, 1)
         require_integer("nbest", self.nbest, 1, MAX_BEAM)
@@ -57,6 +62,11 @@ class Request:
     def has_token_lengths(self) -> bool:
         return self.min_len is not None or self.max_len is not None
 
+    @property
+    def wants_the_model(self) -> bool:
+        """Whether the settings ask for the model's own words, however short the text is."""
+        return bool(self.has_token_lengths or self.sampling or self.nbest > 1 or self.strategy != "auto")
+
     def repairs_for(self, is_usual: bool) -> bool:
         """Unasked, a summary is not repaired to less than a length in tokens that the user gave."""
         return is_usual and not self.has_token_lengths if self.repair is None else self.repair
@@ -66,6 +76,13 @@ class Request:
         beam = self.nbest if self.sampling else self.beam or max(usual.beam, self.nbest)
         settings = given(lenpen=self.lenpen, no_repeat_ngram=self.no_repeat_ngram)
         return replace(usual, beam=beam, min_len=0, max_len=max_len, **settings)
+
+
+def _require_query(query: object) -> None:
+    if not isinstance(query, str) or not any(map(str.isalnum, query)):
+        raise InputError(f'A query is a question or a topic in words, such as "Who pays?", not {query!r}')
+    if len(query) > _LONGEST_QUERY:
+        raise InputError(f"A query of {len(query)} characters is past the limit of {_LONGEST_QUERY}")
 
 
 OPTIONS = (*(field.name for field in fields(Request) if field.name != "wants_scores"), *_SHAPES_SAMPLING, "seed")

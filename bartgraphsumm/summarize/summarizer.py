@@ -133,6 +133,8 @@ class Summarizer:
             documents: One text, a list of texts about one story, or a mapping from names to such texts. A single
                 text that looks like a screenplay is read as one.
             words: At most this many words, ending with a sentence.
+            query: A question or a topic. Only what bears on it is summarized, and the summary's `addresses_query`
+                says whether anything does.
             min_len, max_len: The fewest and the most tokens.
             beam, lenpen, no_repeat_ngram: As in fairseq. One that is left out is the model's own where it has any,
                 and else 4, 2 and 3. An instruction-tuned model is decoded greedily.
@@ -174,5 +176,5 @@ class Summarizer:
         if isinstance(clusters, Mapping):
             raise InputError("Give a list of clusters; a mapping from names to texts is one cluster")
         numbered = (as_cluster(documents, number) for number, documents in enumerate(clusters, 1))
-        plans = with_notices(plan_for(cluster, self._writer, request) for cluster in numbered)
+        plans = with_notices(plan_for(cluster, self._writer, request, self._device) for cluster in numbered)
         return write_plans(plans, self._writer, request, partial(shared_checker, self._nli_model, self._device))

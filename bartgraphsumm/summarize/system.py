@@ -11,10 +11,11 @@ from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given, require_choice
-from bartgraphsumm.selection.baselines import METHODS
+from bartgraphsumm.selection.baselines import METHODS, OPENING_METHODS
+from bartgraphsumm.summarize.answers import Answer
 from bartgraphsumm.summarize.notices import with_notices
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.strategies import plan_for, require_strategy
+from bartgraphsumm.summarize.strategies import long_document, plan_for, question, require_strategy
 from bartgraphsumm.summarize.strategies.extract import plan_baseline
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate
@@ -25,7 +26,7 @@ from bartgraphsumm.summarize.writing import Written, write_plans
 if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.checker import Checker
 
-_SETTINGS_OF_BASELINES = {"words", "clean", "keep"}
+_SETTINGS_OF_BASELINES = {"words", "clean", "keep", "query"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class System:
         unused = options.keys() - _SETTINGS_OF_BASELINES
         if method != "model" and unused:
             raise InputError(f"--{min(unused).replace('_', '-')} has no effect with --method {method}")
+        if {"keep", "query"} <= options.keys():
+            raise InputError("--keep has no effect with --query, which searches the whole screenplay")
         loading = {each.name: options.pop(each.name) for each in fields(Loading) if each.name in options}
         request = Request.from_options(wants_scores, **options)
         require_strategy(request.strategy)
@@ -73,8 +76,13 @@ class System:
 
     def plan(self, cluster: Cluster) -> Plan:
         if self.method == "model":
-            return plan_for(cluster, self.writer, self.request)
-        return plan_baseline(cluster, self.method, self.request.words, self.cleans, self.loading.keep)
+            return plan_for(cluster, self.writer, self.request, self.loading.device)
+        words, query = self.request.words, self.request.query
+        if query:
+            answer = Answer(cluster, query, self.cleans, self.loading.device)
+            return question.plan_baseline(cluster, answer, self.method, words)
+        plan = plan_baseline(cluster, self.method, words, self.cleans, self.loading.keep)
+        return long_document.with_openings_read(plan, words) if self.method in OPENING_METHODS else plan
 
     def write(self, clusters: Iterable[Cluster]) -> Iterator[Written]:
         plans = with_notices(map(self.plan, clusters))

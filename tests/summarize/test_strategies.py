@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 import pytest
+from copier import NEWS_MODEL, Copier
 
 from bartgraphsumm import InputError, Summarizer
 from bartgraphsumm.corpus.clusters import Cluster
@@ -12,35 +13,14 @@ from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import choose, in_parts
-from bartgraphsumm.summarize.summary import Candidate
-from bartgraphsumm.summarize.writers.base import Profile
-from bartgraphsumm.summarize.writers.prompted import PromptedWriter
-from bartgraphsumm.text.prose import count_words, one_line
+from bartgraphsumm.text.prose import count_words
 
 SOURCE = Cluster("1", ("The ferry sank near Oban on Monday. Divers found the wreck. The captain was arrested.",))
-NEWS_MODEL = Profile("news", 1024, 1023, own_search=Search(max_len=140))
 
 
 @pytest.fixture(scope="module")
 def long_news(sample):
     return [document for cluster in Corpus([sample / "train.source"]) for document in cluster.documents]
-
-
-class Copier(PromptedWriter):
-    """Writes what it read, or `answer`, and remembers its batches."""
-
-    def __init__(self, answer=None, **profile):
-        self.profile, self.answer, self.batches = replace(NEWS_MODEL, **profile), answer, []
-
-    def cost(self, text):
-        return count_words(text)
-
-    def join(self, documents):
-        return "\n".join(documents)
-
-    def write(self, tasks, request):
-        self.batches.append([task.input.content for task in tasks])
-        return [[Candidate(self.answer or one_line(task.input.content), -1.0)] for task in tasks]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +104,7 @@ def test_a_word_limit_shortens_the_longest_part_and_keeps_the_last():
     assert in_parts.join(parts, SOURCE, 10) == "The ferry sank near Oban. The captain was arrested."
 
 
-@pytest.mark.parametrize("text", ["It rained all day. " * 9, "word " * 2000, "It rained all day. " * 500], ids=len)
+@pytest.mark.parametrize("text", ["It rained all day. " * 9, "word " * 1000, "It rained all day. " * 250], ids=len)
 def test_a_short_unpunctuated_or_repetitive_cluster_is_read_in_one_pass(text):
     assert Summarizer(Copier()).summary(text).strategy == "one-pass"
 

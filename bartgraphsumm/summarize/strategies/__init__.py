@@ -9,8 +9,9 @@ from dataclasses import replace
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_choice
+from bartgraphsumm.summarize.answers import Answer
 from bartgraphsumm.summarize.request import Request
-from bartgraphsumm.summarize.strategies import as_it_is, extract, in_parts, one_pass, plot
+from bartgraphsumm.summarize.strategies import as_it_is, extract, in_parts, long_document, one_pass, plot, question
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
 
@@ -29,10 +30,19 @@ def require_strategy(name: str) -> None:
     require_choice("strategy", name, ("auto", *STRATEGIES))
 
 
-def plan_for(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan:
+def plan_for(cluster: Cluster, writer: AnyWriter, request: Request, device: str = "auto") -> Plan:
+    """`device` is where sentences are ranked for a query."""
+    if request.query:
+        # An answer is no plot, so a screenplay needs no writer of its own.
+        answer = Answer(cluster, request.query, writer.profile.clean, device)
+        return question.plan(cluster, answer, writer, request, choose(cluster, writer.profile, request))
     writer = writer.suited_to(cluster)
     name = choose(cluster, writer.profile, request)
-    plan = as_it_is.plan(cluster, writer, request) or STRATEGIES[name](cluster, writer, request)
+    plan = (
+        as_it_is.plan(cluster, writer, request)
+        or long_document.plan(cluster, writer, request, name)
+        or STRATEGIES[name](cluster, writer, request)
+    )
     return replace(plan or one_pass.plan(cluster, writer, request), writer=writer)
 
 

@@ -15,8 +15,7 @@ _MOST_CHARACTERS = 5000
 
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     """None for a longer text, and where the user's settings ask for the model's own words."""
-    wants_the_model = request.has_token_lengths or request.sampling or request.nbest > 1 or request.strategy != "auto"
-    if wants_the_model or cluster.screenplay or sum(map(len, cluster.documents)) > _MOST_CHARACTERS:
+    if request.wants_the_model or cluster.screenplay or sum(map(len, cluster.documents)) > _MOST_CHARACTERS:
         return None
     texts = numbered_documents(cluster, writer.profile.clean)
     text = one_line(" ".join(texts.values()))

@@ -12,6 +12,7 @@ from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.selection.excerpts import Excerpt
 from bartgraphsumm.selection.salience import most_salient
+from bartgraphsumm.selection.sentences import is_long
 from bartgraphsumm.summarize.lengths import SUMMARY_WORDS, Lengths
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies.plan import Plan, read_excerpt, task_of
@@ -26,6 +27,8 @@ logger = logging.getLogger(__name__)
 PART_WORDS = 65
 # A shorter summary is better written in one pass.
 _FEWEST_WORDS = 100
+# But one pass over a long document's extract would not get to its conclusions.
+_FEWEST_WORDS_OF_A_REPORT = 50
 # Tokens for each word of a part. These, and the shares below, were chosen on Multi-News's validation split.
 _TOKENS_READ = 1.77
 _FEWEST_TOKENS_WRITTEN = 1.2
@@ -40,16 +43,27 @@ _NEW_SHARE = 0.3
 def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     """None where one pass serves better: for a short summary, or a short cluster."""
     words = request.words or SUMMARY_WORDS
-    if words < _FEWEST_WORDS:
-        return None
-    most_parts = math.ceil(words / PART_WORDS)
-    part_words = words / most_parts
     texts = numbered_documents(cluster, writer.profile.clean)
+    if words < (_FEWEST_WORDS_OF_A_REPORT if is_long(texts) else _FEWEST_WORDS):
+        return None
+    most_parts = max(2, math.ceil(words / PART_WORDS))
+    part_words = words / most_parts
     runs = salient_runs(texts, most_parts, round(part_words * _TOKENS_READ), writer.cost)
     if not runs:
         return None
     _warn_of_unused_documents(cluster, len(texts), runs)
+    return plan_of(cluster, writer, request, texts, runs, part_words)
 
+
+def plan_of(
+    cluster: Cluster,
+    writer: AnyWriter,
+    request: Request,
+    texts: Mapping[int, str],
+    runs: Sequence[Sequence[Excerpt]],
+    part_words: float,
+) -> Plan:
+    """A pass over each run of sentences, for about so many words."""
     most = min(round(part_words * _MOST_TOKENS_WRITTEN), writer.profile.output_limit)
     lengths = Lengths(min(round(part_words * _FEWEST_TOKENS_WRITTEN), most), most, round(part_words), _FORCED_SHARE)
     tasks, read = [], []
@@ -69,11 +83,15 @@ def salient_runs(
     if count < 2:
         return []
     sentences = most_salient(texts, count * run_tokens, cost)
+    # Text without sentence ends, or one that only repeats itself, leaves too little to choose.
+    if sum(cost(sentence.text) for sentence in sentences) < count * run_tokens / 2:
+        return []
+    return even_runs(sentences, count, cost)
+
+
+def even_runs(sentences: Sequence[Excerpt], count: int, cost: Callable[[str], int]) -> list[list[Excerpt]]:
     costs = [cost(sentence.text) for sentence in sentences]
     total = sum(costs)
-    # Text without sentence ends, or one that only repeats itself, leaves too little to choose.
-    if total < count * run_tokens / 2:
-        return []
     runs: dict[int, list[Excerpt]] = {}
     end = 0
     for sentence, tokens in zip(sentences, costs, strict=True):

@@ -21,6 +21,7 @@ _WRAPPING_TOKENS = 64
 # No tokenizer has longer tokens on average, so a long document need not be counted to its end.
 _MOST_CHARACTERS_PER_TOKEN = 16
 _LONGEST_WORD = 40
+_QUESTION = "Keep to this question or topic, and say so if the text does not address it: "
 
 
 class PromptedWriter(Writer[str]):
@@ -45,7 +46,8 @@ class PromptedWriter(Writer[str]):
         return with_headings(documents)
 
     def prompt_for(self, task: Task[str]) -> str:
-        return self.prompt.fill(task.input.content, task.words, task.is_plot)
+        prompt = self.prompt.fill(task.input.content, task.words, task.is_plot)
+        return f"{prompt}\n\n{_QUESTION}{one_line(task.query)}" if task.query and self.follows_instructions else prompt
 
     def room_in(self, tokens: int) -> int:
         """What the instruction leaves of so many tokens for the documents."""

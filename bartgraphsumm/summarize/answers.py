@@ -1,0 +1,134 @@
+"""The sentences of a cluster that answer a question."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from bartgraphsumm.corpus.cleaning import numbered_documents
+from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.screenplay.script import Screenplay
+from bartgraphsumm.screenplay.script_text import ScriptText
+from bartgraphsumm.screenplay.story import Story
+from bartgraphsumm.selection.concepts import terms_in
+from bartgraphsumm.selection.coverage import is_same_fact, runs_of
+from bartgraphsumm.selection.excerpts import Excerpt, excerpts_of
+from bartgraphsumm.selection.sentences import Kind, Sentence, voiced_sentences_of
+from bartgraphsumm.summarize.relevance import relevance_of
+from bartgraphsumm.text.places import Place
+from bartgraphsumm.text.prose import count_words, is_finished
+
+# The figures here were chosen on the validation questions of `benchmarks/questions.tsv`.
+# With no sentence this relevant, the sources do not address a question, and only the nearest few are given.
+_ADDRESSED = 0.19
+_NEAREST_SENTENCES = 2
+# A sentence belongs to the answer if it is this relevant, or that share as relevant as the best one.
+_RELEVANT = 0.3
+_RELEVANT_SHARE = 0.5
+# A reply, or a sentence that goes on from the one before it, need not have the question's words.
+_CARRIED_SHARE = 0.7
+# A headline or an item of a list may hold the answer, but a sentence tells it better.
+_ROUGH_SHARE = 0.85
+
+
+class Answer:
+    """`texts` are the documents by their places in the cluster, or a screenplay as one text."""
+
+    def __init__(self, cluster: Cluster, query: str, clean: bool, device: str) -> None:
+        self._is_screenplay = bool(cluster.screenplay)
+        if cluster.screenplay:
+            script = ScriptText(cluster.screenplay)
+            self.texts: Mapping[int, str] = {0: script.text}
+            self._sentences = list(_statements_of(cluster.screenplay, script))
+        else:
+            self.texts = numbered_documents(cluster, clean)
+            self._sentences = list(voiced_sentences_of(self.texts))
+        self._runs = [run or [number] for number, run in enumerate(runs_of(self._sentences))]
+        self._scores = _scores_of(self._sentences, query, device)
+        self._best = self._scores.max(initial=0)
+        self.is_addressed = bool(self._best >= _ADDRESSED)
+
+    def excerpts(
+        self,
+        budget: int,
+        cost: Callable[[str], int] = count_words,
+        only_relevant: bool = True,
+        enough: float = math.inf,
+    ) -> list[Excerpt]:
+        """The most relevant sentences that fit, each fact once, or else the best one alone.
+
+        None is added once they cost `enough`. The best leads, and the others keep the order of the source. In a
+        screenplay all of them do.
+        """
+        ranked = [each for each in np.argsort(-self._scores, kind="stable").tolist() if self._scores[each] > 0]
+        if only_relevant and self.is_addressed:
+            least = min(_RELEVANT, _RELEVANT_SHARE * self._best)
+            ranked = [each for each in ranked if self._scores[each] >= least]
+        elif only_relevant:
+            ranked = ranked[:_NEAREST_SENTENCES]
+        chosen: dict[int, set[str]] = {}
+        leading: list[int] = []
+        for number in ranked:
+            if min(budget, enough) <= 0:
+                break
+            if number in chosen or _is_told(terms_in(self._sentences[number].said), chosen):
+                continue
+            needed = [each for each in self._runs[number] if each not in chosen]
+            price = sum(cost(self._sentences[each].text) for each in needed)
+            if price <= budget:
+                chosen |= {each: terms_in(self._sentences[each].said) for each in needed}
+                leading = leading or needed
+                budget -= price
+                enough -= price
+        order = sorted(chosen) if self._is_screenplay else self._in_order(chosen, leading)
+        return list(map(_as_sentence, excerpts_of(order or ranked[:1], self._sentences, names={})))
+
+    def _in_order(self, chosen: Mapping[int, set[str]], leading: list[int]) -> list[int]:
+        while leading and leading[-1] + 1 in chosen and self._sentences[leading[-1] + 1].needs_previous:
+            leading = [*leading, leading[-1] + 1]
+        first_document = self._sentences[leading[0]].place.document if leading else None
+        return sorted(
+            chosen, key=lambda each: (each not in leading, self._sentences[each].place.document != first_document, each)
+        )
+
+
+def _statements_of(screenplay: Screenplay, script: ScriptText) -> Iterator[Sentence]:
+    statements = Story(screenplay).statements
+    places = iter(script.places_of([passage for each in statements for passage in each.passages]))
+    for statement in statements:
+        own = [next(places) for _ in statement.passages]
+        yield Sentence(Place(0, own[0].start, own[-1].end), statement.text, Kind.STORY)
+
+
+def _scores_of(sentences: Sequence[Sentence], query: str, device: str) -> np.ndarray:
+    if not sentences:
+        return np.zeros(0)
+    relevance = relevance_of([each.text for each in sentences], query, device)
+    scores = relevance.copy()
+    for number, sentence in enumerate(sentences):
+        previous = sentences[number - 1]
+        follows = number > 0 and previous.place.document == sentence.place.document
+        if follows and (sentence.needs_previous or _only_opens(previous)):
+            scores[number] = max(scores[number], _CARRIED_SHARE * relevance[number - 1])
+        if sentence.kind is Kind.FURNITURE:
+            scores[number] = 0
+        elif sentence.kind is Kind.ROUGH:
+            scores[number] *= _ROUGH_SHARE
+    return scores
+
+
+def _only_opens(sentence: Sentence) -> bool:
+    """A question or a heading, whose answer is the next sentence."""
+    return sentence.text.rstrip('"”').endswith("?") or (sentence.kind is Kind.ROUGH and not is_finished(sentence.text))
+
+
+def _is_told(terms: set[str], chosen: Mapping[int, set[str]]) -> bool:
+    """A sentence that tells a chosen fact again still counts if it has a figure of its own."""
+    has_new_figure = any(term[0].isdigit() for term in terms.difference(*chosen.values()))
+    return not has_new_figure and any(
+        terms <= told or is_same_fact(len(terms & told), len(terms), len(told)) for told in chosen.values()
+    )
+
+
+def _as_sentence(excerpt: Excerpt) -> Excerpt:
+    return excerpt if is_finished(excerpt.text) else Excerpt(excerpt.place, excerpt.text.rstrip(".,;:") + ".")

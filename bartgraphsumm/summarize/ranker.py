@@ -1,0 +1,67 @@
+"""A cross-encoder that reads a question with a sentence, and says how well the one answers the other."""
+
+import logging
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from bartgraphsumm.decoding.precision import choose_device
+from bartgraphsumm.faithfulness import text_models
+from bartgraphsumm.model.text_encoders import Bert
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.hub import HubError, model_json
+
+logger = logging.getLogger(__name__)
+
+RANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_LONGEST_PAIR = 256
+_PAIRS_AT_ONCE = 24
+# Its logits lie within this of zero.
+_LARGEST_LOGIT = 11.5
+_WORDS = "embeddings.word_embeddings.weight"
+
+
+class Ranker:
+    def __init__(self, device: str) -> None:
+        config = model_json(RANKER_MODEL, "config.json")
+        if config is None:
+            raise InputError(f"{RANKER_MODEL} has no config.json")
+        place = choose_device(device)
+        self._tokenizer = text_models.load_tokenizer(RANKER_MODEL, _LONGEST_PAIR)
+        stored = text_models.load_weights(RANKER_MODEL, place, torch.float32)
+        weights = {name.removeprefix("bert."): each for name, each in stored.items()}
+        # `Bert` gives every token the first type, so a token of the second text gets an id and a row of its own.
+        first_type, second_type = weights["embeddings.token_type_embeddings.weight"]
+        self._vocabulary_size = len(weights[_WORDS])
+        weights[_WORDS] = torch.cat([weights[_WORDS], weights[_WORDS] - first_type + second_type])
+        self._model = Bert(config, weights, text_models.packer_for(place))
+        self._pooler = weights["pooler.dense.weight"], weights["pooler.dense.bias"]
+        self._classifier = weights["classifier.weight"], weights["classifier.bias"]
+
+    @torch.inference_mode()
+    def logits(self, query: str, sentences: Sequence[str]) -> np.ndarray:
+        pairs = [
+            [token + self._vocabulary_size * kind for token, kind in zip(pair.ids, pair.type_ids, strict=True)]
+            for pair in self._tokenizer.encode_batch([(query, sentence) for sentence in sentences])
+        ]
+        batches = (pairs[first : first + _PAIRS_AT_ONCE] for first in range(0, len(pairs), _PAIRS_AT_ONCE))
+        firsts = torch.stack([states[0].clone() for batch in batches for states in self._model.states(batch)])
+        pooled = functional.linear(firsts, *self._pooler).tanh()
+        return functional.linear(pooled, *self._classifier)[:, 0].cpu().numpy()
+
+    def relevance(self, query: str, sentences: Sequence[str]) -> np.ndarray:
+        """From 0 to 1."""
+        return ((1 + self.logits(query, sentences) / _LARGEST_LOGIT) / 2).clip(0, 1)
+
+
+@cache
+def ranker_if_at_hand(device: str) -> Ranker | None:
+    """A question can do without the model, so a machine that cannot fetch it gets a warning and no error."""
+    try:
+        return Ranker(device)
+    except HubError:
+        logger.warning("%s could not be fetched, so the query is matched by its words alone", RANKER_MODEL)
+        return None

@@ -23,6 +23,7 @@ class Baseline:
     prompt: str | None = None
     strategy: str | None = None
     words: int | None = None
+    query: str | None = None
     beam: int | None = None
     min_len: int | None = None
     max_len: int | None = None

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ def test_every_config_passes_a_dry_run_and_writes_nothing(cli, config, tmp_path)
     [
         ("multi_news/window.yaml", {"prepare": 1, "train": 5, "annotate": 0}),
         ("multi_news/oracle.yaml", {"annotate": 3, "graph": 3, "convert": 1, "train": 5}),
+        ("multi_news/graph_comparison.yaml", {"annotate": 3, "convert": 2, "prepare": 4, "train": 12}),
         ("multi_news/denoised.yaml", {"train": 2}),
         ("screenplay/beam.yaml", {"prepare": 1, "train": 1, "generate": 8}),
     ],
@@ -27,6 +29,23 @@ def test_rows_share_the_stages_in_which_they_agree(cli, config, counts):
         line.split()[1] for line in cli("run", CONFIGS / config, "--dry-run").stdout.splitlines() if line[0] == "#"
     ]
     assert {name: stages.count(name) for name in counts} == counts
+
+
+@pytest.mark.parametrize(
+    ("setting", "record"),
+    [
+        ("model.arch=bart_tiny_long", {}),
+        ("model.graph_layers=0", {}),
+        ("recipe.graph.max_words=2000", {"graph": "<sub> a storm <obj> the roof <pred> tore off"}),
+    ],
+)
+def test_no_graph_is_built_for_a_model_that_reads_none_or_a_corpus_with_its_own(cli, tmp_path, setting, record):
+    for split in ("train", "test"):
+        (tmp_path / f"{split}.jsonl").write_text(json.dumps({"documents": ["A storm."], "summary": "Wind.", **record}))
+    commands = cli("run", CONFIGS / "smoke.yaml", "--dry-run", "--data", tmp_path, setting).stdout
+    assert "# prepare" in commands
+    assert "# annotate" not in commands
+    assert "--max-words" not in commands
 
 
 def test_transfer_to_duc_reuses_the_checkpoints_of_the_main_table(cli):

@@ -183,7 +183,7 @@ def test_a_model_that_reads_no_graph_gets_none_built(cli, root):
 def test_a_baseline_has_the_options_of_summarize():
     options = typer.main.get_command(app).commands["summarize"].params
     flags = {name for option in options for name in (*option.opts, *option.secondary_opts) if name.startswith("--")}
-    assert flags - {"--output", "--json", "--nbest", "--cite"} == {
+    assert flags - {"--output", "--json", "--nbest", "--cite", "--group"} == {
         "--" + field.name.replace("_", "-") for field in fields(Baseline)
     }
 

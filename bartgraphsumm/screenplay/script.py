@@ -13,6 +13,7 @@ from bartgraphsumm.screenplay.lines import Line, label_lines
 
 _COLUMN_GAP = re.compile(r"\s{4,}")
 _MOST_ELEMENTS_PER_HEADING = 30
+_MOST_MEAN_WORDS = 60
 _LEAST_SPEECHES_IF_EXPECTED = 4
 _LEAST_SPEECHES_WITHOUT_HEADINGS = 300
 
@@ -129,7 +130,9 @@ def is_screenplay(lines: Sequence[Line], is_expected: bool = False) -> bool:
     is_talk = 10 * repeated >= len(elements) and 2 * repeated >= kinds["speech"]
     if is_expected:
         return headings >= 1 or (is_talk and repeated >= _LEAST_SPEECHES_IF_EXPECTED)
-    has_scenes = headings >= 2 and len(elements) <= _MOST_ELEMENTS_PER_HEADING * headings
+    # An essay that quotes a scene or two has few elements, but long ones.
+    is_in_short_parts = sum(len(element.text.split()) for element in elements) <= _MOST_MEAN_WORDS * len(elements)
+    has_scenes = headings >= 2 and len(elements) <= _MOST_ELEMENTS_PER_HEADING * headings and is_in_short_parts
     return has_scenes or (is_talk and (headings >= 1 or repeated >= _LEAST_SPEECHES_WITHOUT_HEADINGS))
 
 

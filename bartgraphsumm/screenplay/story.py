@@ -12,10 +12,12 @@ from bartgraphsumm.screenplay.passages import Passage, passages_of
 from bartgraphsumm.screenplay.scenes import Scene
 from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.screenplay.spelling import Spelling
+from bartgraphsumm.text.prose import finished_sentences
 from bartgraphsumm.text.stemmer import stem
 from graph_construction.lexicon import FUNCTION_WORDS
 from graph_construction.sentences import split_sentences
 
+_PLACE_LABEL = "Scene:"
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 _BREAK = re.compile(r" ?(?:-{2,}|\.{2,}|…|—| [-–] |(?:\. ){2,}\.?)[ ,]*")
 # Marks of emphasis, bullets, and the hyphen of a word that was parted at a line's end.
@@ -74,7 +76,7 @@ class Story:
         for statement in statements:
             place = self._place(statement.scene)
             if place and place != last_place:
-                pieces.append(f"Scene: {place}.")
+                pieces.append(f"{_PLACE_LABEL} {place}.")
             last_place = place
             pieces.append(statement.text)
         return " ".join(pieces)
@@ -150,6 +152,11 @@ def _finished(text: str) -> str:
     if not _WORD.search(text):
         return ""
     return text[0].upper() + text[1:] + ("" if text.rstrip("\"'”’").endswith((".", "!", "?")) else ".")
+
+
+def retold_sentences(text: str) -> list[str]:
+    """The whole sentences that a writer made of a story's prose, less any label of a place that it copied."""
+    return [sentence for sentence in finished_sentences(text) if _PLACE_LABEL not in sentence]
 
 
 def terms_of(text: str) -> set[str]:

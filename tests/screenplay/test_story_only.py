@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bartgraphsumm.screenplay.formats import fountain_lines
 from bartgraphsumm.screenplay.highlights import Highlights
 from bartgraphsumm.screenplay.lines import label_lines
-from bartgraphsumm.screenplay.script import Element, screenplay_of
+from bartgraphsumm.screenplay.script import Element, parse_screenplay, screenplay_of
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.summarize.plots.sequences import sequences_of
 
@@ -91,6 +91,12 @@ def test_a_title_card_or_a_shot_does_not_speak(line):
 
 def test_a_name_at_the_actions_margin_is_a_shots_subject():
     assert [each.kind for each in label_lines(f"{TYPED}\nIDA\n\njumps into the pond.\n")[-2:]] == ["action", "action"]
+
+
+def test_an_essay_that_quotes_two_scenes_is_no_screenplay():
+    paragraph = "The mill stands for all that the village has lost. " * 20 + "\n\n"
+    assert parse_screenplay(TYPED) == STORY
+    assert parse_screenplay(paragraph * 4 + TYPED + "\n" + paragraph * 4) is None
 
 
 def test_two_spaces_keep_a_speech_going():

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bartgraphsumm.faithfulness.checker import Checker
 from bartgraphsumm.screenplay.highlights import Highlights
-from bartgraphsumm.text.prose import count_words, finished_sentences
+from bartgraphsumm.screenplay.story import retold_sentences
+from bartgraphsumm.text.prose import count_words
 
 _PLAIN_WORDS = range(7, 36)
 
@@ -12,7 +13,7 @@ _PLAIN_WORDS = range(7, 36)
 def sound_sentences(texts: Sequence[str], highlights: Highlights, read: Sequence[int], checker: Checker) -> list[str]:
     """Those of the best text that the statements `read` support, or else one sentence of their action."""
     sources = checker.sources([highlights.prose(read)], is_screenplay=True)
-    findings = checker.findings(sources, " ".join(finished_sentences(texts[0]))) if texts else []
+    findings = checker.findings(sources, " ".join(retold_sentences(texts[0]))) if texts else []
     sound = [each.text for each in findings if each.verdict in ("supported", None) and each.supports and not each.marks]
     return sound or _stand_in(highlights, read)
 

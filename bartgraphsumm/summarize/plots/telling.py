@@ -5,11 +5,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.screenplay.highlights import Highlights
-from bartgraphsumm.screenplay.story import terms_of
+from bartgraphsumm.screenplay.story import retold_sentences, terms_of
 from bartgraphsumm.selection.coverage import is_same_fact
 from bartgraphsumm.summarize.plots.introductions import introduced
 from bartgraphsumm.summarize.summary import Candidate
-from bartgraphsumm.text.prose import count_words, finished_sentences
+from bartgraphsumm.text.prose import count_words
 
 if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.checker import Checker
@@ -26,7 +26,7 @@ class Telling:
         self._words = words
 
     def join(self, written: Sequence[str]) -> str:
-        return self._plot([finished_sentences(text) for text in written])
+        return self._plot(list(map(retold_sentences, written)))
 
     def mend(self, candidates: Sequence[Sequence[Candidate]], checker: "Checker") -> Candidate:
         """The plot of those sentences that hold up against their scenes."""

@@ -12,9 +12,16 @@ Documents = str | Sequence[str] | Mapping[str, str]
 
 
 def as_cluster(documents: Cluster | Documents, number: int = 1) -> Cluster:
-    """A single text that looks like a screenplay is read as one."""
+    """`cluster_of`, with a warning about text that is not English."""
     if isinstance(documents, Cluster):
         return documents
+    cluster = cluster_of(documents, number)
+    warn_unless_english(cluster)
+    return cluster
+
+
+def cluster_of(documents: Documents, number: int) -> Cluster:
+    """A single text that looks like a screenplay is read as one."""
     names: tuple[str, ...] = ()
     if isinstance(documents, Mapping):
         names, texts = tuple(map(str, documents)), tuple(documents.values())
@@ -25,6 +32,4 @@ def as_cluster(documents: Cluster | Documents, number: int = 1) -> Cluster:
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"Each document of cluster {number} must be a string that holds its text")
     screenplay = parse_screenplay(texts[0]) if len(texts) == 1 else None
-    cluster = Cluster(str(number), texts, screenplay=screenplay, names=names)
-    warn_unless_english(cluster)
-    return cluster
+    return Cluster(str(number), texts, screenplay=screenplay, names=names)

@@ -98,7 +98,11 @@ def test_so_it_is_with_every_kind_of_attention_and_input(compare):
 
 @pytest.mark.slow
 def test_with_the_packages_that_the_card_names_graphs_and_extracts_come_from_the_documents(compare):
-    models = {"graph": MODELS["graph"], "extract": ("bart_tiny", {"selection": "salient", "graph_input": "none"})}
+    models = {
+        "graph": MODELS["graph"],
+        "complement": (MODELS["graph"][0], {"graph_kind": "complement"}),
+        "extract": ("bart_tiny", {"selection": "salient", "graph_input": "none"}),
+    }
     compare(models, None, "spacy", "en_core_web_sm", "scikit-learn", "networkx")
 
 

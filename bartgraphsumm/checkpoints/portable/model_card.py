@@ -46,6 +46,7 @@ _LIMITS = """\
 ## Limits
 
 - English only. A summary can state what its sources do not.
+- A single text that looks like a screenplay is read as one. Cutting it to fit needs `pip install scikit-learn`.
 - This is one pass of the model. BartGraphSumm's checking, repair and strategies for long inputs are not here.
 - The code is under the MIT licence. The weights are under the terms of the model that they started from and of the
   data that they were trained on, which the export does not know. Multi-News allows only non-commercial research.
@@ -85,6 +86,8 @@ def is_unedited_card(path: Path) -> bool:
 def _about_graphs(recipe: Recipe) -> str:
     if not recipe.needs_graph:
         return ""
+    if recipe.graph_kind == "supplied":
+        return _GIVEN_GRAPH + " Its training graphs came from elsewhere, so use the same extractor."
     if recipe.graph.backend != "spacy":
         return _GIVEN_GRAPH
     return _GIVEN_GRAPH + _BUILT_GRAPH.format(recipe.graph.pipeline)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from bartgraphsumm.corpus.given import Documents, as_cluster
+from bartgraphsumm.corpus.given import Documents, cluster_of
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.inputs.vocabulary import Vocabulary
@@ -22,7 +22,7 @@ def rows_of(
         raise ValueError("This model reads no graph")
     rows = []
     for place, documents in enumerate(clusters):
-        cluster = replace(as_cluster(documents, place + 1), graph=None if graphs is None else graphs[place])
+        cluster = replace(cluster_of(documents, place + 1), graph=None if graphs is None else graphs[place])
         try:
             rows.append(_row_of(encoder.source(cluster)))
         except ModuleNotFoundError as error:

@@ -33,9 +33,13 @@ def main() -> None:
         for words in (60, 120, 250):
             steered = " ".join(each.text for each in answer.excerpts(words))
             general = extract(list(answer.texts.values()), "salient", words)
-            for name, text in (("with", steered), ("without", general)):
-                has_answer = bool(re.search(rf"\b(?:{row['answer']})", text))
-                results[f"Answered in at most {words} words, {name} the query"].append(has_answer)
+            is_answered, was_answered = (
+                bool(re.search(rf"\b(?:{row['answer']})", each)) for each in (steered, general)
+            )
+            results[f"Answered within {words} words"].append(is_answered)
+            results[f"Answered within {words} words without the query"].append(was_answered)
+            if not was_answered:
+                results[f"Answered within {words} words, of those that it misses"].append(is_answered)
             results[f"Words used of {words}"].append(count_words(steered))
     for name, values in results.items():
         print(f"{name}: {fmean(values):.2f} (n = {len(values)})")

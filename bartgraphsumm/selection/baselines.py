@@ -7,7 +7,7 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_choice, require_integer
 from bartgraphsumm.selection import centrality
 from bartgraphsumm.selection.salience import most_salient
-from bartgraphsumm.text.prose import count_words, one_line
+from bartgraphsumm.text.prose import count_words, is_finished, one_line
 from graph_construction.budget import fair_shares
 from graph_construction.sentences import split_sentences
 
@@ -45,6 +45,9 @@ def _salient(documents: Sequence[str], words: int) -> str:
 def _ranked(ranker: centrality.Ranker, documents: Sequence[str], words: int) -> str:
     distinct = dict.fromkeys(one_line(sentence) for text in documents for sentence in split_sentences(text))
     sentences = [sentence for sentence in distinct if count_words(sentence) >= _MIN_SENTENCE_WORDS]
+    if all(count_words(sentence) > words for sentence in sentences):
+        # A short whole sentence is better than half of a long one.
+        sentences = [each for each in distinct if 1 < count_words(each) <= words and is_finished(each)]
     if not sentences:
         return ""
     if len(sentences) > MAX_SENTENCES:

@@ -24,7 +24,7 @@ _PAIR_WEIGHT = 0.5
 _MOST_NEAREST = 0.65
 # The log-odds that two documents share a story, as `python -m benchmarks.grouping --fit` finds them.
 WEIGHTS = {"closeness": 23.7, "nearest": -4.0, "pile": -0.6, "bias": -3.2}
-_LEAST_CHANCE = 0.4
+_LEAST_CHANCE = 0.33
 _ROWS_AT_ONCE = 256
 # A shorter text may tell the same story and share no word with it.
 _FEWEST_WORDS = 20

@@ -208,3 +208,9 @@ def test_salient_sentences_beat_the_lead_on_news_that_chose_none_of_their_settin
         for method in ("lead", "salient")
     )
     assert salient > lead + 1
+
+
+@pytest.mark.parametrize("method", ["salient", "lexrank", "textrank", "mmr"])
+def test_a_short_whole_sentence_beats_half_of_a_long_one(method):
+    text = "Divers found that the ferry had struck the rocks off Oban in thick fog. The captain was arrested."
+    assert extract([text], method, 12) == "The captain was arrested."

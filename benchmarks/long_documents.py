@@ -1,0 +1,33 @@
+"""How far into a long document an extract reaches, on a corpus's longest articles, each taken by itself."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+import numpy as np
+
+from bartgraphsumm.corpus.cleaning import documents_of
+from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.selection.baselines import DEFAULT_WORDS
+from bartgraphsumm.selection.salience import most_salient
+from bartgraphsumm.text.prose import count_words
+
+FEWEST_WORDS = 2500
+
+
+def main() -> None:
+    arguments = ArgumentParser(description=__doc__)
+    arguments.add_argument("corpora", type=Path, nargs="+")
+    clusters = Corpus(arguments.parse_args().corpora)
+    documents = [text for each in clusters for text in documents_of(each, True) if count_words(text) >= FEWEST_WORDS]
+    # [documents, fifths]
+    words = np.zeros((len(documents), 5))
+    for number, text in enumerate(documents):
+        for excerpt in most_salient({0: text}, DEFAULT_WORDS, count_words):
+            words[number, 5 * excerpt.place.start // len(text)] += count_words(excerpt.text)
+    print(f"Documents: {len(documents)}")
+    print(f"With a sentence from every fifth: {words.all(axis=1).sum()}")
+    print("Share of the words from each fifth:", *(f"{share:.0%}" for share in words.sum(axis=0) / words.sum()))
+
+
+if __name__ == "__main__":
+    main()

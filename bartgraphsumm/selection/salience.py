@@ -107,7 +107,9 @@ def _coverage_of(sentences: Sequence[Sentence], outline: Outline | None) -> Cove
 def _add_conclusions(coverage: Coverage, outline: Outline, whole: int, left: int, cost: Callable[[int], int]) -> None:
     """`whole` is the budget of the summary, and `left` what remains of it."""
     share = _CLOSING_SHARE if outline.has_conclusions else _ENDING_SHARE
-    told = sum(map(cost, outline.closing.keys() & coverage.chosen.keys()))
+    # A lesser one that is told does not use up the share of a greater one.
+    best_untold = max((weight for each, weight in outline.closing.items() if each not in coverage.chosen), default=0)
+    told = sum(cost(each) for each in coverage.chosen if outline.closing.get(each, -1) >= best_untold)
     wanted = min(round(share * whole), _MOST_CLOSING_WORDS) - told
     coverage.add_detail(Kind.STORY, left, cost, lambda number: outline.closing.get(number, 0), enough_words=wanted)
 

@@ -25,10 +25,10 @@ _NEAREST_SENTENCES = 2
 # A sentence belongs to the answer if it is this relevant, or that share as relevant as the best one.
 _RELEVANT = 0.3
 _RELEVANT_SHARE = 0.5
-# A reply, or a sentence that goes on from the one before it, need not have the question's words.
+# An answer often follows the sentence that raises its subject.
 _CARRIED_SHARE = 0.7
 # A headline or an item of a list may hold the answer, but a sentence tells it better.
-_ROUGH_SHARE = 0.85
+_SHARES = {Kind.STORY: 1.0, Kind.ROUGH: 0.85, Kind.FURNITURE: 0.0}
 
 
 class Answer:
@@ -103,23 +103,17 @@ def _statements_of(screenplay: Screenplay, script: ScriptText) -> Iterator[Sente
 def _scores_of(sentences: Sequence[Sentence], query: str, device: str) -> np.ndarray:
     if not sentences:
         return np.zeros(0)
-    relevance = relevance_of([each.text for each in sentences], query, device)
-    scores = relevance.copy()
+    scores = relevance_of([each.text for each in sentences], query, device)
+    carried = 0.0
     for number, sentence in enumerate(sentences):
-        previous = sentences[number - 1]
-        follows = number > 0 and previous.place.document == sentence.place.document
-        if follows and (sentence.needs_previous or _only_opens(previous)):
-            scores[number] = max(scores[number], _CARRIED_SHARE * relevance[number - 1])
-        if sentence.kind is Kind.FURNITURE:
-            scores[number] = 0
-        elif sentence.kind is Kind.ROUGH:
-            scores[number] *= _ROUGH_SHARE
+        if number and sentences[number - 1].place.document != sentence.place.document:
+            carried = 0
+        own = scores[number]
+        scores[number] = max(own, carried)
+        # What a question was given goes on to its reply.
+        carried = _CARRIED_SHARE * (scores[number] if sentence.text.rstrip('"”').endswith("?") else own)
+        scores[number] *= _SHARES[sentence.kind]
     return scores
-
-
-def _only_opens(sentence: Sentence) -> bool:
-    """A question or a heading, whose answer is the next sentence."""
-    return sentence.text.rstrip('"”').endswith("?") or (sentence.kind is Kind.ROUGH and not is_finished(sentence.text))
 
 
 def _is_told(terms: set[str], chosen: Mapping[int, set[str]]) -> bool:

@@ -9,6 +9,7 @@ from copier import Copier
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.selection.baselines import extract
+from bartgraphsumm.selection.salience import untold
 from bartgraphsumm.selection.sentences import is_long, voiced_sentences_of
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for
@@ -117,6 +118,11 @@ def test_the_default_plan_leaves_room_for_the_conclusion_and_what_the_writer_pas
     added = " ".join(each.text for each in plan.additions(told, plan.complete_to - count_words(written)))
     assert CONCLUSION in added
     assert fifths_in(written + added) == set(range(5))
+
+
+def test_a_summary_that_has_the_last_lines_is_still_given_the_conclusion():
+    told = [each.place for each in voiced_sentences_of({0: REPORT}) if "quay 199" in each.text]
+    assert CONCLUSION in [each.text for each in untold({0: REPORT}, told, 40)]
 
 
 @pytest.mark.parametrize(("limit", "is_whole"), [(600, False), (8000, True)])

@@ -76,7 +76,7 @@ class Answer:
             needed = [each for each in self._runs[number] if each not in chosen]
             price = sum(cost(self._sentences[each].text) for each in needed)
             if price <= budget:
-                chosen |= {each: terms_in(self._sentences[each].said) for each in needed}
+                chosen |= {each: _terms_told(self._sentences[each]) for each in needed}
                 leading = leading or needed
                 budget -= price
                 enough -= price
@@ -111,9 +111,18 @@ def _scores_of(sentences: Sequence[Sentence], query: str, device: str) -> np.nda
         own = scores[number]
         scores[number] = max(own, carried)
         # What a question was given goes on to its reply.
-        carried = _CARRIED_SHARE * (scores[number] if sentence.text.rstrip('"”').endswith("?") else own)
+        carried = _CARRIED_SHARE * (scores[number] if _is_question(sentence) else own)
         scores[number] *= _SHARES[sentence.kind]
     return scores
+
+
+def _is_question(sentence: Sentence) -> bool:
+    return sentence.text.rstrip('"”').endswith("?")
+
+
+def _terms_told(sentence: Sentence) -> set[str]:
+    """A question tells nothing, so its reply may have the same words."""
+    return set() if _is_question(sentence) else terms_in(sentence.said)
 
 
 def _is_told(terms: set[str], chosen: Mapping[int, set[str]]) -> bool:

@@ -92,11 +92,12 @@ def test_a_screenplay_is_searched_with_all_its_speeches(ferry):
     assert any("violin" in span.text for span in summary.read)
 
 
-def test_a_reply_in_a_transcript_comes_with_its_speaker_and_its_question():
+@pytest.mark.parametrize("reply", ["I expect it by the middle of June.", "The old swing bridge reopens in June."])
+def test_a_reply_in_a_transcript_comes_with_its_speaker(reply):
     small_talk = "Ann: The weather has been mild this week.\nTom: The trains were late again this morning.\n" * 3
-    text = f"{small_talk}Ann: When does the bridge reopen?\nTom: I expect it by the middle of June."
+    text = f"{small_talk}Ann: When does the old swing bridge reopen?\nTom: {reply}"
     answer = Summarizer(Copier()).summarize(text, query="When does the bridge reopen?")
-    assert answer.endswith("Tom: I expect it by the middle of June.")
+    assert f"Tom: {reply}" in answer
 
 
 def test_the_end_of_a_text_too_long_to_rank_whole_is_searched(monkeypatch):

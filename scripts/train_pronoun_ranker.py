@@ -20,7 +20,7 @@ from sklearn.feature_extraction import DictVectorizer
 from graph_construction.english.coreference import find_chains
 from graph_construction.english.mentions import Mention
 from graph_construction.english.parsing import Parse, parse
-from graph_construction.english.pronouns import Features
+from graph_construction.english.pronoun_features import Features
 
 FOLDS = 5
 # Features depend on how earlier pronouns were resolved, so fitting and resolving take turns.

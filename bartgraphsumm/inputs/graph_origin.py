@@ -31,17 +31,20 @@ def with_graph_origin(recipe: Recipe, splits: Iterable[Split], chosen: Collectio
     if recipe.removed_sentence_share:
         return recipe
 
-    foreign = next((split for split in splits if _has_foreign_graphs(split, recipe)), None)
-    if foreign:
-        place = foreign.graph or foreign.source
-        _refuse([name for name in chosen if name == "graph_kind"], f"since {place} supplies other graphs")
-        logger.info("The graphs in %s are not what the recipe builds, so it records them as supplied", place)
-        recipe = replace(recipe, graph_kind="supplied")
+    foreign = next((split.graph or split.source for split in splits if _has_foreign_graphs(split, recipe)), None)
+    if not foreign and recipe.graph_kind != "supplied":
+        return recipe
+    if foreign and "graph_kind" in chosen:
+        _refuse(["graph_kind"], f"since {foreign} supplies other graphs")
     # An oracle still builds the reference's graph.
-    if recipe.graph_kind == "supplied" and not recipe.target_graph_share:
-        _refuse([name for name in chosen if name != "graph_kind"], "on supplied graphs")
-        return replace(recipe, graph=GraphSettings())
-    return recipe
+    if not recipe.target_graph_share:
+        _refuse(
+            [name for name in chosen if name != "graph_kind"], "on graphs that were supplied, and not built with it"
+        )
+        recipe = replace(recipe, graph=GraphSettings())
+    if foreign:
+        logger.info("The graphs in %s are not what the recipe builds, so it records them as supplied", foreign)
+    return replace(recipe, graph_kind="supplied")
 
 
 def _refuse(names: Collection[str], reason: str) -> None:

@@ -6,16 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from graph_construction.annotations import Chain
 from graph_construction.english.mentions import Entity, Mention, find_mentions
 from graph_construction.english.parsing import Parse
-from graph_construction.english.pronouns import Features, candidates_for, choose, shipped_weights
+from graph_construction.english.pronoun_features import Features
+from graph_construction.english.pronouns import candidates_for, choose, shipped_weights
 from graph_construction.english.speakers import find_speakers
 from graph_construction.english.verbs import SUBJECTS
-from graph_construction.lexicon import ORGANIZATION_NOUNS, PERSON_NOUNS, PRONOUNS
+from graph_construction.lexicon import ORGANIZATION_NOUNS, PERSON_NOUNS, PRONOUNS, REPORTING_VERBS
 from graph_construction.names import acronyms, is_personal_short_form
 
 Observer = Callable[[Mention, Sequence[tuple[Mention, Features]]], None]
 
 _DESCRIPTION_REACH = 120
 _NAMESAKES_TRIED = 30
+_LONGEST_PERSONAL_NAME = 3
 
 
 def find_chains(
@@ -32,6 +34,7 @@ def find_chains(
         if mention.form == "noun":
             _link_description(parse, mention, mentions[max(0, at - _DESCRIPTION_REACH) : at])
         elif mention.form == "pronoun":
+            _rule_out_topics(mention, mentions[max(0, at - _DESCRIPTION_REACH) : at])
             candidates = candidates_for(parse, mentions, at)
             # Nobody who is quoted says "he" of themselves.
             if mention.entity.is_person and (speaker := speakers.get(mention.head.index)):
@@ -45,6 +48,20 @@ def find_chains(
     _link_speakers(mentions, speakers)
     entities = dict.fromkeys(mention.entity for mention in mentions)
     return tuple(_chain(parse, entity) for entity in entities if len(entity.mentions) > 1)
+
+
+def _rule_out_topics(pronoun: Mention, earlier: Sequence[Mention]) -> None:
+    """In "Tarvos lost power, he said", a name is what he speaks of, unless something shows that it is a person's."""
+    verb = pronoun.head.head
+    if not (pronoun.entity.is_person and pronoun.head.dep == "nsubj" and verb and verb.lemma in REPORTING_VERBS):
+        return
+    if not any(clause.index < verb.index for clause in verb.dependents("ccomp")) and verb.dep != "parataxis":
+        return
+    for mention in earlier:
+        entity = mention.entity
+        is_person = entity.kind or (entity.is_person and (mention.head.dep != "pobj" or len(entity.mentions) > 1))
+        if mention.form == "name" and mention.head.sentence == verb.sentence and not is_person:
+            entity.is_inanimate, entity.is_person = True, False
 
 
 def _chain(parse: Parse, entity: Entity) -> Chain:
@@ -87,7 +104,11 @@ def _is_same_name(parse: Parse, short: Mention, full: Mention) -> bool:
         return is_personal_short_form(short.name, full.name)
     if len(short.name) == 1 and parse.words[short.last].text.isupper():
         return short.name[0] in acronyms(full.name)
-    return short.entity.is_person and len(full.name) == 2 and full.head.entity != "GPE" and short.name == full.name[1:]
+    if full.entity.is_inanimate or short.entity.is_inanimate or full.head.entity == "GPE":
+        return False
+    # The tagger misses many people.
+    may_be_person = short.entity.is_person or bool(full.entity.kind) or not full.head.entity
+    return may_be_person and len(full.name) <= _LONGEST_PERSONAL_NAME and is_personal_short_form(short.name, full.name)
 
 
 def _link_description(parse: Parse, mention: Mention, earlier: Sequence[Mention]) -> None:

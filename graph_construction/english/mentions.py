@@ -21,6 +21,8 @@ from graph_construction.places import PLACE_WORDS, WELL_KNOWN_PLACES
 _NOT_THINGS = ("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL")
 _NAME_PARTS = ("compound", "nmod", "flat")
 _LOCATIVES = ("in", "near", "across", "throughout", "outside", "inside", "within")
+_DIRECTIONS = ("at", "to", "from", "into", "through", "around")
+_PLACE_LABELS = ("GPE", "LOC", "FAC")
 _INANIMATE_WORDS = PLACE_WORDS | WELL_KNOWN_PLACES | ORGANIZATION_NOUNS | COMPANY_SUFFIXES
 
 
@@ -127,7 +129,7 @@ def _name(parse: Parse, word: Word) -> Mention:
     is_person = word.entity == "PERSON" or (word.entity != "ORG" and len(titled) > 1 and titled[0] in TITLES)
 
     kind = None
-    is_place = not is_person and word.entity in ("GPE", "LOC", "FAC")
+    is_place = not is_person and word.entity in _PLACE_LABELS
     if not is_place:
         kind = _gender(descriptions)
         if kind is None and (is_person or len(name) <= 2):
@@ -150,7 +152,7 @@ def _is_place_or_body(parse: Parse, mention: Mention) -> bool:
     has_telling_word = len(name) > 1 and any(each in _INANIMATE_WORDS for each in name)
     is_acronym = len(name) == 1 and word.text.isupper()
     has_article = "the" in (before, *name[:1])
-    is_where = before in _LOCATIVES and word.dep == "pobj"
+    is_where = word.dep == "pobj" and (before in _LOCATIVES or (before in _DIRECTIONS and word.entity in _PLACE_LABELS))
     return has_telling_word or is_where or (bool(word.entity) and (has_article or is_acronym))
 
 

@@ -8,7 +8,7 @@ from graph_construction.english.phrases import follows_pause, joined, phrase_end
 from graph_construction.english.verbs import AUXILIARIES, SUBJECTS, is_denied, joiners_of, subject_word
 from graph_construction.lexicon import ATTRIBUTING_VERBS, CONTENT_NOUNS, DOUBTING_WORDS, NEGATIONS, REPORTING_VERBS
 
-_CONDITIONS = ("if", "unless", "provided", "providing", "assuming", "supposing")
+_CONDITIONS = ("if", "unless", "provided", "providing", "assuming", "supposing", "in case", "as long", "so long")
 _OPEN_QUESTIONS = ("whether", "lest")
 _ENTAILING_VERBS = ("mean", "see", "turn", "follow", "happen")
 _CERTAINTIES = ("true", "clear", "obvious", "evident", "fact", "news", "discovery", "revelation")
@@ -21,7 +21,7 @@ def is_asserted(parse: Parse, verb: Word) -> bool:
     """Whether the writer, or someone whom the writer cites, holds the clause to be so.
 
     Only constructions that are known to pass a claim on count. Whatever is asked, supposed, wished or denied stays
-    inside the object of the clause around it, as in "she denied: he lied".
+    inside the object of the clause around it, as in "she denied that he lied".
     """
     if _is_one_alternative(parse, verb):
         return False
@@ -73,12 +73,8 @@ def _is_speech_tag(verb: Word) -> bool:
     """Whether this is the "police said" of "Lee, police said, fled"."""
     if verb.dep == "parataxis":
         return True
-    return (
-        verb.dep in ("advcl", "conj", "relcl", "ccomp")
-        and {child.dep for child in verb.children} <= {"nsubj", "punct", "aux"}
-        and verb.dependent("nsubj") is not None
-        and verb.lemma in REPORTING_VERBS
-    )
+    has_only_subject = {child.dep for child in verb.children} - {"punct", "aux"} == {"nsubj"}
+    return has_only_subject and verb.dep in ("advcl", "conj", "relcl", "ccomp") and verb.lemma in REPORTING_VERBS
 
 
 def _attribution(parse: Parse, verb: Word) -> Span:
@@ -124,9 +120,11 @@ def _is_definite(noun: Word) -> bool:
 
 def _is_condition(parse: Parse, word: Word) -> bool:
     opening = parse.words[word.first]
-    if any(mark.lower in _CONDITIONS for mark in (opening, *word.dependents("mark"))):
+    if any(mark.lower in _CONDITIONS for mark in word.dependents("mark")):
         return True
-    if f"{opening.lower} {parse.lower_at(word.first + 1)}" in ("in case", "as long", "so long"):
+    if word.dep not in ("advcl", "prep"):
+        return False
+    if opening.lower in _CONDITIONS or f"{opening.lower} {parse.lower_at(word.first + 1)}" in _CONDITIONS:
         return True
     # "Had he known", "should it rain".
     return word.dep == "advcl" and opening.lower in ("had", "should", "were") and word.dependent(*SUBJECTS) is not None
@@ -134,7 +132,7 @@ def _is_condition(parse: Parse, word: Word) -> bool:
 
 def _is_supposed(parse: Parse, word: Word) -> bool:
     if word.pos not in ("VERB", "AUX"):
-        return word.lower == "case" and parse.lower_at(word.index - 1) == "in"
+        return word.dep == "prep" and _is_condition(parse, word)
     marks = [mark.lower for mark in word.dependents("mark")]
     if marks == ["as", "though"] or any(mark in _OPEN_QUESTIONS for mark in marks):
         return True
@@ -179,7 +177,8 @@ def _complement_holds(parse: Parse, clause: Word, head: Word) -> bool:
     if clause.tag in ("VB", "VBG") and all(aux.lower == "to" for aux in clause.dependents("aux", "auxpass")):
         return False
     if is_attributed:
-        return not any(map(_is_no_one, head.dependents("dobj")))
+        is_ruled_out = head.lemma == "rule" and head.dependent("prt") is not None
+        return speaker_of(head) is not None and not is_ruled_out and not any(map(_is_no_one, head.dependents("dobj")))
     if head.lemma in _ENTAILING_VERBS:
         return head.tag != "VB"
     return any(

@@ -13,6 +13,7 @@ AUXILIARIES = ("aux", "auxpass", "neg")
 RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _NEGATIVE_JOINERS = ("neither", "nor")
 _NEGATIVE_ADVERBS = ("never", "hardly", "scarcely", "barely", "rarely", "seldom", "nowhere")
+_LOOSE = ("preconj", "cc", "advmod", "neg")
 _DO = {"VBZ": "does", "VBP": "do"}
 
 
@@ -113,12 +114,13 @@ def joiners_of(word: Word) -> set[str]:
 
 def _follows_neither(parse: Parse, verb: Word) -> bool:
     """Whether "neither" or "nor" denies this verb. The parser hangs those two almost anywhere."""
-    if any(
-        child.lower in _NEGATIVE_JOINERS and child.index < verb.index
-        for child in verb.children
-        if child.dep not in SUBJECTS
-    ):
+    if any(child.lower in _NEGATIVE_JOINERS and child.index < verb.index for child in verb.dependents(*_LOOSE)):
         return True
+    # "Neither did she sign".
+    if any(parse.lower_at(aux.index - 1) in _NEGATIVE_JOINERS for aux in verb.dependents("aux", "auxpass")):
+        subject = verb.dependent(*SUBJECTS)
+        if subject is None or subject.lower != "neither":
+            return True
     before = verb.index - 1
     while before >= verb.first and parse.words[before].pos in ("ADV", "AUX", "PRON"):
         before -= 1

@@ -7,6 +7,7 @@ import time
 import pytest
 from support import BIN, program
 
+import graph_construction.english.parsing
 import graph_construction.english.triples
 
 
@@ -44,8 +45,11 @@ def test_a_killed_run_resumes_to_the_same_bytes_with_other_workers(corpus, annot
     assert (tmp_path / "out.jsonl").read_bytes() == annotations.read_bytes()
 
 
-def test_graphs_from_stored_annotations_need_no_parser(cli, corpus, annotations):
-    stored = cli("graph", annotations, "--pipeline", "not_installed").stdout
+def test_graphs_from_stored_annotations_need_no_parser(cli, corpus, annotations, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(graph_construction.english.parsing, "parse")
+        stored = cli("graph", annotations).stdout
+    assert cli("graph", annotations, "--pipeline", "en_core_web_lg").is_refusal("--pipeline has no effect")
     assert stored == cli("graph", corpus).stdout
     assert stored.split("\n")[10] == ""
     assert stored != cli("graph", annotations, "--threshold", 1).stdout
@@ -80,3 +84,16 @@ def test_one_clusters_graph_is_drawn_exported_and_counted(cli, annotations, tmp_
     graph = json.loads((tmp_path / "a.json").read_text())
     assert float(stats.splitlines()[-1].split()[3]) == len(graph["nodes"]) > 0
     assert "document 2" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_json_file_of_several_graphs_is_one_value(cli, sample, tmp_path):
+    cli("graph", sample / "test.source", "-o", tmp_path / "a.json")
+    assert [graph["id"] for graph in json.loads((tmp_path / "a.json").read_text())] == ["1", "2", "3"]
+
+
+def test_an_empty_graph_of_a_cluster_with_text_gets_a_warning(cli, tmp_path):
+    (tmp_path / "a.source").write_text("Ann bought a boat. Ann sold a horse.\nGood morning.\n")
+    outcome = cli("graph", tmp_path / "a.source")
+    assert [bool(line) for line in outcome.stdout.splitlines()] == [True, False]
+    assert "Cluster 2 has text, but its graph is empty" in outcome.stderr
+    assert "Cluster 1" not in outcome.stderr

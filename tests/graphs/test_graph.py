@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import networkx
@@ -6,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_construction import Edge, Graph, GraphSettings, build_graph, parse_linear
+from graph_construction import Edge, Graph, GraphError, GraphSettings, build_graph, parse_linear
 from graph_construction.drawing import draw
 from graph_construction.exporting import to_graphml
 from graph_construction.merging import merge
+from graph_construction.tightening import tight_forms
 
 
 def graph_of(*facts):
@@ -63,6 +65,9 @@ def test_forms_of_one_thing_merge(phrases):
         ("Obama", "Obama's wife"),
         ("the plan was legal and safe", "the plan was not legal and safe"),
         ("a mistake", "it was a mistake"),
+        ("the milk and cheese of their own herds", "farmers to sell the milk and cheese of their own herds"),
+        ("the driver had hit the old cyclist", "the old cyclist had hit the driver"),
+        ("the alleged killer", "the killer"),
     ],
 )
 def test_different_things_stay_apart(phrases):
@@ -102,3 +107,42 @@ def test_markup_stays_text_in_pictures_and_graphml():
     assert sum(each.get("class") == "edge" for each in picture.iter()) == 3
     network = networkx.parse_graphml(to_graphml(graph))
     assert [data["sentence"] for *_, data in network.edges(data=True)][-1] == "c r <b>&"
+
+
+@given(st.lists(st.tuples(PHRASES, PHRASES, PHRASES), max_size=12), st.booleans())
+def test_own_triples_keep_their_order_in_either_linear_form(triples, is_predicate_first):
+    graph = replace(Graph.from_triples(triples), is_predicate_first=is_predicate_first)
+    assert parse_linear(graph.linearize()) == triples
+
+
+@pytest.mark.parametrize("triple", [("a", "b"), ("a", "b", ""), ("a", "b", 3), "abc", None])
+def test_a_triple_must_be_three_phrases(triple):
+    with pytest.raises(GraphError, match="Triple 2"):
+        Graph.from_triples([("a", "b", "c"), triple])
+
+
+def test_a_clause_does_not_merge_with_its_last_noun():
+    assert len(set(merge(Counter(["dairy farmers sell milk", "milk"]), 0.3, {"dairy farmers sell milk"}).values())) == 2
+
+
+def test_a_graph_draws_itself_and_has_a_short_repr():
+    graph = graph_of(("a", "p", "b"), ("b", "q", "c"))
+    assert repr(graph) == "<Graph of 3 nodes and 2 edges>"
+    assert ElementTree.fromstring(graph._repr_svg_()).tag.endswith("svg")
+    assert Graph(())._repr_svg_() is None
+
+
+@pytest.mark.parametrize(
+    ("predicate", "object_", "forms"),
+    [
+        ("has closed", "the mill in May", [("closed", "mill in May"), ("closed", "mill")]),
+        ("may have closed", "a few mills", [("may have closed", "a few mills")]),
+        ("did not hit", "the man with a bat", [("did not hit", "man with bat")]),
+        ("will close", "the mill in May if it rains", [("will close", "mill in May if it rains")]),
+        ("denied", "he lied in court", [("denied", "he lied in court")]),
+        ("paid", "$1,000", [("paid", "$1,000")]),
+    ],
+)
+def test_a_tight_form_claims_no_more_than_its_fact(predicate, object_, forms):
+    (edge,) = graph_of(("Ann", predicate, object_)).edges
+    assert [(form.predicate, form.object) for form in tight_forms(edge)] == forms

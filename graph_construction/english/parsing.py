@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # Bounds the parser's memory on text without line breaks.
 _MAX_PIECE_CHARACTERS = 20_000
+_DEEPEST_WORD = 40
 _SPACE = re.compile(r"\s")
 _PIECE_END = re.compile(r".*[.!?] |.* ", re.DOTALL)
 
@@ -58,6 +60,10 @@ class Word:
         while word:
             yield word
             word = word.head
+
+    def near_ancestors(self) -> list["Word"]:
+        """All ancestors, in any sentence of prose. The limit keeps rules quick on text that nests without end."""
+        return list(islice(self.ancestors(), _DEEPEST_WORD))
 
     def conjuncts(self) -> list["Word"]:
         """This word and those joined after it by "and" or "or"."""

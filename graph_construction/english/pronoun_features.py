@@ -51,7 +51,7 @@ def features_of(parse: Parse, mention: Mention, pronoun: Word, rank: int) -> Fea
     return dict.fromkeys(flags, 1.0) | {
         f"{place}: log rank": math.log1p(rank),
         f"{place}: log words between": math.log(abs(pronoun.index - word.index) + 1),
-        "log depth": math.log1p(sum(1 for _ in word.ancestors())),
+        "log depth": math.log1p(len(word.near_ancestors())),
         "log mentions": math.log(len(entity.mentions)),
         "had a pronoun": float(entity.pronoun_count > 0),
     }
@@ -110,7 +110,7 @@ def _clause_flags(mention: Mention, pronoun: Word, place: str) -> list[str]:
     """The part that the entity, by any of its mentions, plays in the pronoun's clause and in those around it."""
     word, own_role = mention.head, _role(pronoun)
     heads = {each.head for each in mention.entity.mentions}
-    ancestors = list(pronoun.ancestors())
+    ancestors = pronoun.near_ancestors()
     verbs = [each for each in ancestors if each.pos in ("VERB", "AUX")]
     flags = []
     for level, verb in enumerate(verbs[:2]):
@@ -125,11 +125,11 @@ def _clause_flags(mention: Mention, pronoun: Word, place: str) -> list[str]:
     noun = pronoun.head if pronoun.dep == "poss" else None
     if noun and (heads & {noun, *noun.dependents("appos")} or (noun.dep in _NAMING_DEPS and noun.head in heads)):
         flags.append("is the pronoun's noun")
-    verb = word.head
-    if verb and verb.pos in ("VERB", "AUX"):
-        flags.append(f"{place}: {_role(word)} of {'saying' if verb.lemma in ATTRIBUTING_VERBS else 'doing'}")
-        if word.dep in SUBJECTS and word.sentence == pronoun.sentence and verb not in ancestors:
-            flags.append(f"subject of a separate {verb.dep}")
+    head = word.head
+    if head and head.pos in ("VERB", "AUX"):
+        flags.append(f"{place}: {_role(word)} of {'saying' if head.lemma in ATTRIBUTING_VERBS else 'doing'}")
+        if word.dep in SUBJECTS and word.sentence == pronoun.sentence and head not in ancestors:
+            flags.append(f"subject of a separate {head.dep}")
     return flags
 
 
@@ -168,7 +168,7 @@ def _syntax_flags(word: Word, pronoun: Word, place: str) -> list[str]:
         flags.append(f"{place}: main subject")
     if word.sentence != pronoun.sentence:
         return flags
-    ancestors = list(pronoun.ancestors())
+    ancestors = pronoun.near_ancestors()
     verbs = [ancestor for ancestor in ancestors if ancestor.pos in ("VERB", "AUX")]
     subjects_or_none = [subject_word(verb) or verb.dependent(*SUBJECTS) for verb in verbs]
     subjects = [subject for subject in subjects_or_none if subject]
@@ -177,7 +177,7 @@ def _syntax_flags(word: Word, pronoun: Word, place: str) -> list[str]:
         flags.append(f"{'nearest' if anchor is subjects[0] else 'higher'} subject of {role}")
     if anchor in ancestors:
         flags.append("contains the pronoun")
-    if any(ancestor is pronoun.head for ancestor in word.ancestors()):
+    if any(ancestor is pronoun.head for ancestor in word.near_ancestors()):
         flags.append(f"{place}: under the head of {role}")
     if pronoun.head and pronoun.head.dep == "conj" and pronoun.head.head is anchor:
         flags.append("coordinated with the pronoun's noun")

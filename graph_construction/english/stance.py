@@ -23,9 +23,10 @@ def is_asserted(parse: Parse, verb: Word) -> bool:
     Only constructions that are known to pass a claim on count. Whatever is asked, supposed, wished or denied stays
     inside the object of the clause around it, as in "she denied that he lied".
     """
-    if _is_one_alternative(parse, verb):
+    path = [verb, *verb.near_ancestors()]
+    if path[-1].head or _is_one_alternative(parse, verb):
         return False
-    for word in (verb, *verb.ancestors()):
+    for word in path:
         if _describes(word) and word.head:
             if _is_no_one(word.head):
                 return False

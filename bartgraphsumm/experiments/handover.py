@@ -1,6 +1,7 @@
 """The small file jobs between one stage's command and the next."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -32,7 +33,8 @@ def _remembered_fingerprint(paths: tuple[Path, ...], stamps: object) -> str:
 
 def copy_split(split: Split, limit: int | None, output: Path) -> None:
     """Write a split as JSON Lines, the one form that later stages read, with any graphs beside it."""
-    write_records(split, output, limit)
+    # Not inside the records, where `prepare` would find them also for a recipe that builds its own.
+    write_records(replace(split, graph=None), output, limit)
     if split.graph:
         with open_output(output.with_suffix(".graph")) as graphs:
             graphs.writelines(f"{cluster.graph}\n" for cluster in islice(split.clusters(), limit))

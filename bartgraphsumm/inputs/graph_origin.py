@@ -61,7 +61,8 @@ def _has_foreign_graphs(split: Split, recipe: Recipe) -> bool:
 
 
 def _is_built_by(recipe: Recipe, cluster: Cluster) -> bool:
-    if recipe.graph_kind != "paper":
+    # The graph of an extract, or of what the text leaves out, is never that of the documents.
+    if recipe.graph_kind != "paper" or recipe.selection == "salient":
         return False
     try:
         documents = annotate(documents_of(cluster, recipe.clean), recipe.graph)

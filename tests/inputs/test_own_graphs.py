@@ -53,6 +53,11 @@ def test_a_graph_file_that_the_recipe_would_build_is_not(cli, prepare, lines):
     assert prepare(lines, "--threshold", 0.7) == ("paper", "Ann a boat bought a horse sold")
 
 
+def test_a_graph_of_the_documents_is_not_that_of_their_extract(cli, prepare, lines):
+    cli("graph", lines / "test.source", "-o", lines / "test.graph")
+    assert prepare(lines, "--selection", "salient") == ("supplied", "Ann a boat bought a horse sold")
+
+
 def test_a_graph_field_holds_a_line_or_triples(root, prepare, data):
     for record in example(root, "json", '"graph"').splitlines():
         (data / "test.jsonl").write_text(record)

@@ -41,19 +41,24 @@ def is_deberta_v3(config: Mapping[str, Any]) -> bool:
 class Bert:
     def __init__(self, config: Mapping[str, Any], weights: Weights, pack: Packer) -> None:
         self._words = weights["embeddings.word_embeddings.weight"]
-        first_type = weights["embeddings.token_type_embeddings.weight"][0]
-        self._positions = weights["embeddings.position_embeddings.weight"] + first_type
+        types = weights["embeddings.token_type_embeddings.weight"]
+        # Most texts have only the first type, so that one is added here once.
+        self._positions = weights["embeddings.position_embeddings.weight"] + types[0]
+        self._type_changes = types - types[0]
         self._norm = _norm(config, weights, "embeddings.LayerNorm")
         self._layers = [
             _Layer(config, weights, f"encoder.layer.{number}", ("query", "key", "value"), pack)
             for number in range(config["num_hidden_layers"])
         ]
 
-    def states(self, texts: Sequence[Sequence[int]]) -> Sequence[Tensor]:
-        """The last layer's [tokens, width] for each text."""
+    def states(self, texts: Sequence[Sequence[int]], types: Sequence[Sequence[int]] = ()) -> Sequence[Tensor]:
+        """The last layer's [tokens, width] for each text. For pairs, `types` says which half each token is in."""
         lengths = [len(text) for text in texts]
         positions = torch.cat([self._positions[:length] for length in lengths])
-        states = self._norm(_embed(self._words, texts) + positions)
+        states = _embed(self._words, texts) + positions
+        if types:
+            states += _embed(self._type_changes, types)
+        states = self._norm(states)
         for layer in self._layers:
             states = layer(states, lengths)
         return states.split(lengths)

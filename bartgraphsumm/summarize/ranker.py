@@ -21,7 +21,6 @@ _LONGEST_PAIR = 256
 _PAIRS_AT_ONCE = 24
 # Its logits lie within this of zero.
 _LARGEST_LOGIT = 11.5
-_WORDS = "embeddings.word_embeddings.weight"
 
 
 class Ranker:
@@ -33,23 +32,19 @@ class Ranker:
         self._tokenizer = text_models.load_tokenizer(RANKER_MODEL, _LONGEST_PAIR)
         stored = text_models.load_weights(RANKER_MODEL, place, torch.float32)
         weights = {name.removeprefix("bert."): each for name, each in stored.items()}
-        # `Bert` gives every token the first type, so a token of the second text gets an id and a row of its own.
-        first_type, second_type = weights["embeddings.token_type_embeddings.weight"]
-        self._vocabulary_size = len(weights[_WORDS])
-        weights[_WORDS] = torch.cat([weights[_WORDS], weights[_WORDS] - first_type + second_type])
         self._model = Bert(config, weights, text_models.packer_for(place))
         self._pooler = weights["pooler.dense.weight"], weights["pooler.dense.bias"]
         self._classifier = weights["classifier.weight"], weights["classifier.bias"]
 
     @torch.inference_mode()
     def logits(self, query: str, sentences: Sequence[str]) -> np.ndarray:
-        pairs = [
-            [token + self._vocabulary_size * kind for token, kind in zip(pair.ids, pair.type_ids, strict=True)]
-            for pair in self._tokenizer.encode_batch([(query, sentence) for sentence in sentences])
-        ]
-        batches = (pairs[first : first + _PAIRS_AT_ONCE] for first in range(0, len(pairs), _PAIRS_AT_ONCE))
-        firsts = torch.stack([states[0].clone() for batch in batches for states in self._model.states(batch)])
-        pooled = functional.linear(firsts, *self._pooler).tanh()
+        pairs = self._tokenizer.encode_batch([(query, sentence) for sentence in sentences])
+        openings = []
+        for first in range(0, len(pairs), _PAIRS_AT_ONCE):
+            batch = pairs[first : first + _PAIRS_AT_ONCE]
+            states = self._model.states([pair.ids for pair in batch], [pair.type_ids for pair in batch])
+            openings.append(torch.stack([each[0] for each in states]))
+        pooled = functional.linear(torch.cat(openings), *self._pooler).tanh()
         return functional.linear(pooled, *self._classifier)[:, 0].cpu().numpy()
 
     def relevance(self, query: str, sentences: Sequence[str]) -> np.ndarray:

@@ -93,8 +93,9 @@ def _model_type(config: ModelConfig) -> str:
 
 def _settings(config: ModelConfig) -> dict[str, Any]:
     """The model's shape, as transformers' config.json has it."""
+    model_type = _model_type(config)
     common: dict[str, Any] = {
-        "model_type": _model_type(config),
+        "model_type": model_type,
         "d_model": config.dim,
         "activation_function": "gelu",
         **_TOKEN_IDS,
@@ -108,7 +109,6 @@ def _settings(config: ModelConfig) -> dict[str, Any]:
         "decoder_attention_heads": config.heads,
         "decoder_ffn_dim": config.ffn_dim,
     }
-    model_type = _model_type(config)
     if model_type == "bart":
         return {
             **common,

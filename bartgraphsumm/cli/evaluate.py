@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation.inputs import Column
 
-Form = Annotated[
-    str | None, Option("--format", help="table, json, csv, markdown or latex (default: by the output's name).")
-]
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
 
 
@@ -50,7 +47,7 @@ def evaluate(
     nli_model: options.NliModel = None,
     closest: Annotated[int | None, Option(help="SummaC reads only the N source sentences closest to each.")] = None,
     device: options.Device = None,
-    form: Form = None,
+    form: options.Form = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     per_example: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Also write each example's scores.")] = None,
     summary_column: options.SummaryColumn = None,

@@ -56,7 +56,7 @@ def graph(
     stats: Annotated[bool, Option("--stats", help="Print the graphs' sizes against the input's length.")] = False,
     threshold: options.Threshold = None,
     order: options.Order = None,
-    qualifiers: Annotated[bool | None, Option(help="Write a fact's source or condition on its edge (default).")] = None,
+    qualifiers: options.Qualifiers = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
     coreference_archive: options.CoreferenceArchive = None,

@@ -9,6 +9,9 @@ Inputs = Annotated[
     list[Path], Argument(help="One cluster's documents, folders of documents, corpora, or - for standard input.")
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, not to standard output.")]
+Form = Annotated[
+    str | None, Option("--format", help="table, json, csv, markdown or latex (default: by the output's name).")
+]
 NoClean = Annotated[bool, Option("--no-clean", help="Keep crawl notices, boilerplate and duplicate documents.")]
 DocumentColumn = Annotated[list[str] | None, Option(help="A table's or record's field of text; may be repeated.")]
 SummaryColumn = Annotated[str | None, Option(help="The field that holds the reference summary.")]
@@ -25,6 +28,7 @@ Pipeline = Annotated[str | None, Option(help="A spaCy pipeline's name or path (d
 MaxWords = Annotated[int | None, Option(help="Words of each cluster that the graph reads (default 2000).")]
 Threshold = Annotated[float | None, Option(help="TF-IDF similarity from which phrases merge (default 0.5).")]
 Order = Annotated[str | None, Option(help="paper (default), or coverage: first what the opening text lacks.")]
+Qualifiers = Annotated[bool | None, Option(help="Write a fact's source or condition on its edge (default).")]
 CoreferenceArchive = Annotated[str | None, Option(help="For allennlp: a path or URL, in place of the published model.")]
 OpenieArchive = CoreferenceArchive
 

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
-from bartgraphsumm.cli.evaluate import Form
 from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_choice, require_integer
 
@@ -33,7 +32,7 @@ def gather(
     runs: Annotated[list[Path], Argument(help="Folders of runs, or of sweeps.")],
     against: Annotated[str | None, Option(metavar="ROW", help="Test each row against this one.")] = None,
     metrics: Annotated[str | None, Option(help="Show only these, with commas between them.")] = None,
-    form: Form = None,
+    form: options.Form = None,
     plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
     output: options.Output = None,
 ) -> None:
@@ -76,7 +75,7 @@ def ablate(
     batch_size: Annotated[int | None, Option(help="Inputs decoded at once; there are three for each cluster.")] = None,
     device: options.Device = None,
     dtype: Annotated[str | None, Option(help="For decoding (default: the run's own, or float32).")] = None,
-    form: Form = None,
+    form: options.Form = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json, which has every cluster.")] = False,
     output: options.Output = None,
 ) -> None:

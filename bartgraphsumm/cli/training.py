@@ -66,7 +66,7 @@ def prepare(
     graph_kind: Annotated[
         str | None, Option(help="paper (default); complement: the salient facts that the text lacks; or supplied.")
     ] = None,
-    qualifiers: Annotated[bool | None, Option(help="Write a fact's source or condition on its edge (default).")] = None,
+    qualifiers: options.Qualifiers = None,
     backend: options.Backend = None,
     pipeline: options.Pipeline = None,
     max_words: options.MaxWords = None,

@@ -57,16 +57,17 @@ class Outcome:
 
 def trials_of(models: Sequence[Path], data: Path | None, split: str, references: Path | None) -> list[Trial]:
     """One trial for each seed of a run, or for each checkpoint. Several checkpoints count as one model's seeds."""
-    runs = [run for model in models for run in runs_in(model)]
+    runs_of = {model: runs_in(model) for model in models}
+    runs = [run for own in runs_of.values() for run in own]
     if len({run.row for run in runs}) > 1:
         rows = ", ".join(sorted({str(run.row) for run in runs}))
         raise InputError(f"Ablate one row at a time, not {rows}")
-    if runs and all(map(runs_in, models)):
+    lacking = [model for model, own in runs_of.items() if not own]
+    if not lacking:
         by_seed = {run.seed: run for run in runs}
         return [_trial_of(by_seed[seed], data, split, references) for seed in sorted(by_seed)]
     if data is None:
-        lacking = next(model for model in models if not runs_in(model))
-        raise InputError(f"{lacking} is no finished run; for a checkpoint, also give its prepared data with --data")
+        raise InputError(f"{lacking[0]} is no finished run; for a checkpoint, also give its prepared data with --data")
     return [Trial(str(model), data, split, seed, references=references) for seed, model in enumerate(models, 1)]
 
 

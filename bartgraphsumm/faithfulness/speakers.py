@@ -13,9 +13,9 @@ from bartgraphsumm.faithfulness.matching import Match, term_of, terms_of
 from bartgraphsumm.faithfulness.parsed import Parsed
 from bartgraphsumm.faithfulness.quotations import stretch_at
 from bartgraphsumm.text.places import Place
-from graph_construction.english.clauses import subject_word
 from graph_construction.english.parsing import Word
 from graph_construction.english.phrases import phrase
+from graph_construction.english.verbs import subject_word
 from graph_construction.lexicon import GENDERS, ORGANIZATION_NOUNS, PERSON_NOUNS, PRONOUNS, REPORTING_VERBS, TITLES
 from graph_construction.names import acronyms, gender_of, words_of
 

@@ -46,8 +46,8 @@ class Written:
         plan, best = self.plan, self.candidates[0]
         read, facts = (spans_of(places, plan.texts, plan.cluster) for places in (plan.read, plan.facts))
         cited = tuple(citations(checker, best.text, plan.cluster, clean)) if checker else None
-        summary = Summary(best.text, best.score, read, facts, tuple(self.candidates), plan.strategy, cited)
-        return replace(summary, addresses_query=plan.addresses_query)
+        candidates = tuple(self.candidates)
+        return Summary(best.text, best.score, read, facts, candidates, plan.strategy, cited, plan.addresses_query)
 
 
 def write_plans(

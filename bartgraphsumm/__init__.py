@@ -31,7 +31,7 @@ __all__ = [
     "register_variant",
     "run_config",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 # Each is imported on first use, so that `--help` and `evaluate` start at once.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bartgraphsumm.selection.quotations import split_quoted
 from bartgraphsumm.selection.sentences import NOT_NAMES, Kind, Sentence
 from graph_construction.first_names import FIRST_NAME_GENDERS
-from graph_construction.lexicon import FUNCTION_WORDS, NAME_SUFFIXES, PERSON_NOUNS, TITLES
+from graph_construction.lexicon import COMPANY_SUFFIXES, FUNCTION_WORDS, NAME_SUFFIXES, PERSON_NOUNS, TITLES
 
 _CAPITALIZED = r"[A-ZÀ-Þ][^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]{2,})*"
 # Capitalized words in a row, with any initials and particles between them.
@@ -20,6 +20,8 @@ _NO_PERSON_FOLLOWS = re.compile(
 )
 # Beside a first name, these may mean another member of the family.
 _RIVAL_TITLES = ("President", "Mrs")
+# A firm of such a name goes by the surname alone, as Bloomberg News and Ford Motor do.
+_FIRM_WORDS = (*COMPANY_SUFFIXES, "company", "news", "media", "motor", "motors", "studios", "pictures", "technologies")
 _CONTEXT = 8
 
 
@@ -83,10 +85,13 @@ def _forms(text: str) -> dict[str, list[list[str]]]:
     """For each word that ends a run of capitalized words, those runs in order."""
     forms = defaultdict(list)
     for _, words in _mentions(text):
-        # "Kunz Sr." and "Kunz Jr." are two people of one surname.
-        has_suffix = len(words) > 1 and words[-1].lower() in NAME_SUFFIXES
-        forms[words[-2] if has_suffix else words[-1]].append(words)
+        forms[words[-2] if _has_suffix(words) else words[-1]].append(words)
     return forms
+
+
+def _has_suffix(words: list[str]) -> bool:
+    """Whether the last word tells apart two who share a name, as in "Kunz Jr." and "Kunz Media"."""
+    return len(words) > 1 and words[-1].lower() in (*NAME_SUFFIXES, *_FIRM_WORDS)
 
 
 def _speakers(text: str) -> set[str]:
@@ -131,7 +136,7 @@ def _is_one_person(mentions: list[list[str]], name: list[str], common_words: set
     """Whether each mention of a surname may be of the person with this full name."""
     titles = {word for words in mentions if words[-len(name) :] == name for word in words}
     for words in mentions:
-        if words[-1].lower() in NAME_SUFFIXES:
+        if _has_suffix(words):
             return False
         if len(words) > 1 and words[-2] not in titles and (words[-2] in _RIVAL_TITLES or _name_in(words, common_words)):
             return False

@@ -158,6 +158,7 @@ def test_the_middle_of_a_long_quotation_is_not_taken_for_reporting():
         ("Captain Ann Reid steered the ferry.", "Reid blamed Reid's crew.", "Ann Reid blamed Reid's crew."),
         ("Kese J. Reid steered the ferry.", '"It was dark," Reid said.', '"It was dark," Kese J. Reid said.'),
         ("Ann Reid and Tom Reid steered the ferry.", "Reid blamed the thick fog.", None),
+        ("Ann Reid founded Reid News in May.", "Islanders trust Reid's reports.", None),
         ("Ann Reid has met President Reid.", "Reid blamed the thick fog.", None),
         ("Ann Reid steered the ferry.", '"Reid saw no rocks," a diver said.', None),
         ("Ann Reid steered the ferry.", "Divers searched the Reid estate.", None),

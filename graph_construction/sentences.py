@@ -7,9 +7,11 @@ from collections.abc import Iterator
 _NEVER_FINAL_WORDS = """
 mr mrs ms messrs dr prof rev fr sen sens rep reps gov govs gen lt col maj capt sgt cpl pvt pfc spc adm cmdr det
 supt insp atty hon pres st mt ft vs v e.g i.e approx int ext int./ext ext./int int/ext ext/int i/e cf viz mme mlle
+asst rt suppl
 """
 _BEFORE_NUMBER_WORDS = """
 no nos vol vols fig figs eq eqs sec ch chap para ref refs ca est p pp jan feb mar apr jun jul aug sep sept oct nov dec
+art cir tel
 """
 # These may also close a sentence ("... in the U.S. The next day"), which the next word has to show.
 _SOMETIMES_FINAL_WORDS = """
@@ -29,6 +31,8 @@ _OPENING_MARKS = "\"'`“‘([«"
 _CLOSING_MARKS = "\"'”’)]»"
 _WORD = re.compile(r"\S+")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[^\W\d_]")
+# As in "Fig. 2" and "Fig. S1".
+_NUMBER = re.compile(r"[A-Z]?\d")
 _LEADING_LETTERS = re.compile(r"\w*")
 # The marks of notes after a full stop, as in "1961.[1]", "1961.[citation needed]", "1961.¹" and "frost.12,13".
 _NOTE_MARKS = re.compile(
@@ -114,7 +118,7 @@ def _is_boundary(word: str, next_word: str, is_cased: bool) -> bool:
     if not word.endswith("."):
         return True
     stem = word[:-1].lstrip(_OPENING_MARKS).lower()
-    if stem in _NEVER_FINAL or (stem in _BEFORE_NUMBER and following[:1].isdigit()):
+    if stem in _NEVER_FINAL or (stem in _BEFORE_NUMBER and _NUMBER.match(following)):
         return False
     if stem in _SOMETIMES_FINAL or _INITIALS.fullmatch(stem):
         letters = _LEADING_LETTERS.match(following)

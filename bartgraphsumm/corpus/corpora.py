@@ -1,6 +1,7 @@
 """Clusters and summaries from whatever files a user names."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
@@ -58,6 +59,9 @@ class Corpus:
         for path in self.paths:
             if not path.exists():
                 raise InputError(f"{path}: no such file or folder")
+            if path.is_dir():
+                # Otherwise a folder that may not be read is reported by the name of a file sought in it.
+                os.scandir(path).close()
         documents = [path for path in self.paths if self._is_document(path)]
         if documents and len(documents) < len(self.paths):
             raise InputError(

@@ -31,12 +31,23 @@ def read_records(path: Path, bare_field: str = "documents") -> Iterator[Record]:
     """Each object of JSON Lines or of a JSON array, with its place. Any other item of an array is a `bare_field`."""
     for where, value in _json_values(path):
         if isinstance(value, dict):
+            value = _rows_of_columns(value) or value
+        if isinstance(value, dict):
             yield where, _by_key(value)
         elif isinstance(value, list):
             for number, item in enumerate(value, 1):
                 yield f"{where}: item {number}", _by_key(item) if isinstance(item, dict) else {bare_field: item}
         else:
             raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(value).__name__}")
+
+
+def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a table as pandas writes it by default, `{"text": {"0": ..., "1": ...}}`. Other objects have none."""
+    columns = list(table.values())
+    if not all(isinstance(column, dict) and all(map(str.isdecimal, column)) for column in columns):
+        return []
+    labels = {label: None for column in columns for label in column}
+    return [{name: column.get(label) for name, column in table.items()} for label in labels]
 
 
 def _json_values(path: Path) -> Iterator[tuple[str, object]]:

@@ -12,7 +12,9 @@ _BULLET = re.compile(r"[•◦▪‣●■\uf0a7\uf0b7]|\(?[a-z]\) ")
 # These start a list's item or a speaker's turn, unless a sentence happens to be wrapped before one.
 _OPENING = re.compile(r"[*+·–-] |\(?\d{1,3}[.)] |(?:[A-Z][\w.'’-]{0,30} ){0,3}[A-Z][\w.'’-]{0,30}: ")
 _LOWER_CASE_WORD = re.compile(r"[(\"“‘']?[a-zà-ÿ][a-zà-ÿ'’-]*(?:[ ,;!?)\"”—]|\.(?!\w)|$)")
-_QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
+_QUOTING = re.compile(r"^ *(?:> ?)+", re.MULTILINE)
+# A form feed within a sentence, with the blank lines around it.
+_PAGE_BREAK = re.compile(r"(?<=[\w,-]) ?\n*\f\n*(?= *[a-z])")
 _UNDERLINE = re.compile(r"[-=_*~#]{3,}")
 
 _WIDTHS = range(25, 161)
@@ -27,7 +29,8 @@ _FEWEST_DOUBLE_SPACED_LINES = 4
 
 def unwrap(text: str) -> str:
     """The text with a line per paragraph again, if it was wrapped. Other text stays as it is."""
-    lines = [line.rstrip().expandtabs() for line in _QUOTING.sub("", text).split("\n")]
+    bare = _PAGE_BREAK.sub("\n", _QUOTING.sub("", text))
+    lines = [line.rstrip().expandtabs() for line in bare.split("\n")]
     is_double_spaced = not any(line and next_line for line, next_line in pairwise(lines))
     if is_double_spaced:
         lines = [line for line, next_line in pairwise([*lines, ""]) if line or not next_line]

@@ -14,6 +14,9 @@ from pathlib import Path
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import as_input
 
+logger = logging.getLogger(__name__)
+
+_KNOWN_ENCODINGS = ("utf", "windows-1252")
 # A long novel is 3 MB, and the longest Multi-News cluster about as much.
 MAX_TEXT_BYTES = 64 * 2**20
 _TABLE_BLOCK_BYTES = 16 * 2**20
@@ -80,9 +83,14 @@ def decode(raw: bytes, path: Path) -> str:
 
     # It takes an empty file for one that it failed on, and says so.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
     if "\0" in text:
-        raise InputError(f"{path}: this is not a text file; save it as UTF-8 text")
+        raise InputError(
+            f"{path}: this is not a text file, or is UTF-16 with no byte order mark; save it as UTF-8 text"
+        )
+    if decoded.contains_replacement_characters or not (decoded.original_encoding or "utf").startswith(_KNOWN_ENCODINGS):
+        logger.warning("%s is neither UTF-8 nor Windows-1252, so some letters may be wrong; save it as UTF-8", path)
     return _LINE_END.sub("\n", text)
 
 

@@ -28,8 +28,14 @@ def test_cleaning_removes_debris_and_nothing_else(documents, kept):
 @pytest.mark.parametrize("width", [40, 72, 110])
 @pytest.mark.parametrize(
     ("first", "rest", "line_end", "between"),
-    [("", "", "\n", "\n"), ("\t", "\t", "\r\n", "\n"), ("    ", "", "\n", ""), ("> ", "> ", "\n", ">\n")],
-    ids=["flush", "indented", "first line", "quoted"],
+    [
+        (" > ", " > ", "\n", " >\n"),
+        ("", "", "\n", "\n"),
+        ("\t", "\t", "\r\n", "\n"),
+        ("    ", "", "\n", ""),
+        ("> ", "> ", "\n", ">\n"),
+    ],
+    ids=["indented quote", "flush", "indented", "first line", "quoted"],
 )
 def test_hard_wrapped_paragraphs_are_joined(articles, width, first, rest, line_end, between):
     paragraphs = [path.read_text().strip() for path in articles]
@@ -49,6 +55,11 @@ def test_hard_wrapped_paragraphs_are_joined(articles, width, first, rest, line_e
 )
 def test_lines_that_were_not_wrapped_stay_apart(text):
     assert cleaned([text]) == [text]
+
+
+def test_a_sentence_runs_on_past_a_form_feed():
+    text = "The ferry sailed again on Monday after\n\n\fnine weeks in the dry dock at Quenby."
+    assert cleaned([text]) == [" ".join(text.split())]
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,25 @@ def test_a_text_box_comes_once_after_its_paragraph(tmp_path):
     assert word_text(tmp_path, body) == "It opens in May.\nNinety pupils."
 
 
+def test_a_table_of_contents_is_known_by_its_style(tmp_path):
+    entry = f"<w:p><w:pPr><w:pStyle w:val='TOC2'/></w:pPr>{run('Ferry 3')}</w:p>"
+    assert word_text(tmp_path, f"{entry}<w:p>{run('It sank.')}</w:p>") == "It sank."
+
+
+def test_a_raised_digit_changes_no_number(tmp_path):
+    raised = run("2", "<w:vertAlign w:val='superscript'/>")
+    assert word_text(tmp_path, f"<w:p>{run('In 1961')}{raised}{run('.')}</w:p>") == "In 1961²."
+    assert text_of(tmp_path, "a.rtf", r"{\rtf1 In 1961{\super\f0 2}.}") == "In 1961²."
+    assert text_of(tmp_path, "a.md", "In 1961<sup><a href=#n>2</a></sup>.<sup>[3]</sup>") == "In 1961².[3]"
+
+
+@pytest.mark.parametrize(
+    "gone", [r"\deleted very \deleted0 ", r"{\v very }", r"\b\strike very {\i so }\plain ", r"{\deleted \{very\} }"]
+)
+def test_rtf_loses_only_what_is_deleted_or_hidden(tmp_path, gone):
+    assert text_of(tmp_path, "a.rtf", "\ufeff" + r"{\rtf1{\pard He is " + gone + "not guilty.}}") == "He is not guilty."
+
+
 def test_rtf_is_known_by_its_content_and_loses_its_deletions(tmp_path):
     link = r'{\field{\*\fldinst HYPERLINK "https://a.example"}{\fldrslt open}}'
     content = r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}The caf\'e9 is {\deleted not }" + link + r" \u-10179?\u-8704?.\par}"
@@ -82,6 +101,24 @@ def test_an_e_mail_gives_its_body_and_names_its_attachments(tmp_path, caplog, na
     assert "plan.pdf" in caplog.text
 
 
+def test_an_e_mail_goes_on_after_a_picture_and_in_a_forwarded_message(tmp_path):
+    forwarded = EmailMessage()
+    forwarded.set_content("View this in your browser.")
+    forwarded.add_alternative(PARAGRAPHS, subtype="html")
+    message = EmailMessage()
+    message.set_content("Here is the pier.")
+    message.add_attachment(b"\0", "image", "png", disposition="inline")
+    message.add_attachment("And the news.", disposition="inline")
+    message.add_attachment(forwarded, disposition="inline")
+    assert text_of(tmp_path, "a.eml", message.as_bytes()).split("\n") == ["Here is the pier.", "And the news.", *STORY]
+
+
+@pytest.mark.parametrize(("declared", "true"), [("us-ascii", "utf-8"), ("ISO-8859-1", "cp1252")])
+def test_an_e_mail_may_name_the_wrong_charset(tmp_path, declared, true):
+    content = f"Content-Type: text/plain; charset={declared}\n\nThe café’s open."
+    assert text_of(tmp_path, "a.eml", content.encode(true)) == "The café’s open."
+
+
 @pytest.mark.parametrize(
     ("name", "content", "text"),
     [
@@ -97,8 +134,15 @@ def test_an_e_mail_gives_its_body_and_names_its_attachments(tmp_path, caplog, na
             "a/2\n00:02.000 --> 00:03.000\n<v Orla>It sank\ntoday.</v>\n\n00:03.000 --> 00:04.000\n<v Benno>Q&amp;A.",
             "Orla: It sank today.\nBenno: Q&A.",
         ),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nOrla Lund: It sank\n\n00:02.000 --> 00:03.000\nOrla Lund: today.\n\n"
+            "00:03.000 --> 00:04.000\nBenno: Did\n\n00:04.000 --> 00:05.000\nit?",
+            "Orla Lund: It sank today.\nBenno: Did it?",
+        ),
+        ("a.txt", "0:00\nit sank\n0:03\nin the\n1:00:07\nfog", "it sank in the fog"),
     ],
-    ids=["SubRip", "WebVTT"],
+    ids=["SubRip", "WebVTT", "Zoom", "pasted"],
 )
 def test_subtitles_give_what_is_said(tmp_path, name, content, text):
     assert text_of(tmp_path, name, content) == text
@@ -113,6 +157,42 @@ def test_markdown_keeps_the_prose_in_html_and_in_indented_blocks(tmp_path):
     assert lines == ["One & all.", "Two.", "Three is indented.", "Four is a<b.", "Five."]
 
 
+def test_markdown_keeps_a_tag_that_is_a_word_and_loses_its_extensions(tmp_path):
+    content = "## Tags {#tags}\n\n> [!NOTE]\n> Use <title> or <s>.\n\n{% toc %}\n\n- [x] Done.\n\n[^1]: A\n    note."
+    assert text_of(tmp_path, "a.md", content) == "Tags\nUse <title> or <s>.\nDone."
+
+
+def test_a_scraped_fragment_loses_its_tags(tmp_path):
+    assert text_of(tmp_path, "a.txt", PARAGRAPHS) == "\n".join(STORY)
+    (tmp_path / "a.csv").write_text(f'text\n"{PARAGRAPHS}"', encoding="utf-8")
+    assert [cluster.documents for cluster in Corpus([tmp_path / "a.csv"])] == [("\n".join(STORY),)]
+
+
+@pytest.mark.parametrize("ending", ["<p>It sank. © AP</p>", "<article><p>It sank.</p><p>© AP</p></article>"])
+def test_a_notice_of_rights_takes_none_of_the_article_with_it(tmp_path, ending):
+    assert "It sank." in text_of(tmp_path, "a.html", f"<article>{PARAGRAPHS}{ending}</article>")
+
+
+@pytest.mark.parametrize("holder", ["body", "div"])
+def test_a_page_that_marks_no_article_keeps_its_lists_and_headings(tmp_path, holder):
+    menu = "<ul><li><a href=/>Home</a><li><a href=/n>News</a></ul>"
+    advice = "<h2>Advice</h2><ol><li>Mend the pier.<ul><li>Use oak.</ul><li><p>Buy a boat.</p></ol>"
+    text = text_of(tmp_path, "a.html", f"<{holder}>{menu}{PARAGRAPHS}{advice}<h3>Links</h3>{menu}</{holder}>")
+    assert text.split("\n") == [*STORY, "Advice", "Mend the pier.", "Use oak.", "Buy a boat."]
+
+
+@pytest.mark.parametrize("rest", ["<p>{}</p>", "<div>Advertisement</div><div class=part><p>{}</p></div>"])
+def test_an_article_may_go_on_after_its_first_block(tmp_path, rest):
+    ending = "The board will refund every season ticket by the end of March."
+    page = f"<div class=part><h1>Ferry</h1>{PARAGRAPHS}</div>{rest.format(ending)}"
+    assert text_of(tmp_path, "a.html", page).endswith(ending)
+
+
+def test_an_article_without_paragraphs_is_not_lost_to_a_footer_with_one(tmp_path):
+    page = f"<table><tr><td><a href=/>Home</a><td>{'<br><br>'.join(STORY)}</table>{FOOTER}"
+    assert "\n".join(STORY) in text_of(tmp_path, "a.html", page)
+
+
 @pytest.mark.parametrize(
     "page",
     [
@@ -121,8 +201,10 @@ def test_markdown_keeps_the_prose_in_html_and_in_indented_blocks(tmp_path):
         f"<div class=with-sidebar><h1>Ferry</h1>{PARAGRAPHS}</div><footer>{FOOTER}</footer>",
         "".join("<font><div>" * 200 + f"<p>{paragraph}" for paragraph in STORY),
         f"<html><body><p>{STORY[0]}</body></html><p>{STORY[1]}<del>Not so.</del><p>{STORY[2]}\x08",
+        f"<div>{PARAGRAPHS}</div><div><p>The Bulletin is written by volunteers.</p><p>© 2019 The Bulletin</p></div>",
+        f"<div><div><h1>Ferry</h1>{PARAGRAPHS}</div></div>{FOOTER}",
     ],
-    ids=["cell", "rows", "sidebar", "unclosed", "closed early"],
+    ids=["cell", "rows", "sidebar", "unclosed", "closed early", "copyright", "unmarked"],
 )
 def test_a_page_gives_its_whole_article_and_no_footer(tmp_path, page):
     assert text_of(tmp_path, "a.html", page).removeprefix("Ferry\n") == "\n".join(STORY)
@@ -136,6 +218,7 @@ def test_a_page_gives_its_whole_article_and_no_footer(tmp_path, page):
         ("a.xlsx", b"PK\x03\x04\0", "Excel"),
         ("a.tex", "% notes\n\\documentclass{article}", "LaTeX"),
         ("feed", '<?xml version="1.0"?><rss/>', "XML"),
+        ("a.xml", "<story>It sank.</story>", "XML"),
         ("a.mbox", "From desk@a.example Mon Mar  4 09:00:00 2024\nMIME-Version: 1.0\n", "mailbox"),
         ("a.srt", "1\nno time\n", "subtitles are damaged"),
     ],

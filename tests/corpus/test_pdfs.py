@@ -132,6 +132,14 @@ def test_a_scanned_page_gets_a_warning_and_a_whole_scan_is_refused(canvas, tmp_p
     assert "not read: 2;" in caplog.text
 
 
+def test_a_pale_stamp_across_the_text_goes_and_lines_may_precede_the_header(canvas, tmp_path, paragraphs):
+    draw(canvas, textwrap.wrap(paragraphs[0], 80))
+    canvas.setFillGray(0.8)
+    draw(canvas, ["CONFIDENTIAL COPY"], left=150, top=680, size=16)
+    (tmp_path / "a.pdf").write_bytes(b"HTTP/1.1 200 OK\r\n\r\n" + canvas.getpdfdata())
+    assert read_content(tmp_path / "a.pdf").texts == [paragraphs[0]]
+
+
 def test_a_locked_pdf_says_so(tmp_path):
     canvas = Canvas(str(tmp_path / "a.pdf"), encrypt="secret")
     draw(canvas, LINES)

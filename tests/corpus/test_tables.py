@@ -51,7 +51,10 @@ def test_an_ambiguous_choice_names_the_candidates(tmp_path, first, value, second
         documents(tmp_path, "a.csv", table([first, second], [value, BRIDGE]))
 
 
-@pytest.mark.parametrize("written", [repr, json.dumps, lambda items: np.array(items, dtype=object)])
+@pytest.mark.parametrize(
+    "written",
+    [repr, json.dumps, lambda items: np.array(items, dtype=object), lambda items: [{"text": text} for text in items]],
+)
 def test_a_list_in_a_cell_gives_its_items(tmp_path, written):
     rows = ["documents"], [written([STORM, BRIDGE])], [written([])], ["['Tis] so."], ["[1]"]
     assert documents(tmp_path, "a.csv", table(*rows)) == [(STORM, BRIDGE), (), ("['Tis] so.",), ("[1]",)]
@@ -77,6 +80,17 @@ def test_a_table_reads_the_same_in_any_encoding(tmp_path, encoding):
 )
 def test_an_empty_row_keeps_its_place(tmp_path, name, content):
     assert documents(tmp_path, name, content) == [("One.",), (), ("Two.",)]
+
+
+def test_a_table_may_be_json_by_columns_as_pandas_writes_it(tmp_path):
+    content = json.dumps({"id": {"0": 7, "1": 8}, "text": {"0": STORM, "1": BRIDGE}})
+    assert documents(tmp_path, "a.json", content) == [(STORM,), (BRIDGE,)]
+
+
+@pytest.mark.parametrize("stray", [b"", b"\x81"])
+def test_bytes_of_no_known_encoding_get_a_warning(tmp_path, caplog, stray):
+    documents(tmp_path, "a.txt", STORM.encode("cp1252") + stray)
+    assert ("a.txt is neither UTF-8 nor Windows-1252" in caplog.text) == bool(stray)
 
 
 def test_quotes_in_a_tsv_join_lines_only_where_those_are_no_rows(tmp_path):

@@ -16,6 +16,7 @@ from graph_construction.sentences import ends_sentence, sentence_spans, split_se
         ["It cracked in a frost.12,13", "The No.1 Dam held on Sept.11 Street.", "It is 3.5 Miles long."],
         ["Varley et al. (2019) saw it, as did Orr et al. [4] and Rell et al. 2020.", "Seals agree."],
         ["It was shown by Varley et al.", "Their Figs. 2 and 3 differ, cf. Orr."],
+        ["Asst. Prof. Orr cites Art. 5 and Suppl. Fig. S1.", "It is art.", "Seals agree."],
         ["He left.", "[The mayor] stayed."],
     ],
 )

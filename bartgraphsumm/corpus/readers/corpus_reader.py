@@ -1,12 +1,13 @@
 """The shape of a reader of corpora: what it is given, and what it returns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.readers.page_tree import fragment_text, is_fragment
 from bartgraphsumm.corpus.records import Record, record_cluster
 from bartgraphsumm.corpus.tables import Columns, prose_columns
 from bartgraphsumm.runtime.files import read_lines, suffix_of
@@ -49,4 +50,6 @@ def rows_of(records: Iterator[Record], columns: Columns, numbers: Iterator[int])
     first = list(islice(records, _ROWS_THAT_SHOW_COLUMNS))
     prose = prose_columns([fields for _, fields in first])
     for where, fields in chain(first, records):
-        yield Row(where, record_cluster(columns.rename(fields, where, prose), where, next(numbers)))
+        cluster = record_cluster(columns.rename(fields, where, prose), where, next(numbers))
+        documents = tuple(fragment_text(text) if is_fragment(text) else text for text in cluster.documents)
+        yield Row(where, replace(cluster, documents=documents))

@@ -128,6 +128,11 @@ def _value_of(cell: str) -> Any:
         if _EMPTIED_LIST.fullmatch(_PYTHON_STRING.sub("", cell).rstrip()):
             with suppress(ValueError, SyntaxError):
                 return [ast.literal_eval(string) for string in _PYTHON_STRING.findall(cell)]
+    if cell.startswith(("[{'", "('", '("')):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            items = ast.literal_eval(cell)
+            if isinstance(items, list | tuple):
+                return list(items)
     return unescape_formula(cell)
 
 

@@ -9,6 +9,9 @@ from bartgraphsumm.runtime.files import decode, suffix_of
 from bartgraphsumm.screenplay.lines import Line, label_lines
 from bartgraphsumm.screenplay.script import is_screenplay
 
+# A note's mark or a power must not turn "1961" into "19612".
+RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 @dataclass(frozen=True)
 class DocumentFile:

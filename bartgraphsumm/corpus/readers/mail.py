@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
@@ -15,6 +16,9 @@ _BYTES_TO_LOOK_AT = 2**15
 # A memo may start with "From:" and "To:" too, but has none of the last.
 _HEADERS = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|message-id|return-path|content-type):")
 _SIGNATURE = re.compile(r"^-- ?(?:\n.{0,72}){1,7}\Z", re.MULTILINE)
+# Mail programs put these on text that is UTF-8 or Windows-1252.
+_OFTEN_WRONG_CHARSETS = (None, "us-ascii", "iso-8859-1")
+_LEAST_SHARE_OF_PLAIN_VERSION = 0.5
 
 
 def recognizes(file: DocumentFile) -> bool:
@@ -27,17 +31,47 @@ def read(file: DocumentFile) -> Content:
     # Mail servers may pad a line, which hides that quoted-printable text runs on.
     lines = (line.rstrip() for line in file.raw.removeprefix(b"\xef\xbb\xbf").splitlines())
     message = message_from_bytes(b"\n".join(lines), policy=policy.default)
-    body: Any = message.get_body(("plain", "html"))
-    if body is None:
+    contents = list(_contents(message, file))
+    if not contents:
         raise InputError(f"{file.path}: this e-mail has no text of its own; save its attachments and give those")
-    attachments = [part.get_filename() or part.get_content_type() for part in message.walk() if part.is_attachment()]
+    attachments = [part.get_filename() or part.get_content_type() for part in message.walk() if _is_attached(part)]
     if attachments:
         logger.warning("%s: attachments are not read: %s", file.path, ", ".join(attachments))
-    try:
-        text = body.get_content() if body.get_content_charset() else decode(body.get_payload(decode=True), file.path)
-    except LookupError as error:
-        raise InputError(f"{file.path}: {error}; save the e-mail as UTF-8 text") from None
-    text = text.replace("\r\n", "\n")
+    if len(contents) == 1:
+        return contents[0]
+    return Content(["\n".join(text for content in contents for text in content.texts)])
+
+
+def _is_attached(part: Any) -> bool:
+    """Apple Mail marks an attached file as inline."""
+    return bool(part.is_attachment() or (part.get_filename() and part.get_content_maintype() == "application"))
+
+
+def _contents(part: Any, file: DocumentFile) -> Iterator[Content]:
+    """Each piece of the body, which may go on after a picture or in a forwarded message."""
+    if part.is_attachment():
+        return
+    if part.is_multipart() and part.get_content_subtype() in ("mixed", "rfc822", "digest", "signed"):
+        for inner in part.get_payload():
+            yield from _contents(inner, file)
+        return
+    bodies = (part.get_body((kind,)) for kind in ("plain", "html"))
+    versions = [_content_of_body(body, file) for body in bodies if body is not None]
+    if versions:
+        plain, richest = versions[0], versions[-1]
+        # A newsletter's plain version may only say "View this in your browser".
+        is_stub = len("".join(plain.texts)) < _LEAST_SHARE_OF_PLAIN_VERSION * len("".join(richest.texts))
+        yield richest if is_stub else plain
+
+
+def _content_of_body(body: Any, file: DocumentFile) -> Content:
+    if body.get_content_charset() in _OFTEN_WRONG_CHARSETS:
+        text = decode(body.get_payload(decode=True), file.path)
+    else:
+        try:
+            text = body.get_content().replace("\r\n", "\n")
+        except LookupError as error:
+            raise InputError(f"{file.path}: {error}; save the e-mail as UTF-8 text") from None
     if body.get_content_subtype() == "html":
         return content_of_page(text, file)
     return Content([_SIGNATURE.sub("", text.rstrip())])

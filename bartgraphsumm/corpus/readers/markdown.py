@@ -13,7 +13,12 @@ from graph_construction.sentences import ends_sentence
 
 # YAML or TOML. A page may also open with a rule, but then no key follows.
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#)(?:.*\n){1,200}?(?:\1|\.\.\.) *\n")
-_FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:.*|\[\^[\w-]+\]", re.MULTILINE)
+_EXTENSIONS = re.compile(
+    r"""^\[\^[\w-]+\]:.*(?:\n[ \t]+\S.*)* | \[\^[\w-]+\]  # footnotes
+    | (?<=>\ )\[![A-Za-z]+\] | (?<=[-*]\ )\[[ xX]\](?=\ )  # the labels of alerts and tasks
+    | \{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | \{\#[\w-]+\}  # site generators' tags, and anchors""",
+    re.MULTILINE | re.VERBOSE,
+)
 _CODE = re.compile(r"[{}=<>\\]|\w\(|^\s*(?:[$#]|//)", re.MULTILINE)
 
 
@@ -30,7 +35,7 @@ def _prose(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt().enable(["table", "strikethrough"])
-    blocks = parser.parse(_FOOTNOTE.sub("", _FRONT_MATTER.sub("", markdown)))
+    blocks = parser.parse(_EXTENSIONS.sub("", _FRONT_MATTER.sub("", markdown)))
     for block in blocks:
         # Markdown takes whatever is indented for code.
         if block.type == "code_block" and ends_sentence(block.content) and not _CODE.search(block.content):

@@ -4,20 +4,33 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from bartgraphsumm.corpus.readers.document_reader import RAISED_DIGITS
+from bartgraphsumm.corpus.readers.page_footers import (
+    INLINE_TAGS,
+    count_words,
+    drop_blocks_after_article,
+    drop_notice_of_rights,
+)
+
 # Old pages open these in each paragraph, and never close them.
-_PASSED_THROUGH = ("html", "head", "body", "font", "b", "i", "u", "big", "small", "nobr")
+_PASSED_THROUGH = ("html", "head", "body", "font", "b", "i", "u", "em", "strong", "big", "small", "nobr")
 # Browsers flatten a tree at 512 levels, and libxml2 cuts it off at 256.
 _MAX_DEPTH = 100
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 _TABLE_PARTS = ("tbody", "thead", "tfoot", "tr", "td", "th")
-_FEWEST_WORDS_OF_LAYOUT_CELL = 15
+_FEWEST_WORDS_OF_PROSE = 15
 _LEAST_SHARE_OF_ARTICLE = 0.25
 _LEAST_SHARE_OF_ONLY_CELL = 0.4
 _FURNITURE = re.compile(
     "aside|sidebar|header|footer|nav|menu|banner|widget|share|social|related|comment", re.IGNORECASE
 )
 _BLOCKS = re.compile(r"p|div|br|li|h[1-6]|t[dhr]|d[dt]|blockquote|summary|figcaption|section|center|pre")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_RAISED_NUMBER = re.compile(r"[\d\s,–-]{1,20}")
+_FRAGMENT = re.compile(r"\s*<(p|div|h[1-6]|article|section|figure)[ >].*</\1>", re.IGNORECASE | re.DOTALL)
+_BARE_TAG = re.compile(r"<([A-Za-z][\w-]*)>")
+_END_TAG = re.compile(r"</([\w-]+)")
 
 
 def article_tree(page: str) -> Any:
@@ -27,17 +40,40 @@ def article_tree(page: str) -> Any:
     if len(headlines) == 1:
         _free_article(tree, headlines[0])
     for cell in list(tree.iter("td")):
-        if _count_words(cell) >= _FEWEST_WORDS_OF_LAYOUT_CELL:
+        if count_words(cell) >= _FEWEST_WORDS_OF_PROSE:
             for table in list(cell.iterancestors("table")):
                 _make_blocks(table)
+    for element in list(tree.iter("body", "div", "center", "section", "article", "main")):
+        if sum(len(text.split()) for text in element.xpath("text()")) >= _FEWEST_WORDS_OF_PROSE:
+            _wrap_loose_text(element)
+    if not tree.xpath(".//article | .//main"):
+        prose = [each for each in tree.iter("p") if count_words(each) >= _FEWEST_WORDS_OF_PROSE]
+        for parent in dict.fromkeys(each.getparent() for each in prose):
+            _make_paragraphs(parent)
+        if len(headlines) == 1:
+            drop_blocks_after_article(headlines[0])
+    drop_notice_of_rights(tree)
     return tree
+
+
+def is_fragment(text: str) -> bool:
+    """Whether a text is a page's paragraphs with their tags, as feeds and scrapers give them."""
+    return bool(_FRAGMENT.match(text))
 
 
 def fragment_text(fragment: str) -> str:
     """All the text of some HTML, with a line for each block."""
     from lxml import etree
 
-    tree = _page_tree(" ".join(fragment.split()))
+    closed = {name.lower() for name in _END_TAG.findall(fragment)}
+
+    def as_text_unless_markup(tag: re.Match[str]) -> str:
+        """In "the <title> tag" it is a word, which would hide all that follows."""
+        name = tag[1].lower()
+        is_markup = name in closed or name in (*_PASSED_THROUGH, "hr", "wbr") or _BLOCKS.fullmatch(name)
+        return tag[0] if is_markup else f"&lt;{tag[1]}>"
+
+    tree = _page_tree(" ".join(_BARE_TAG.sub(as_text_unless_markup, fragment).split()))
     etree.strip_elements(tree, "script", "pre", with_tail=False)
     for element in tree.iter():
         if _BLOCKS.fullmatch(element.tag):
@@ -54,13 +90,17 @@ def _page_tree(page: str) -> Any:
     parser = etree.HTMLParser(target=_TreeBuilder(), encoding="utf-8", huge_tree=True)
     tree = etree.fromstring(f"<html>{page}".encode(errors="replace"), parser)
     etree.strip_elements(tree, "del", "s", "strike", "style", "title", with_tail=False)
+    for raised in tree.iter("sup"):
+        if _RAISED_NUMBER.fullmatch(raised.text_content()):
+            for part in raised.iter():
+                part.text = part.text and part.text.translate(RAISED_DIGITS)
     return tree
 
 
 def _free_article(tree: Any, headline: Any) -> None:
     """What holds the only headline and much of the text is the article, even if it is called "with-sidebar"."""
-    least_words = _LEAST_SHARE_OF_ARTICLE * _count_words(tree)
-    holders = [element for element in headline.iterancestors() if _count_words(element) >= least_words]
+    least_words = _LEAST_SHARE_OF_ARTICLE * count_words(tree)
+    holders = [element for element in headline.iterancestors() if count_words(element) >= least_words]
     for holder in holders:
         for name in ("class", "id"):
             if _FURNITURE.search(holder.get(name, "")):
@@ -68,22 +108,55 @@ def _free_article(tree: Any, headline: Any) -> None:
         if _FURNITURE.fullmatch(holder.tag):
             holder.tag = "div"
     cell: Any = next(headline.iterancestors("td"), None)
-    if cell in holders and _count_words(cell) >= _LEAST_SHARE_OF_ONLY_CELL * _count_words(tree):
+    if cell in holders and count_words(cell) >= _LEAST_SHARE_OF_ONLY_CELL * count_words(tree):
         cell.tag, cell.tail = "article", None
         tree.body.text, tree.body[:] = None, [cell]
 
 
-def _count_words(element: Any) -> int:
-    return sum(len(text.split()) for text in element.xpath(".//text()[not(parent::script)]"))
+def _wrap_loose_text(element: Any) -> None:
+    """Put prose that stands in no paragraph into one, or else a footer that has its own would count for more."""
+    parts = [element.makeelement("p")]
+    parts[0].text, element.text = element.text, None
+    for child in list(element):
+        if child.tag in INLINE_TAGS:
+            parts[-1].append(child)
+        else:
+            parts += [child, element.makeelement("p")]
+            parts[-1].text, child.tail = child.tail, None
+    element[:] = [part for part in parts if part.tag != "p" or part.text_content().strip()]
+
+
+def _make_paragraphs(parent: Any) -> None:
+    """Turn the headings and lists beside prose into paragraphs, which alone are taken where no article is marked."""
+    precedes_text = False
+    for child in reversed(parent):
+        linked = sum(map(count_words, child.iter("a")))
+        if child.tag in ("ul", "ol", "dl") and 2 * linked < count_words(child):
+            for part in list(child.iter("ul", "ol", "dl", "li", "dt", "dd")):
+                _make_block(part)
+            precedes_text = True
+        elif child.tag in _HEADINGS and precedes_text:
+            child.tag = "p"
+        elif child.tag == "p":
+            precedes_text = True
 
 
 def _make_blocks(table: Any) -> None:
     table.tag = "div"
     for part in table.iterchildren(*_TABLE_PARTS):
         if part.tag in ("td", "th"):
-            part.tag = "div" if any(_BLOCKS.fullmatch(inner.tag) for inner in part.iterdescendants()) else "p"
+            _make_block(part)
         else:
             _make_blocks(part)
+
+
+def _make_block(element: Any) -> None:
+    """A paragraph, or else a holder of paragraphs, since one cannot stand in another."""
+    if all(child.tag in INLINE_TAGS for child in element):
+        element.tag = "p"
+    else:
+        element.tag = "div"
+        _wrap_loose_text(element)
 
 
 class _TreeBuilder:

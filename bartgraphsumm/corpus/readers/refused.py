@@ -22,16 +22,16 @@ _BINARY = (
     (".png .jpg .jpeg .gif .tif .tiff .webp .heic .bmp", "a picture", "run OCR on it first"),
     (".mp3 .wav .m4a .mp4 .mov .mkv", "a recording", "give its transcript or subtitles"),
 )
-# How each format opens, its name, and the way out.
+# The suffix of each format, how it opens under any name, its name, and the way out.
 _MARKUP = (
-    (r"(?:%.*\n\s*)*\\[A-Za-z]+[\[{]", "LaTeX", "give the PDF"),
-    (r"%!PS", "PostScript", "convert it to PDF"),
-    (r"From \S+ +\w{3} \w{3} +\d", "a mailbox (mbox)", "save its messages as .eml"),
-    (r"\[Script Info\]", "SubStation Alpha subtitles", "save them as .srt"),
-    (r"(?i:<SAMI>)|\{\d+\}\{\d+\}", "SAMI or MicroDVD subtitles", "save them as .srt"),
-    (r'\{\s*"cells"', "a Jupyter notebook", "export it as Markdown"),
-    (r"BEGIN:V(?:CALENDAR|CARD)", "a calendar or an address card", "save its text alone"),
-    (r"<\?xml|<(?:rss|feed|svg|tt)[ >]", "XML", "save its text alone"),
+    (".tex", r"(?:%.*\n\s*)*\\[A-Za-z]+[\[{]", "LaTeX", "give the PDF"),
+    (".ps", r"%!PS", "PostScript", "convert it to PDF"),
+    (".mbox", r"From \S+ +\w{3} \w{3} +\d", "a mailbox (mbox)", "save its messages as .eml"),
+    (".ass", r"\[Script Info\]", "SubStation Alpha subtitles", "save them as .srt"),
+    (".smi", r"(?i:<SAMI>)|\{\d+\}\{\d+\}", "SAMI or MicroDVD subtitles", "save them as .srt"),
+    (".ipynb", r'\{\s*"cells"', "a Jupyter notebook", "export it as Markdown"),
+    (".ics", r"BEGIN:V(?:CALENDAR|CARD)", "a calendar or an address card", "save its text alone"),
+    (".xml", r"<\?xml|<(?:rss|feed|svg|tt)[ >]", "XML", "save its text alone"),
 )
 _CHARACTERS_TO_LOOK_AT = 4000
 
@@ -44,7 +44,10 @@ def _binary_format(file: DocumentFile) -> tuple[str, str] | None:
 
 def _markup_format(file: DocumentFile) -> tuple[str, str] | None:
     start = file.text[:_CHARACTERS_TO_LOOK_AT].lstrip()
-    return next(((name, advice) for opening, name, advice in _MARKUP if re.match(opening, start)), None)
+    for suffix, opening, name, advice in _MARKUP:
+        if file.suffix == suffix or re.match(opening, start):
+            return name, advice
+    return None
 
 
 def _refuse(file: DocumentFile) -> NoReturn:

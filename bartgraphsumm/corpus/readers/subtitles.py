@@ -10,13 +10,18 @@ from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, 
 from bartgraphsumm.runtime.errors import InputError
 from graph_construction.sentences import ends_sentence
 
+_TIME_LINE = re.compile(r"^(?:\d+:)?\d+:\d\d *\n", re.MULTILINE)
 _OPENINGS = {
     "vtt": re.compile(r"WEBVTT\b"),
     "srt": re.compile(r"\d+ *\n\d+:\d\d:\d\d[,.]\d+ *-->"),
     "sbv": re.compile(r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\n"),
+    # A transcript that was copied from a video's page.
+    "pasted": re.compile(r"(?:0?0:[\d:]{2,5} *\n.+\n+){2}\d+:\d\d"),
 }
 # Sounds, styles, and the marks of a new speaker.
 _NOT_SAID = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|\{\\[^{}]*\}|[♪♫]|^(?:-|>>) ?")
+# Zoom names the speaker in each caption's text.
+_SPEAKER = re.compile(r"((?:[A-Z][\w.'’-]* ){0,3}[A-Z\d][\w.'’-]*): ")
 # Automatic captions have no full stops, and would be one endless sentence.
 _WORDS_OF_UNPUNCTUATED_LINE = 60
 
@@ -40,21 +45,33 @@ def _format_of(file: DocumentFile) -> str | None:
 
 def _lines(file: DocumentFile) -> Iterator[tuple[str | None, str]]:
     """Each line with its speaker. Captions that roll up show a line twice."""
+    speaker: str | None = None
+    previous: tuple[str | None, str] = (None, "")
+    for voice, text in _captions(file):
+        if voice or ends_sentence(previous[1]):
+            speaker = voice
+        for shown in html.unescape(text).split("\n"):
+            line = _NOT_SAID.sub("", shown.strip()).strip()
+            if label := _SPEAKER.match(line):
+                speaker, line = label[1], line[label.end() :]
+            if line and (speaker, line) != previous:
+                previous = speaker, line
+                yield previous
+
+
+def _captions(file: DocumentFile) -> list[tuple[str | None, str]]:
+    """Each caption's voice and text."""
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+    if _format_of(file) == "pasted":
+        return [(None, text) for text in _TIME_LINE.split(file.text)]
     lines = [line.strip() for line in file.text.lstrip().split("\n")]
     try:
         subtitles = webvtt.from_buffer(lines, format=_format_of(file) or "", strict=True)
     except (MalformedFileError, MalformedCaptionError) as error:
         raise InputError(f"{file.path}: these subtitles are damaged ({error})") from None
-    previous = None
-    for caption in subtitles.captions:
-        for shown in html.unescape(caption.text).split("\n"):
-            line = caption.voice, _NOT_SAID.sub("", shown.strip()).strip()
-            if line[1] and line != previous:
-                yield line
-                previous = line
+    return [(caption.voice, caption.text) for caption in subtitles.captions]
 
 
 def _with_breaks(lines: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from dataclasses import replace
 
 from bartgraphsumm.corpus.readers.document_reader import (
@@ -11,7 +12,7 @@ from bartgraphsumm.corpus.readers.document_reader import (
     screenplay_in,
 )
 from bartgraphsumm.corpus.readers.page_layout import Layout, page_layout
-from bartgraphsumm.corpus.readers.page_tree import article_tree
+from bartgraphsumm.corpus.readers.page_tree import article_tree, is_fragment
 from bartgraphsumm.screenplay.lines import Line
 
 # Editors put an XML declaration first, and browsers a comment that says where the page was saved from.
@@ -22,7 +23,9 @@ _PAGE_OPENING = re.compile(
 
 
 def recognizes(file: DocumentFile) -> bool:
-    return file.suffix in (".html", ".htm", ".xhtml") or bool(_PAGE_OPENING.match(file.text))
+    if file.suffix in (".html", ".htm", ".xhtml") or _PAGE_OPENING.match(file.text):
+        return True
+    return file.suffix in ("", ".txt", ".php", ".asp", ".aspx") and is_fragment(file.text)
 
 
 def read(file: DocumentFile) -> Content:
@@ -42,6 +45,8 @@ def _numbered_as_in_file(lines: list[Line], layout: Layout) -> list[Line]:
 
 
 def _article(page: str) -> str:
+    # Its downloader, which is never used here, complains on import that it could not use a proxy.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)

@@ -2,10 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from bartgraphsumm.corpus.readers.document_reader import (
+    RAISED_DIGITS,
     Content,
     DocumentFile,
     DocumentReader,
@@ -20,12 +21,14 @@ _MAX_UNPACKED_BYTES = 4 * MAX_TEXT_BYTES
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # What was deleted or moved away, a drawing's second copy for older programs, tab stops, and pronunciations.
 _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr", "rt")
-_HIDING_PROPERTIES = {
-    "r": ("{*}rPr/{*}vanish", "{*}rPr/{*}strike", "{*}rPr/{*}dstrike"),
-    "tr": ("{*}trPr/{*}del",),
-    "sdt": ("{*}sdtPr/{*}showingPlcHdr", "{*}sdtPr/{*}docPartObj/{*}docPartGallery"),
+_ON = (None, "1", "true", "on")
+# For each element, the properties that leave it out, with the values at which they do.
+_HIDING_PROPERTIES: dict[str, dict[str, Container[str | None]]] = {
+    "r": {"{*}rPr/{*}vanish": _ON, "{*}rPr/{*}strike": _ON, "{*}rPr/{*}dstrike": _ON},
+    "p": {"{*}pPr/{*}pStyle": [f"TOC{level}" for level in range(1, 10)]},
+    "tr": {"{*}trPr/{*}del": _ON},
+    "sdt": {"{*}sdtPr/{*}showingPlcHdr": _ON, "{*}sdtPr/{*}docPartObj/{*}docPartGallery": ["Table of Contents"]},
 }
-_HIDING_VALUES = (None, "1", "true", "on", "Table of Contents")
 
 
 def recognizes(file: DocumentFile) -> bool:
@@ -77,7 +80,8 @@ def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
     for child in _shown_children(element):
         name = _name(child)
         if name == "t":
-            yield child.text or ""
+            is_raised = any(_value(each) == "superscript" for each in element.iterfind("{*}rPr/{*}vertAlign"))
+            yield (child.text or "").translate(RAISED_DIGITS if is_raised else {})
         elif name in _CHARACTERS:
             yield _CHARACTERS[name]
         elif name == "txbxContent":
@@ -89,8 +93,9 @@ def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
 def _shown_children(element: Any) -> Iterator[Any]:
     for child in element.iterfind("*"):
         name = _name(child)
-        properties = (found for path in _HIDING_PROPERTIES.get(name, ()) for found in child.iterfind(path))
-        if name not in _NOT_TEXT and not any(_value(each) in _HIDING_VALUES for each in properties):
+        hiding = _HIDING_PROPERTIES.get(name, {})
+        is_hidden = any(_value(found) in values for path, values in hiding.items() for found in child.iterfind(path))
+        if name not in _NOT_TEXT and not is_hidden:
             yield child
 
 

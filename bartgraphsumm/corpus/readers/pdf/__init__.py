@@ -18,6 +18,8 @@ from bartgraphsumm.runtime.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+# Servers and mail programs leave lines before the header, and viewers pass over this many bytes.
+_BYTES_BEFORE_HEADER = 1024
 # A scan may still have a few words of real text on each page, such as a stamp or a page number.
 _FEWEST_WORDS_PER_PAGE = 3
 # In font sizes: the width of a character in the Courier of screenplays, and the step that leaves room for a line.
@@ -27,6 +29,8 @@ _MAX_INDENT = 200
 
 
 def recognizes(file: DocumentFile) -> bool:
+    if file.suffix == ".pdf":
+        return b"%PDF-" in file.raw[:_BYTES_BEFORE_HEADER]
     return file.raw.lstrip().removeprefix(b"\xef\xbb\xbf").startswith(b"%PDF-")
 
 

@@ -36,13 +36,17 @@ _ENTRY_OF_CONTENTS = re.compile(r"(?:\. ?){5}\s*[\divx]+$")
 
 
 def without_watermarks(pages: Sequence[Page], body_size: float) -> list[Page]:
-    """Without large text that lies across other text, or below a headline's place is pale or on several pages."""
+    """Without large or pale text that lies across other text, or stands large below a headline's place.
+
+    The second kind has to be pale, or on several pages.
+    """
     least_size = _WATERMARK_SCALE * body_size
     uses = Counter(piece for page in pages for piece in set(page.pieces) if piece.size >= least_size)
 
     def is_watermark(piece: Piece, page: Page) -> bool:
         if piece.size < least_size:
-            return False
+            is_stamp = piece.is_pale and piece.size > body_size
+            return is_stamp and any(other.size == body_size and _lies_across(piece, other) for other in page.pieces)
         if piece.baseline > _HEADLINE_DEPTH * page.height and (piece.is_pale or uses[piece] > 1):
             return True
         return any(other.size < least_size and _lies_across(piece, other) for other in page.pieces)

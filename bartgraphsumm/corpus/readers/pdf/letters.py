@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
 
+from bartgraphsumm.corpus.readers.document_reader import RAISED_DIGITS
 from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, is_one_line
 from bartgraphsumm.runtime.errors import InputError
 
@@ -28,7 +29,6 @@ _PASSWORD_ERROR = 4
 _SPELT_OUT = str.maketrans(
     {"\x02": "-", "\ufffe": "-", "‐": "-", "\0": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _Letter(NamedTuple):
@@ -154,8 +154,7 @@ def _piece(run: Sequence[_Letter]) -> Piece:
         is_raised = letter.size < size and baseline - letter.baseline > _LEAST_RAISE * size
         if letter.follows_space and not is_raised:
             texts.append(" ")
-        # A footnote's mark must not turn "1961" into "19612".
-        texts.append(letter.text.translate(_RAISED) if is_raised else letter.text)
+        texts.append(letter.text.translate(RAISED_DIGITS) if is_raised else letter.text)
     text = "".join(texts).translate(_SPELT_OUT).strip()
     if _is_drop_cap(run[:1], run[min(1, len(run) - 1)]) and text[:2] not in ("A ", "I "):
         text = text[0] + text[1:].lstrip()

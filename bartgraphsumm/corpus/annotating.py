@@ -86,14 +86,26 @@ def _documents_in(record: dict[str, Any], where: str) -> list[AnnotatedDocument]
 
 
 def holds_annotations(path: Path) -> bool:
-    """Whether a file is the output of `annotate`, by its first record that has documents."""
+    """Whether a file's documents come with triples, as in the output of `annotate`."""
+    return _first_annotated_record(path) is not None
+
+
+def holds_foreign_triples(path: Path) -> bool:
+    """Whether the triples are another extractor's, which no recipe can make again. Ours state their "format"."""
+    record = _first_annotated_record(path)
+    return record is not None and "format" not in record
+
+
+def _first_annotated_record(path: Path) -> dict[str, Any] | None:
+    """The first record that has documents, if those have triples."""
     if not (path.is_file() and is_json_lines(path)):
-        return False
+        return None
     for _, record in read_records(path):
         documents = record.get("documents")
         if documents:
-            return isinstance(documents, list) and isinstance(documents[0], dict) and "triples" in documents[0]
-    return False
+            has_triples = isinstance(documents, list) and isinstance(documents[0], dict) and "triples" in documents[0]
+            return record if has_triples else None
+    return None
 
 
 def _annotate_each(

@@ -21,6 +21,7 @@ class Cluster:
     summary: the reference.
     graph: a linearized graph that came with the corpus.
     names: what the documents are called, such as their files' names. Without any, they go by their numbers.
+    graph_fault: why a record's "graph" field is no graph, for a command that would have used it to say.
     """
 
     id: str
@@ -30,6 +31,7 @@ class Cluster:
     other_summaries: tuple[str, ...] = ()
     screenplay: Screenplay | None = None
     names: tuple[str, ...] = ()
+    graph_fault: str | None = None
 
     def __post_init__(self) -> None:
         if len(self.documents) > MAX_DOCUMENTS:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
-from bartgraphsumm.corpus.own_graphs import own_graph
 from bartgraphsumm.corpus.tables import column_key, text_of_item
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document, read_lines, suffix_of
 from bartgraphsumm.runtime.formats import JSON_SUFFIXES
 from bartgraphsumm.screenplay.script import Element, Screenplay
+from graph_construction import Graph, GraphError
+from graph_construction.linear import require_whole_facts
 
 # A place for messages, such as `val.jsonl:12`, and the fields by their lower-case names.
 Record = tuple[str, dict[str, Any]]
@@ -68,7 +69,7 @@ def _has_record_per_line(path: Path) -> bool:
         first = next(filter(str.strip, read_lines(path)), "").strip()
         if suffix_of(path) != ".json":
             return first != "["
-        return isinstance(json.loads(first), dict)
+        return first.startswith("{") and isinstance(json.loads(first), dict)
     except (InputError, ValueError, RecursionError):
         return suffix_of(path) != ".json"
 
@@ -100,14 +101,16 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
     documents: list[str] = []
     for value in record["documents"]:
         documents.extend(_documents(value, where))
+    graph, graph_fault = _graph(record, where)
     return Cluster(
         id=_id(record, where, number),
         documents=tuple(documents),
         summary=None if record["summary"] is None else required_summary(record, where),
-        graph=_graph(record, where),
+        graph=graph,
         other_summaries=_other_summaries(record, where),
         screenplay=_screenplay(record, where),
         names=_names(record, len(documents), number),
+        graph_fault=graph_fault,
     )
 
 
@@ -119,9 +122,23 @@ def _id(record: dict[str, Any], where: str, number: int) -> str:
     return _valid_unicode(str(record["id"]).strip())
 
 
-def _graph(record: dict[str, Any], where: str) -> str | None:
-    graph = own_graph(record.get("graph"), where)
-    return graph and _valid_unicode(graph)
+def _graph(record: dict[str, Any], where: str) -> tuple[str | None, str | None]:
+    """The graph, or else what is wrong with it. A corpus may use "graph" for something else, so that is no error."""
+    try:
+        graph = _linearized(record.get("graph"))
+    except GraphError as error:
+        return None, f'{where}: the "graph" field cannot be used ({error})'
+    return graph and _valid_unicode(graph), None
+
+
+def _linearized(graph: object) -> str | None:
+    if isinstance(graph, list):
+        return Graph.from_triples(graph).linearize()
+    if isinstance(graph, str):
+        require_whole_facts(graph)
+    elif graph is not None:
+        raise GraphError("It must be a linearized graph, or a list of [subject, predicate, object]")
+    return graph
 
 
 def _other_summaries(record: dict[str, Any], where: str) -> tuple[str, ...]:

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bartgraphsumm.corpus.annotating import holds_annotations, stored_annotations
+from bartgraphsumm.corpus.annotating import holds_annotations, holds_foreign_triples, stored_annotations
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
 from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.duc_references import read_references
 from bartgraphsumm.corpus.folders import count_files
-from bartgraphsumm.corpus.own_graphs import own_graph
 from bartgraphsumm.corpus.readers import corpus_reader_for, lines
 from bartgraphsumm.corpus.readers.corpus_reader import count_lines
 from bartgraphsumm.corpus.scriptbase import Film, films_in
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_lines
-from graph_construction import graph_from_annotations
+from graph_construction import GraphError, graph_from_annotations
+from graph_construction.linear import split_linear
 
 logger = logging.getLogger(__name__)
 
@@ -78,16 +78,35 @@ class Split:
         return first.summary is not None
 
     def has_graphs(self) -> bool:
-        """Whether any cluster comes with a graph: in SPLIT.graph, in a "graph" field, or as its documents' triples."""
+        """Whether any cluster comes with a graph: in SPLIT.graph, in a "graph" field, or as its documents' triples.
+
+        Only a command that uses graphs asks, so this is where the user learns of those that it passes over.
+        """
         if self.graph or self._holds_triples:
             return True
         if self.is_lines or not self.source.is_file():
             return False
-        return any(cluster.graph is not None for cluster in self._corpus.clusters(warns=False))
+        if holds_annotations(self.source):
+            logger.warning(
+                "%s: graphs are built anew from its documents; to use its annotations, make SPLIT.graph with `graph`",
+                self.source,
+            )
+        return self._has_graph_field()
+
+    def _has_graph_field(self) -> bool:
+        has_graph, fault = False, None
+        for cluster in self._corpus.clusters(warns=False):
+            has_graph = has_graph or cluster.graph is not None
+            fault = fault or cluster.graph_fault
+        if fault and has_graph:
+            raise InputError(f"{fault}; mend it, or rename the field if it holds something else")
+        if fault:
+            logger.warning("%s, and is left unread", fault)
+        return has_graph
 
     @property
     def _holds_triples(self) -> bool:
-        return all(map(holds_annotations, self.sources))
+        return all(map(holds_foreign_triples, self.sources))
 
     def _graphs(self) -> Iterator[str | None] | None:
         if self.graph:
@@ -174,4 +193,9 @@ def _missing_part(film: Cluster) -> str | None:
 
 def _read_graphs(path: Path) -> Iterator[str | None]:
     for number, line in enumerate(read_lines(path), 1):
-        yield own_graph(line, f"{path}:{number}")
+        # Its facts need not be whole, since lines are often cut to a number of words.
+        try:
+            split_linear(line)
+        except GraphError as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+        yield line

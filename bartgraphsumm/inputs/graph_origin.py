@@ -53,7 +53,7 @@ def _refuse(names: Collection[str], reason: str) -> None:
 
 
 def _has_foreign_graphs(split: Split, recipe: Recipe) -> bool:
-    if recipe.graph_kind == "supplied" or not split.has_graphs():
+    if not split.has_graphs() or recipe.graph_kind == "supplied":
         return False
     own = (cluster for cluster in split.clusters() if cluster.graph is not None)
     step = max(1, split.rough_count() // _SAMPLE_SIZE)

@@ -30,7 +30,7 @@ def suffix_of(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream a UTF-8 corpus. News text holds lone CRs and U+2028, so a CR ends a line only in a file with no LF."""
+    """Stream a UTF-8 corpus. Only a line feed ends a line, if there is one: news text holds lone CRs and U+2028."""
     with _opened(path) as file:
         for number in count(1):
             # One byte past the limit shows that a line is too long, without reading all of it.
@@ -48,9 +48,18 @@ def read_lines(path: Path) -> Iterator[str]:
             if "\0" in line:
                 raise InputError(f"{path}:{number}: NUL bytes are not UTF-8 text; save the file as UTF-8")
             if number == 1 and not line.endswith("\n"):
-                yield from line.removesuffix("\r").split("\r")
+                yield from _lines_without_feed(line, path)
             else:
                 yield line.removesuffix("\n").removesuffix("\r")
+
+
+def _lines_without_feed(text: str, path: Path) -> list[str]:
+    """A file that has CRs for line ends also ends in one."""
+    if text.endswith("\r"):
+        return text.removesuffix("\r").split("\r")
+    if "\r" in text:
+        logger.warning("%s is read as one line; if the CRs in it are line ends, save it with LF or CRLF", path)
+    return [text]
 
 
 def read_table_lines(path: Path) -> Iterator[str]:

@@ -80,8 +80,16 @@ def _no_answer(plan: Plan) -> str | None:
     return "the sources do not seem to address the query, so the summary has only what comes nearest"
 
 
+def _unread_graph(plan: Plan) -> str | None:
+    # There are facts only where the writer takes a graph.
+    if not (plan.cluster.graph_fault and plan.facts):
+        return None
+    return f"{plan.cluster.graph_fault}, so the graph is built from the documents"
+
+
 _CHECKS: dict[str, Callable[[Plan], str | None]] = {
     "the documents seem to be unrelated": _mixed_stories,
     "much of the text goes unread": _unread_text,
     "the sources do not seem to address the query": _no_answer,
+    'the "graph" field cannot be used': _unread_graph,
 }

@@ -58,6 +58,18 @@ def test_only_a_line_feed_ends_a_line_and_a_blank_one_keeps_its_place(tmp_path, 
     assert "a.source:2" in caplog.text
 
 
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+def test_a_lone_cr_does_not_split_the_only_line(tmp_path, caplog, end):
+    assert documents(saved(tmp_path, "a.source", "a\rb ||||| c" + end)) == [("a\rb", "c")]
+    assert ("CRs" in caplog.text) == (not end)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark_is_refused_by_name(tmp_path, encoding):
+    with pytest.raises(InputError, match="UTF-16 with no byte order mark"):
+        documents(saved(tmp_path, "a.txt", STORY.encode(encoding)))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_document_reads_the_same_in_any_encoding(tmp_path, encoding):
     assert documents(saved(tmp_path, "a.TXT", f"{STORY}\r\nEnd.".encode(encoding))) == [(f"{STORY}\nEnd.",)]

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from bartgraphsumm.corpus.copying import write_records
+from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.inputs.prepared import Prepared
 from graph_construction import parse_linear
 
@@ -53,6 +55,21 @@ def test_a_graph_file_that_the_recipe_would_build_is_not(cli, prepare, lines):
     assert prepare(lines, "--threshold", 0.7) == ("paper", "Ann a boat bought a horse sold")
 
 
+def test_a_graph_file_may_be_cut_within_a_fact(prepare, lines):
+    (lines / "test.graph").write_text(LINE + " <obj> a horse\n")
+    assert prepare(lines) == ("supplied", "Ann a boat bought")
+
+
+def test_the_output_of_annotate_is_a_corpus_that_takes_any_graph_setting(cli, prepare, data, tmp_path, caplog):
+    (tmp_path / "a.txt").write_text(TEXT)
+    cli("annotate", tmp_path / "a.txt", "-o", data / "test.jsonl", "--max-words", 4)
+    assert prepare(data, "--order", "coverage", "--threshold", 0.7) == ("paper", "Ann a boat bought a horse sold")
+    assert "built anew" in caplog.text
+    # `run` prepares such a copy.
+    write_records(find_splits(data)["test"], tmp_path / "copy.jsonl")
+    assert "graph" not in json.loads((tmp_path / "copy.jsonl").read_text())
+
+
 def test_a_graph_of_the_documents_is_not_that_of_their_extract(cli, prepare, lines):
     cli("graph", lines / "test.source", "-o", lines / "test.graph")
     assert prepare(lines, "--selection", "salient") == ("supplied", "Ann a boat bought a horse sold")
@@ -93,8 +110,19 @@ def test_a_graph_setting_without_an_effect_is_refused(cli, lines, tmp_path, flag
 
 @pytest.mark.parametrize("graph", ["Ann bought a boat", "<sub> Ann <cat> bought", [["Ann", "bought"]], 3])
 def test_a_malformed_graph_is_refused_with_its_line(cli, data, tmp_path, graph):
-    (data / "test.jsonl").write_text(json.dumps({"documents": [TEXT], "graph": graph}))
-    assert cli("prepare", data, "-o", tmp_path / "out").is_refusal("test.jsonl:1")
+    (data / "test.jsonl").write_text("\n".join(json.dumps({"text": TEXT, "graph": each}) for each in (LINE, graph)))
+    assert cli("prepare", data, "-o", tmp_path / "out").is_refusal("test.jsonl:2")
+
+
+def test_a_graph_field_of_another_kind_troubles_only_those_who_take_a_graph(cli, prepare, model_with, data, caplog):
+    records = data / "test.jsonl"
+    records.write_text(json.dumps({"documents": [TEXT], "summary": TEXT, "graph": {"nodes": [1, 2]}}))
+    for outcome in (cli("summarize", records, "--method", "lead"), cli("group", records)):
+        assert outcome.exit_code == 0 and "graph" not in outcome.stderr.replace(str(records), "")
+    assert prepare(data) == ("paper", "Ann a boat bought a horse sold")
+    assert 'test.jsonl:1: the "graph" field cannot be used' in caplog.text
+    outcome = cli("summarize", records, "--model", model_with(), "--min-len", 2, "--max-len", 4)
+    assert outcome.exit_code == 0 and "so the graph is built from the documents" in outcome.stderr
 
 
 def test_a_model_of_supplied_graphs_is_fed_no_others(cli, model_with, tmp_path):

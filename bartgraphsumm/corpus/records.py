@@ -21,6 +21,8 @@ Record = tuple[str, dict[str, Any]]
 _TITLE_FIELDS = ("title", "headline", "url", "link")
 _NAMING_FIELDS = ("name", "id", *_TITLE_FIELDS)
 _VALUE_START = re.compile(r"\S")
+# Python writes a missing cell of a table as NaN.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -32,7 +34,7 @@ def read_records(path: Path, bare_field: str = "documents") -> Iterator[Record]:
     """Each object of JSON Lines or of a JSON array, with its place. Any other item of an array is a `bare_field`."""
     for where, value in _json_values(path):
         if isinstance(value, dict):
-            value = _rows_of_columns(value) or value
+            value = _rows_of_frame(value) or value
         if isinstance(value, dict):
             yield where, _by_key(value)
         elif isinstance(value, list):
@@ -42,8 +44,17 @@ def read_records(path: Path, bare_field: str = "documents") -> Iterator[Record]:
             raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(value).__name__}")
 
 
-def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of a table as pandas writes it by default, `{"text": {"0": ..., "1": ...}}`. Other objects have none."""
+def _rows_of_frame(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a table that pandas wrote as one object, with any `orient`. Other objects have none."""
+    match table:
+        case {"schema": {"fields": list()}, "data": list(rows), **others} if not others:
+            return rows
+        case {"columns": list(names), "data": list(rows), **others} if others.keys() <= {"index"}:
+            if all(isinstance(row, list) and len(row) == len(names) for row in rows):
+                return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+    if all(label.isdecimal() and isinstance(row, dict) for label, row in table.items()):
+        return list(table.values())
+    # The default is {"text": {"0": ..., "1": ...}}.
     columns = list(table.values())
     if not all(isinstance(column, dict) and all(map(str.isdecimal, column)) for column in columns):
         return []
@@ -81,7 +92,7 @@ def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[str, object]]
         line += text.count("\n", counted_to, start.start())
         counted_to = start.start()
         try:
-            value, end = json.JSONDecoder().raw_decode(text, start.start())
+            value, end = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise InputError(
                 f"{path}:{first_line + error.lineno - 1}: neither JSON Lines, one whole object per line, "

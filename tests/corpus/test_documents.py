@@ -64,6 +64,14 @@ def test_a_text_box_comes_once_after_its_paragraph(tmp_path):
     assert word_text(tmp_path, body) == "It opens in May.\nNinety pupils."
 
 
+def test_symbols_and_equations_keep_their_figures_true(tmp_path):
+    minus, micro = (f"<w:r><w:sym w:font='Symbol' w:char='{code}'/></w:r>" for code in ("F02D", "F06D"))
+    fraction = f"<w:f><w:num>{run('1')}</w:num><w:den>{run('n+2')}</w:den></w:f>"
+    power = f"<w:sSup><w:e>{run('10')}</w:e><w:sup>{run('6')}</w:sup></w:sSup>"
+    body = f"<w:p>{minus}{run('5 ')}{micro}{run('g is ')}{fraction}{run(' of ')}{power}</w:p>"
+    assert word_text(tmp_path, body) == "−5 μg is 1/(n+2) of 10^6"
+
+
 def test_a_table_of_contents_is_known_by_its_style(tmp_path):
     entry = f"<w:p><w:pPr><w:pStyle w:val='TOC2'/></w:pPr>{run('Ferry 3')}</w:p>"
     assert word_text(tmp_path, f"{entry}<w:p>{run('It sank.')}</w:p>") == "It sank."
@@ -113,6 +121,14 @@ def test_an_e_mail_goes_on_after_a_picture_and_in_a_forwarded_message(tmp_path):
     assert text_of(tmp_path, "a.eml", message.as_bytes()).split("\n") == ["Here is the pier.", "And the news.", *STORY]
 
 
+@pytest.mark.parametrize(
+    ("option", "body"), [("", "> On \n> Monday.\nYes."), ("; DelSp=Yes", "On  \nMon \nday.\nYes.")]
+)
+def test_flowed_mail_is_joined_as_its_sender_wrote_it(tmp_path, option, body):
+    content = f"Content-Type: text/plain; format=flowed{option}\n\n{body}\n-- \nThe desk"
+    assert text_of(tmp_path, "a.eml", content) == "On Monday.\nYes."
+
+
 @pytest.mark.parametrize(("declared", "true"), [("us-ascii", "utf-8"), ("ISO-8859-1", "cp1252")])
 def test_an_e_mail_may_name_the_wrong_charset(tmp_path, declared, true):
     content = f"Content-Type: text/plain; charset={declared}\n\nThe café’s open."
@@ -141,8 +157,11 @@ def test_an_e_mail_may_name_the_wrong_charset(tmp_path, declared, true):
             "Orla Lund: It sank today.\nBenno: Did it?",
         ),
         ("a.txt", "0:00\nit sank\n0:03\nin the\n1:00:07\nfog", "it sank in the fog"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Orla>Did it?</v>\n<v Benno>No.", "Orla: Did it?\nBenno: No."),
+        ("a.txt", "[00:00.000 --> 00:04.000]  It sank\n[00:04.000 --> 00:08.000]  today.", "It sank today."),
+        ("a.txt", "[00:00:01] Orla: Did it?\n\n[00:00:05] Benno: No.", "Orla: Did it?\nBenno: No."),
     ],
-    ids=["SubRip", "WebVTT", "Zoom", "pasted"],
+    ids=["SubRip", "WebVTT", "Zoom", "pasted", "two voices", "Whisper", "stamped"],
 )
 def test_subtitles_give_what_is_said(tmp_path, name, content, text):
     assert text_of(tmp_path, name, content) == text
@@ -160,6 +179,16 @@ def test_markdown_keeps_the_prose_in_html_and_in_indented_blocks(tmp_path):
 def test_markdown_keeps_a_tag_that_is_a_word_and_loses_its_extensions(tmp_path):
     content = "## Tags {#tags}\n\n> [!NOTE]\n> Use <title> or <s>.\n\n{% toc %}\n\n- [x] Done.\n\n[^1]: A\n    note."
     assert text_of(tmp_path, "a.md", content) == "Tags\nUse <title> or <s>.\nDone."
+
+
+def test_markdown_gives_the_words_of_call_outs_and_of_links_between_notes(tmp_path):
+    content = '::: note\nSee [[Pier|the pier]].\n:::\n\n!!! warning "Careful"\n\n    The [[ferry]] sank.\n'
+    assert text_of(tmp_path, "a.md", content) == "See the pier.\nThe ferry sank."
+
+
+def test_a_page_keeps_the_prose_that_is_folded_away(tmp_path):
+    page = f"<article>{PARAGRAPHS * 2}<details><summary>More</summary>{STORY[0].upper()}</details></article>"
+    assert STORY[0].upper() in text_of(tmp_path, "a.html", page)
 
 
 def test_a_scraped_fragment_loses_its_tags(tmp_path):

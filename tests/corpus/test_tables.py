@@ -74,6 +74,7 @@ def test_a_table_reads_the_same_in_any_encoding(tmp_path, encoding):
         ("a.csv", "id;text\r\r\n1;One.\r\r\n;\r\r\n3;Two.\r\r\n;\r\r\n"),
         ("a.source", "One.\r\rTwo.\r"),
         ("a.json", '["One.", "", "Two."]'),
+        ("a.jsonl", '{"text": "One."}\n{"text": NaN}\n{"text": "Two."}'),
         ("a.json", json.dumps([{"text": "One."}, {"text": None}, {"articles": [{"content": "Two."}]}], indent=1)),
         ("a.json", '{\n"text": "One."}\n{"text": ""} {"text": "Two."}'),
     ],
@@ -82,9 +83,18 @@ def test_an_empty_row_keeps_its_place(tmp_path, name, content):
     assert documents(tmp_path, name, content) == [("One.",), (), ("Two.",)]
 
 
-def test_a_table_may_be_json_by_columns_as_pandas_writes_it(tmp_path):
-    content = json.dumps({"id": {"0": 7, "1": 8}, "text": {"0": STORM, "1": BRIDGE}})
-    assert documents(tmp_path, "a.json", content) == [(STORM,), (BRIDGE,)]
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"id": {"0": 7, "1": 8}, "text": {"0": STORM, "1": BRIDGE}},
+        {"0": {"text": STORM}, "1": {"text": BRIDGE}},
+        {"columns": ["id", "text"], "index": [0, 1], "data": [[7, STORM], [8, BRIDGE]]},
+        {"schema": {"fields": [{"name": "text"}]}, "data": [{"text": STORM}, {"text": BRIDGE}]},
+    ],
+    ids=["columns", "index", "split", "table"],
+)
+def test_a_table_may_be_json_in_any_form_that_pandas_writes(tmp_path, table):
+    assert documents(tmp_path, "a.json", json.dumps(table)) == [(STORM,), (BRIDGE,)]
 
 
 @pytest.mark.parametrize("stray", [b"", b"\x81"])

@@ -118,11 +118,13 @@ def test_a_graph_field_of_another_kind_troubles_only_those_who_take_a_graph(cli,
     records = data / "test.jsonl"
     records.write_text(json.dumps({"documents": [TEXT], "summary": TEXT, "graph": {"nodes": [1, 2]}}))
     for outcome in (cli("summarize", records, "--method", "lead"), cli("group", records)):
-        assert outcome.exit_code == 0 and "graph" not in outcome.stderr.replace(str(records), "")
+        assert outcome.exit_code == 0
+        assert "graph" not in outcome.stderr.replace(str(records), "")
     assert prepare(data) == ("paper", "Ann a boat bought a horse sold")
     assert 'test.jsonl:1: the "graph" field cannot be used' in caplog.text
     outcome = cli("summarize", records, "--model", model_with(), "--min-len", 2, "--max-len", 4)
-    assert outcome.exit_code == 0 and "so the graph is built from the documents" in outcome.stderr
+    assert outcome.exit_code == 0
+    assert "so the graph is built from the documents" in outcome.stderr
 
 
 def test_a_model_of_supplied_graphs_is_fed_no_others(cli, model_with, tmp_path):

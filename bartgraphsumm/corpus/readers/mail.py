@@ -16,6 +16,9 @@ _BYTES_TO_LOOK_AT = 2**15
 # A memo may start with "From:" and "To:" too, but has none of the last.
 _HEADERS = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|message-id|return-path|content-type):")
 _SIGNATURE = re.compile(r"^-- ?(?:\n.{0,72}){1,7}\Z", re.MULTILINE)
+# In flowed text, a space ends each line that goes on in the next. Any line may open with quoting marks or a space.
+_FLOWED_BREAK = re.compile(r"(?<!^--) \n(?!\n|-- \n)", re.MULTILINE)
+_FLOWED_MARGIN = re.compile(r"^(?:> ?)+|^ ", re.MULTILINE)
 # Mail programs put these on text that is UTF-8 or Windows-1252.
 _OFTEN_WRONG_CHARSETS = (None, "us-ascii", "iso-8859-1")
 _LEAST_SHARE_OF_PLAIN_VERSION = 0.5
@@ -29,7 +32,8 @@ def read(file: DocumentFile) -> Content:
     from email import message_from_bytes, policy
 
     # Mail servers may pad a line, which hides that quoted-printable text runs on.
-    lines = (line.rstrip() for line in file.raw.removeprefix(b"\xef\xbb\xbf").splitlines())
+    padded = file.raw.removeprefix(b"\xef\xbb\xbf").splitlines()
+    lines = (line.rstrip() if line.rstrip().endswith(b"=") or line.isspace() else line for line in padded)
     message = message_from_bytes(b"\n".join(lines), policy=policy.default)
     contents = list(_contents(message, file))
     if not contents:
@@ -74,6 +78,10 @@ def _content_of_body(body: Any, file: DocumentFile) -> Content:
             raise InputError(f"{file.path}: {error}; save the e-mail as UTF-8 text") from None
     if body.get_content_subtype() == "html":
         return content_of_page(text, file)
+    if str(body.get_param("format")).lower() == "flowed":
+        # With delsp=yes, a line may be broken within a word.
+        joint = "" if str(body.get_param("delsp")).lower() == "yes" else " "
+        text = _FLOWED_BREAK.sub(joint, _FLOWED_MARGIN.sub("", text))
     return Content([_SIGNATURE.sub("", text.rstrip())])
 
 

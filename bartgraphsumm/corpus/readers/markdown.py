@@ -16,9 +16,12 @@ _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#)(?:.*\n){1,200}
 _EXTENSIONS = re.compile(
     r"""^\[\^[\w-]+\]:.*(?:\n[ \t]+\S.*)* | \[\^[\w-]+\]  # footnotes
     | (?<=>\ )\[![A-Za-z]+\] | (?<=[-*]\ )\[[ xX]\](?=\ )  # the labels of alerts and tasks
+    | ^(?::{3,}|!!!\ |\?\?\?\+?\ )\ ?[\w{}.-]*(?:\ "[^"\n]*")?\ *$  # the fences and labels of call-outs
     | \{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | \{\#[\w-]+\}  # site generators' tags, and anchors""",
     re.MULTILINE | re.VERBOSE,
 )
+# A link between notes, as in [[Page]] and [[Page|the words shown]].
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]+\|)?([^\W\d][^\[\]|\n]*)\]\](?!\()")
 _CODE = re.compile(r"[{}=<>\\]|\w\(|^\s*(?:[$#]|//)", re.MULTILINE)
 
 
@@ -35,7 +38,8 @@ def _prose(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt().enable(["table", "strikethrough"])
-    blocks = parser.parse(_EXTENSIONS.sub("", _FRONT_MATTER.sub("", markdown)))
+    plain = _EXTENSIONS.sub("", _FRONT_MATTER.sub("", markdown))
+    blocks = parser.parse(_WIKI_LINK.sub(r"\1", plain))
     for block in blocks:
         # Markdown takes whatever is indented for code.
         if block.type == "code_block" and ends_sentence(block.content) and not _CODE.search(block.content):

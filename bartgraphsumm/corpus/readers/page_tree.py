@@ -43,7 +43,7 @@ def article_tree(page: str) -> Any:
         if count_words(cell) >= _FEWEST_WORDS_OF_PROSE:
             for table in list(cell.iterancestors("table")):
                 _make_blocks(table)
-    for element in list(tree.iter("body", "div", "center", "section", "article", "main")):
+    for element in list(tree.iter("body", "div", "center", "section", "article", "main", "details")):
         if sum(len(text.split()) for text in element.xpath("text()")) >= _FEWEST_WORDS_OF_PROSE:
             _wrap_loose_text(element)
     if not tree.xpath(".//article | .//main"):

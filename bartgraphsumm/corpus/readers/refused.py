@@ -27,6 +27,7 @@ _MARKUP = (
     (".tex", r"(?:%.*\n\s*)*\\[A-Za-z]+[\[{]", "LaTeX", "give the PDF"),
     (".ps", r"%!PS", "PostScript", "convert it to PDF"),
     (".mbox", r"From \S+ +\w{3} \w{3} +\d", "a mailbox (mbox)", "save its messages as .eml"),
+    (".emlx", r"\d+ *\n(?:Return-Path|Received): ", "a message in Apple Mail's own form", "save it as .eml"),
     (".ass", r"\[Script Info\]", "SubStation Alpha subtitles", "save them as .srt"),
     (".smi", r"(?i:<SAMI>)|\{\d+\}\{\d+\}", "SAMI or MicroDVD subtitles", "save them as .srt"),
     (".ipynb", r'\{\s*"cells"', "a Jupyter notebook", "export it as Markdown"),

@@ -11,13 +11,18 @@ from bartgraphsumm.runtime.errors import InputError
 from graph_construction.sentences import ends_sentence
 
 _TIME_LINE = re.compile(r"^(?:\d+:)?\d+:\d\d *\n", re.MULTILINE)
+# As Whisper and meeting recorders stamp each line: [00:04.000 --> 00:08.000], or [00:00:04].
+_STAMP = r"\[\d+:\d\d[\d:.,]*(?: --> [\d:.,]+)?\] *"
+_TIME_STAMP = re.compile(f"^{_STAMP}", re.MULTILINE)
 _OPENINGS = {
     "vtt": re.compile(r"WEBVTT\b"),
     "srt": re.compile(r"\d+ *\n\d+:\d\d:\d\d[,.]\d+ *-->"),
     "sbv": re.compile(r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\n"),
     # A transcript that was copied from a video's page.
     "pasted": re.compile(r"(?:0?0:[\d:]{2,5} *\n.+\n+){2}\d+:\d\d"),
+    "stamped": re.compile(rf"(?=\[0?0:){_STAMP}.+\n+{_STAMP}"),
 }
+_NEW_VOICE = re.compile(r"(?=<v[ .])")
 # Sounds, styles, and the marks of a new speaker.
 _NOT_SAID = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|\{\\[^{}]*\}|[♪♫]|^(?:-|>>) ?")
 # Zoom names the speaker in each caption's text.
@@ -66,12 +71,16 @@ def _captions(file: DocumentFile) -> list[tuple[str | None, str]]:
 
     if _format_of(file) == "pasted":
         return [(None, text) for text in _TIME_LINE.split(file.text)]
+    if _format_of(file) == "stamped":
+        return [(None, text) for text in _TIME_STAMP.split(file.text)]
     lines = [line.strip() for line in file.text.lstrip().split("\n")]
     try:
         subtitles = webvtt.from_buffer(lines, format=_format_of(file) or "", strict=True)
     except (MalformedFileError, MalformedCaptionError) as error:
         raise InputError(f"{file.path}: these subtitles are damaged ({error})") from None
-    return [(caption.voice, caption.text) for caption in subtitles.captions]
+    # A caption may have several voices, of which the library names the first.
+    parts = (part for caption in subtitles.captions for part in _NEW_VOICE.split(caption.raw_text) if part.strip())
+    return [(caption.voice, caption.text) for caption in (webvtt.Caption(text=part) for part in parts)]
 
 
 def _with_breaks(lines: list[str]) -> Iterator[str]:

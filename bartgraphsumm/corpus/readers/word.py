@@ -1,6 +1,7 @@
 """Word's .docx as it reads with all changes accepted, with a line for each paragraph, in tables and text boxes too."""
 
 import io
+import re
 import zipfile
 from collections.abc import Container, Iterator
 from typing import Any
@@ -19,6 +20,10 @@ _ZIP_SIGNATURE = b"PK\x03\x04"
 _MAX_UNPACKED_BYTES = 4 * MAX_TEXT_BYTES
 # Elements go by their local names, which are the same in Strict and in Transitional Open XML.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Insert > Symbol stores a place in the Symbol font. These are the signs that change what a figure says.
+_SYMBOLS = dict(zip(b"-<=>\xa3\xb3\xb9\xbb\xb1\xb4\xb0\xaeabgdmpsDW", "−<=>≤≥≠≈±×°→αβγδμπσΔΩ", strict=True))
+# What comes before each part of an equation when it is written on one line, so that a half is not "12".
+_EQUATION_MARKS = {"num": "", "den": "/", "sup": "^", "sub": "_", "rad": "√"}
 # What was deleted or moved away, a drawing's second copy for older programs, tab stops, and pronunciations.
 _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr", "rt")
 _ON = (None, "1", "true", "on")
@@ -84,10 +89,23 @@ def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
             yield (child.text or "").translate(RAISED_DIGITS if is_raised else {})
         elif name in _CHARACTERS:
             yield _CHARACTERS[name]
+        elif name == "sym":
+            yield _symbol(child)
+        elif name in _EQUATION_MARKS:
+            if part := "".join(_runs(child, boxes)):
+                yield _EQUATION_MARKS[name] + (part if part.isalnum() else f"({part})")
         elif name == "txbxContent":
             boxes.append(child)
         else:
             yield from _runs(child, boxes)
+
+
+def _symbol(element: Any) -> str:
+    """Other fonts of symbols hold pictures, such as bullets and ticks."""
+    code = _value(element, "char") or ""
+    if _value(element, "font") != "Symbol" or not re.fullmatch("[0-9A-Fa-f]{2,4}", code):
+        return ""
+    return _SYMBOLS.get(int(code[-2:], 16), "")
 
 
 def _shown_children(element: Any) -> Iterator[Any]:
@@ -103,8 +121,8 @@ def _name(element: Any) -> str:
     return str(element.tag.rpartition("}")[2])
 
 
-def _value(element: Any) -> str | None:
-    return next((value for name, value in element.items() if name.endswith("}val")), None)
+def _value(element: Any, attribute: str = "val") -> str | None:
+    return next((value for name, value in element.items() if name.endswith("}" + attribute)), None)
 
 
 READER = DocumentReader(recognizes, read)

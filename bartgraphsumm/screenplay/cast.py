@@ -19,6 +19,8 @@ _DESCRIBES = re.compile(r" ?[,(]| ?(?:--|[-–—] )| is an? ")
 _GOES_ON = re.compile(r"(?:He|She|His|Her|An?|Early|Mid|Late|\d+)\b")
 # A script introduces a character at one of the first mentions, or not at all.
 _MENTIONS_SEARCHED = 4
+# A Driver who speaks and is mentioned so often is one person, whose name that is.
+_MANY_FOR_A_ROLE = 5
 _WORDS_IN_A_BARE_NAME = 5
 
 
@@ -63,7 +65,7 @@ def cast_of(screenplay: Screenplay, spelling: Spelling | None = None) -> list[Ch
         words = _WORD.findall(usual)
         pattern = _mention_pattern(usual)
         mentions = [number for number in actions_with[words[-1]] if re.search(pattern, screenplay[number].text)]
-        is_named = not all(map(spelling.is_common, words)) or len(mentions) > _MENTIONS_SEARCHED < len(speeches)
+        is_named = not all(map(spelling.is_common, words)) or min(len(mentions), len(speeches)) >= _MANY_FOR_A_ROLE
         if not is_named:
             # The waiter of another scene is another waiter.
             own_scenes = {scenes[number] for number in speeches}
@@ -98,8 +100,8 @@ def _introduction(screenplay: Screenplay, mentions: Sequence[int], pattern: str)
         sentences = split_sentences(screenplay[number].text)
         for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
             if match := re.search(pattern + rf"(?: {_CAPITALS}\b)*", sentence):
-                signs = 2 * match[0][-1].isupper() + bool(_DESCRIBES.match(sentence, match.end()))
-                signs -= 2 * sentence.startswith(("'", "’"), match.end())
+                is_announced = match[0][-1].isupper() and not sentence.startswith(("'", "’"), match.end())
+                signs = (is_announced, bool(_DESCRIBES.match(sentence, match.end())))
                 goes_on = _GOES_ON.match(following) or len(sentence.split()) <= _WORDS_IN_A_BARE_NAME
                 text = without_camera(sentence) or sentence[match.start() :]
                 found.append((signs, number, f"{text} {without_camera(following)}".strip() if goes_on else text))

@@ -76,6 +76,8 @@ def _rows(text: str) -> list[Row]:
             row.kind = None
         if patterns.is_note(words):
             row.kind = "other"
+        elif row.kind is None and blanks and patterns.is_title_card(words):
+            row.kind = "action"
         rows.append(row)
         blanks = 0
     _normalize_gaps(rows)

@@ -37,8 +37,8 @@ def title_page_length(lines: Sequence[str]) -> int:
     if credits:
         rest = front[credits[-1] :]
         if not has_end:
-            # The name under "Written by".
-            return credits[-1] + front[credits[-1] - 1].lower().rstrip(":").endswith("by")
+            name_follows = front[credits[-1] - 1].lower().rstrip(":").endswith("by")
+            return credits[-1] + 1 if name_follows else credits[-1]
         return credits[-1] + _lines_before_story(rest)
     if has_end and _lines_before_story(front) == len(front):
         margin = _indent(lines[len(front)])

@@ -89,6 +89,11 @@ def test_a_title_card_or_a_shot_does_not_speak(line):
         assert [each.kind for each in lines[-2:]] == ["action", "action"]
 
 
+def test_a_title_card_that_is_set_like_a_speech_is_action():
+    card = f'{TYPED}\n                    SUPER:\n          "Ten years on"\n'
+    assert screenplay_of(label_lines(card)) == (*STORY, Element("action", 'SUPER: "Ten years on"'))
+
+
 def test_a_name_at_the_actions_margin_is_a_shots_subject():
     assert [each.kind for each in label_lines(f"{TYPED}\nIDA\n\njumps into the pond.\n")[-2:]] == ["action", "action"]
 

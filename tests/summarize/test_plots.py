@@ -19,6 +19,8 @@ from bartgraphsumm.text.prose import count_words
 class Reciter(PromptedWriter):
     """Writes these answers in turn, and remembers what it read."""
 
+    follows_instructions = True
+
     def __init__(self, *answers, **profile):
         self.profile, self.answers, self.inputs = replace(Profile("reciter", 1024, 1023), **profile), answers, []
 

@@ -1,29 +1,116 @@
-"""Each written sentence is held to the scenes that its writer read. Where none holds up, the script's own stands in."""
+"""Each written clause is held to the scene that it tells. Where one fails, the script's own sentence stands in."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bartgraphsumm.faithfulness.checker import Checker
+from bartgraphsumm.screenplay.alignment import Link
 from bartgraphsumm.screenplay.highlights import Highlights
-from bartgraphsumm.screenplay.story import retold_sentences
+from bartgraphsumm.screenplay.story import retold_sentences, terms_of
 from bartgraphsumm.text.prose import count_words
+from graph_construction.sentences import split_sentences
 
-_PLAIN_WORDS = range(7, 36)
+# False sentences mostly join words from far apart, so a clause has to find its own in a few statements of one scene.
+# The two bounds were chosen on 120 clauses about validation scripts.
+_WINDOW = 4
+_LEAST_HELD = 0.55
+_LEAST_PROBABILITY = 0.6
+_PRONOUN = re.compile(r"\b(?:he|she|they|him|her|them|it)\b")
+_REPORTS = re.compile(r" (?:tells|says|asks|reveals|confesses|admits|explains|accuses|warns|promises)\b")
+# The comma of a list, as in "Ann, Tom, and Eve", ends no clause.
+_ENDS_IN_LIST = re.compile(r"[A-Z]\w+, [A-Z][\w ]{1,20}$")
+# A run-on line or a glance is a stage direction, and no event.
+_DIRECTION = re.compile(
+    r",.*,|[;:]|[a-z] (?:He|She|The|As|And|They)\b|^\S+(?: [A-Z]\S*)?(?:,| \w+ing\b)|!$|"
+    r"\b(?:look|glance|smile|stare|nod|turn|regard|watch|gaze|grin|shrug|sigh|eye|laugh|pause)(?:e?s|ing)?\b"
+)
+_FEWEST_WORDS = 14
+_ACTION_WORDS = range(7, 31)
+_QUOTED_WORDS = range(6, 26)
+_LEAST_SHARED = 3
 
 
-def sound_sentences(texts: Sequence[str], highlights: Highlights, read: Sequence[int], checker: Checker) -> list[str]:
-    """Those of the best text that the statements `read` support, or else one sentence of their action."""
-    sources = checker.sources([highlights.prose(read)], is_screenplay=True)
-    findings = checker.findings(sources, " ".join(retold_sentences(texts[0]))) if texts else []
-    sound = [each.text for each in findings if each.verdict in ("supported", None) and each.supports and not each.marks]
-    return sound or _stand_in(highlights, read)
+class Mender:
+    def __init__(self, highlights: Highlights, checker: Checker) -> None:
+        self._highlights = highlights
+        self._statements = highlights.story.statements
+        self._checker = checker
+        cast = highlights.story.cast
+        self._names = tuple(name for each in cast if each.is_named for name in (each.name, each.full_name))
+
+    def mended(self, text: str, read: Sequence[int]) -> list[str]:
+        """Sentences about one sequence, in order, from the text that was written of the statements `read`."""
+        told: dict[int, str] = {}
+        doubted: list[Link] = []
+        for sentence in retold_sentences(text):
+            links = [self._closest(clause, read) for clause in self._clauses(sentence)]
+            sound = list(filter(self._holds, links))
+            doubted += [link for link in links if link not in sound]
+            for link, words in _kept(sentence, links, sound):
+                told[link.supports[0]] = f"{told.get(link.supports[0], '')} {words}".lstrip()
+        for link in doubted:
+            if link.supports and (number := link.supports[0]) not in told:
+                told[number] = self._plain(number) or self._quoted(number, link.sentence)
+        for number in sorted(read, key=lambda number: -self._highlights.chances[number]):
+            if number not in told and sum(map(count_words, told.values())) < _FEWEST_WORDS:
+                told[number] = self._plain(number)
+        return [sentence for number in sorted(told) for sentence in split_sentences(told[number])]
+
+    def _clauses(self, sentence: str) -> list[str]:
+        """It is parted at each ", and" that a name follows."""
+        clauses, start = [], 0
+        for match in re.finditer(r", (?:and|but) ", sentence):
+            before = sentence[start : match.start()]
+            is_outside = before.count('"') % 2 == 0 and not _ENDS_IN_LIST.search(before)
+            if is_outside and sentence.startswith(self._names, match.end()):
+                clauses.append(f"{before}.")
+                start = match.end()
+        return [*clauses, sentence[start:]]
+
+    def _closest(self, clause: str, read: Sequence[int]) -> Link:
+        links = []
+        for at, first in enumerate(read):
+            scene = self._statements[first].scene
+            window = [number for number in read[at : at + _WINDOW] if self._statements[number].scene == scene]
+            links.append(self._highlights.words.link(clause, window))
+        return max(links, key=lambda link: link.held)
+
+    def _holds(self, link: Link) -> bool:
+        if link.held < _LEAST_HELD or self._has_wrong_speaker(link):
+            return False
+        sources = self._checker.sources([self._highlights.prose(sorted(link.supports))], is_screenplay=True)
+        findings = self._checker.findings(sources, link.sentence)
+        return all(each.probability is None or each.probability >= _LEAST_PROBABILITY for each in findings)
+
+    def _has_wrong_speaker(self, link: Link) -> bool:
+        """An entailment model hardly notices who spoke, or that someone is said to tell himself."""
+        speaker = self._statements[link.supports[0]].speaker
+        report = _REPORTS.search(link.sentence)
+        if not (speaker and report):
+            return False
+        subject, rest = link.sentence[: report.start()], link.sentence[report.end() :]
+        return not terms_of(speaker) & terms_of(subject) or rest.startswith(f" {speaker} ")
+
+    def _plain(self, number: int) -> str:
+        """The statement, if it is action that opens with a character and so stands alone."""
+        statement = self._statements[number]
+        stands_alone = not statement.speaker and statement.words.startswith(self._names)
+        is_event = count_words(statement.words) in _ACTION_WORDS and not _DIRECTION.search(statement.words)
+        return statement.words if stands_alone and is_event else ""
+
+    def _quoted(self, number: int, clause: str) -> str:
+        """Of a speech, the sentence that the clause was most likely made from, with its speaker."""
+        statement, terms = self._statements[number], terms_of(clause)
+        if not statement.speaker:
+            return ""
+        best = max(split_sentences(statement.words), key=lambda sentence: len(terms & terms_of(sentence)))
+        is_telling = count_words(best) in _QUOTED_WORDS and len(terms & terms_of(best)) >= _LEAST_SHARED
+        return replace(statement, words=best).text if is_telling else ""
 
 
-def _stand_in(highlights: Highlights, read: Sequence[int]) -> list[str]:
-    """The best sentence of action that opens with a character, and so stands alone."""
-    statements = highlights.story.statements
-    names = tuple(f"{character.name} " for character in highlights.story.cast if character.is_named)
-    for number in sorted(read, key=lambda number: -highlights.chances[number]):
-        statement = statements[number]
-        if not statement.speaker and statement.words.startswith(names) and count_words(statement.words) in _PLAIN_WORDS:
-            return [statement.words]
-    return []
+def _kept(sentence: str, links: Sequence[Link], sound: Sequence[Link]) -> list[tuple[Link, str]]:
+    """The whole sentence if each clause is sound, and else the sound ones that can stand alone."""
+    if sound == links:
+        return [(links[0], sentence)]
+    return [(link, link.sentence) for link in sound if link is links[0] or not _PRONOUN.search(link.sentence)]

@@ -7,8 +7,8 @@ import numpy as np
 from bartgraphsumm.screenplay.highlights import Highlights
 
 # Of a feature film, the writer reads so many sequences of so many tokens: about a third of its prose.
-USUAL_COUNT = 24
-USUAL_TOKENS = 560
+USUAL_COUNT = 36
+USUAL_TOKENS = 380
 # The last sequence is shorter than the others, so that the ending is not crowded out by the climax.
 _LAST_SHARE = 0.5
 # A cut moves to the start of a scene that is within this share of a sequence.

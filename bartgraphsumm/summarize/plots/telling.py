@@ -29,12 +29,15 @@ class Telling:
         return self._plot(list(map(retold_sentences, written)))
 
     def mend(self, candidates: Sequence[Sequence[Candidate]], checker: "Checker") -> Candidate:
-        """The plot of those sentences that hold up against their scenes."""
-        from bartgraphsumm.summarize.plots.checking import sound_sentences
+        """The plot of those sentences that hold up against their scenes.
 
+        Only each first candidate counts: the others mostly add false clauses that pass by chance.
+        """
+        from bartgraphsumm.summarize.plots.checking import Mender
+
+        mender = Mender(self._highlights, checker)
         parts = [
-            sound_sentences([each.text for each in own], self._highlights, read, checker)
-            for own, read in zip(candidates, self._read, strict=True)
+            mender.mended(own[0].text if own else "", read) for own, read in zip(candidates, self._read, strict=True)
         ]
         scores = [own[0].score for own in candidates if own and own[0].score is not None]
         return Candidate(self._plot(parts), fmean(scores) if scores else None)

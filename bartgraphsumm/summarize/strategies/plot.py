@@ -16,7 +16,6 @@ from bartgraphsumm.summarize.plots.telling import Telling
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies.plan import Plan, task_of
 from bartgraphsumm.summarize.writers.base import AnyWriter, Profile
-from bartgraphsumm.summarize.writers.prompted import PromptedWriter
 from bartgraphsumm.text.prose import count_words
 
 # About two sentences, which is what the default writer makes of a sequence.
@@ -34,7 +33,7 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
         return None
     highlights, profile, words = highlights_of(cluster.screenplay), writer.profile, _words_asked(request)
     story = highlights.story
-    cast = _cast_list(story) if isinstance(writer, PromptedWriter) and profile.input_limit > _SHORT_CONTEXT else ""
+    cast = _cast_list(story) if writer.follows_instructions and profile.input_limit > _SHORT_CONTEXT else ""
     tokens = min(profile.input_limit - END_TOKENS, _MOST_TOKENS if cast else USUAL_TOKENS) - writer.cost(cast)
     kept = _kept(story, cluster.screenplay, profile)
     stretches = [[each for each in run if each in kept] for run in sequences_of(highlights, _count(highlights, words))]

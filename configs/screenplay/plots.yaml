@@ -1,7 +1,6 @@
-# The adapter that ships as the default for screenplays: LoRA in bart-large-cnn, taught on sequences of scenes.
+# The adapter that ships as the default for screenplays: LoRA in the decoder of bart-large-cnn, taught on sequences.
 #   python scripts/make_plot_pairs.py screenplays -o pairs
 #   bartgraphsumm run configs/screenplay/plots.yaml --data pairs --out runs/plots
-workers: 2
 model: {arch: bart_large_baseline, start: facebook/bart-large-cnn}
 recipe:
   max_source_tokens: 832
@@ -10,17 +9,19 @@ recipe:
   graph_input: none
   global_tokens: none
 train:
-  lora_rank: 5
+  lora_rank: 8
   lora_targets: [self_attn.q_proj, self_attn.v_proj, encoder_attn.q_proj, out_proj, fc1, fc2]
-  max_epoch: 1
-  lr: 5.0e-4
-  warmup_updates: 30
+  freeze_layers: encoder
+  max_epoch: 2
+  lr: 7.0e-4
+  warmup_updates: 15
   max_tokens: null
-  batch_size: 8
+  batch_size: 2
   update_freq: 1
   clip_norm: 1.0
   label_smoothing: 0.0
-  dropout: 0.1
+  dropout: 0.0
   attention_dropout: 0.0
+  validate_interval: 2
   save_interval_updates: 0
 generate: {splits: []}

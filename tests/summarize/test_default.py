@@ -1,4 +1,4 @@
-"""The shipped adapter."""
+"""The shipped adapters."""
 
 import pytest
 
@@ -12,7 +12,7 @@ from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for
 from bartgraphsumm.summarize.writers.base import Loading
-from bartgraphsumm.summarize.writers.default import ADAPTER, DefaultWriter
+from bartgraphsumm.summarize.writers.default import ADAPTER, PLOT_ADAPTER, DefaultWriter
 from bartgraphsumm.text.prose import count_words
 
 
@@ -21,10 +21,11 @@ def writer():
     return DefaultWriter(Loading())
 
 
-def test_the_adapter_is_small_and_is_that_of_its_config(root):
-    (experiment,) = load_experiments(root / "configs/news.yaml")
-    header = Adapter.load(ADAPTER).header
-    assert ADAPTER.stat().st_size < 5_000_000
+@pytest.mark.parametrize(("adapter", "config"), [(ADAPTER, "news.yaml"), (PLOT_ADAPTER, "screenplay/plots.yaml")])
+def test_the_adapter_is_small_and_is_that_of_its_config(root, adapter, config):
+    (experiment,) = load_experiments(root / "configs" / config)
+    header = Adapter.load(adapter).header
+    assert adapter.stat().st_size < 5_000_000
     assert (header.base.name, header.tuning) == (experiment.model.start, experiment.train.tuning)
     assert Recipe.from_json(header.recipe, "the adapter") == experiment.recipe
 
@@ -43,7 +44,11 @@ def test_every_sentence_that_it_gives_passes_the_check(writer, news):
     assert len({sentence.sources[0].name for sentence in summary.citations}) > 1
 
 
-def test_a_screenplay_goes_to_the_untrained_model(writer, root):
+def test_a_screenplay_goes_to_the_plot_adapter(writer, root):
     text = (root / "data/the-night-ferry.fountain").read_text()
     plan = plan_for(Cluster("1", (text,), screenplay=parse_screenplay(text)), writer, Request())
-    assert (plan.writer.profile.name, plan.writer.profile.is_repaired) == ("bart-large-cnn", False)
+    assert (plan.strategy, plan.writer.profile.name, plan.writer.profile.is_repaired) == (
+        "plot",
+        PLOT_ADAPTER.name,
+        True,
+    )

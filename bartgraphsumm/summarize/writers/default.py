@@ -1,4 +1,4 @@
-"""The default: the shipped adapter for news, and its untrained base for screenplays."""
+"""The default: one shipped adapter for news, and another for screenplays."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -7,9 +7,10 @@ from pathlib import Path
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.summarize.writers.bart import BartWriter
-from bartgraphsumm.summarize.writers.base import DEFAULT_BASE, AnyWriter, Loading
+from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
 
 ADAPTER = Path(__file__).with_name("news.safetensors")
+PLOT_ADAPTER = Path(__file__).with_name("plots.safetensors")
 # Blocking shorter repeats misspells a name at its second use, and a forced length is filled with inventions.
 _SEARCH = Search(beam=4, min_len=0, max_len=480, lenpen=2.0, no_repeat_ngram=12)
 
@@ -18,11 +19,14 @@ class DefaultWriter(BartWriter):
     def __init__(self, loading: Loading) -> None:
         super().__init__(replace(loading, model=str(ADAPTER)))
         self._loading = loading
-        self.profile = replace(self.profile, name="bartgraphsumm-news", own_search=_SEARCH, is_repaired=True)
+        self.profile = replace(self.profile, name="bartgraphsumm", own_search=_SEARCH, is_repaired=True)
 
     def suited_to(self, cluster: Cluster) -> AnyWriter:
-        return self._base if cluster.screenplay else self
+        return self._plot_writer if cluster.screenplay else self
 
     @cached_property
-    def _base(self) -> BartWriter:
-        return BartWriter(replace(self._loading, model=DEFAULT_BASE))
+    def _plot_writer(self) -> BartWriter:
+        writer = BartWriter(replace(self._loading, model=str(PLOT_ADAPTER)))
+        # It learnt single sequences, and no whole summaries.
+        writer.profile = replace(writer.profile, own_search=_SEARCH, is_repaired=True, is_trained_here=False)
+        return writer

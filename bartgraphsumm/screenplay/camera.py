@@ -11,14 +11,19 @@ _WE_SEE = (
     r"(?i:(?:and |as |now |then |suddenly,? |here,? )?(?:we|the camera|camera) (?:(?:can|now|also|then|finally) )?"
     r"(?:see|hear|find|meet|notice|discover|realize|reveal|recognize|follow|pick up|focus on|stay on)s?(?: that)?\b)"
 )
-_OPENING = re.compile(rf"^(?:{_SHOT}|{_WE_SEE}|(?:ON|WITH|FAVORING)(?= [A-Z]{{2}}))[\s:,.–—-]*")
+_TO_THE_CAMERA = (
+    r"(?:FIND|Find|SEE|HEAR|REVEALS|Reveals?|STAY ON|Stay on|HOLD ON)(?= )|(?:ON|WITH|FAVORING)(?= [A-Z]{2})"
+)
+_OPENING = re.compile(rf"^(?:{_SHOT}|{_WE_SEE}|{_TO_THE_CAMERA})[\s:,.–—-]*")
 _OFF_SCREEN = re.compile(r"(?i) ?\(?\b(?:o\.[sc]\.|v\.o\.|off[- ]?screen\b|in (?:the )?[bf]\.g\.)\)?")
 _CAMERA_TALK = re.compile(
     r"(?i:\b(?:we|our|the camera|close[- ]?up|(?:moving|tracking|wide|close|medium|establishing) shot|"
     r"pov|p\.o\.v|montage|dissolves? to|fades? (?:to|in|out)|cut to|"
-    r"(?:in|into|out of) frame|on[- ]?screen|(?:opening|end|closing) (?:credits|titles)|"
+    r"(?:in|into|out of) (?:frame|shot)|slow motion|series of (?:shots|scenes)|"
+    r"on[- ]?screen|(?:opening|end|closing) (?:credits|titles)|"
     r"the audience|screenplays?|flashback|intercut)\b)"
     r"|\b(?:us|CAMERA|ANGLE|FRAME|SUPER|SUPERIMPOSE|TITLES?|CREDITS|CONTINUED|SHOTS|ZOOMS?|PANS?|INSERT)\b"
+    r"|^(?:OFF|Off) [A-Z]"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 

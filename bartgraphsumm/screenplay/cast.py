@@ -15,6 +15,7 @@ from graph_construction.sentences import split_sentences
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CAPITALS = r"(?:Ma?c|De|Di)?[A-ZÀ-ÖØ-Þ][A-ZÀ-ÖØ-Þ'’-]*[A-ZÀ-ÖØ-Þ]"
+_NAME_RUN = re.compile(rf"\b{_CAPITALS}(?: {_CAPITALS})+\b|\b[A-Z][a-z]+ [A-Z][a-z]+(?=(?:, | \()\d)")
 _DESCRIBES = re.compile(r" ?[,(]| ?(?:--|[-–—] )| is an? ")
 _GOES_ON = re.compile(r"(?:He|She|His|Her|An?|Early|Mid|Late|\d+)\b")
 # A script introduces a character at one of the first mentions, or not at all.
@@ -112,10 +113,10 @@ def _introduction(screenplay: Screenplay, mentions: Sequence[int], pattern: str)
 
 
 def _full_name(cue: str, introduction: str, spelling: Spelling) -> str:
-    """Such as ORLA LUND for ORLA, where the introduction has both words in capitals."""
+    """Such as ORLA LUND for ORLA, where the introduction has both words in capitals, or before an age."""
     if " " in cue:
         return cue
-    for run in re.finditer(rf"\b{_CAPITALS}(?: {_CAPITALS})+\b", re.sub(r" [\"“]\w+[\"”]", "", introduction)):
+    for run in _NAME_RUN.finditer(re.sub(r" [\"“]\w+[\"”]", "", introduction)):
         words = run[0].upper().split()
         names = [word for word in words if word == cue or not (spelling.is_common(word) or word.lower() in TITLES)]
         full_name = " ".join(names)

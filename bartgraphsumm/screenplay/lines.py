@@ -26,6 +26,7 @@ _LEAST_INDENTED_CUES = 0.6
 _LEAST_PAGES_WITH_HEADER = 10
 _MOST_SINGLE_IN_DOUBLE_SPACED = 0.02
 _MOST_LINES_PER_SCENE = 200
+_LONE_WORDS = ("A", "I")
 
 
 @dataclass(frozen=True)
@@ -194,6 +195,9 @@ class _CueStyle:
             return False
         if patterns.has_cue_extension(row.text):
             return True
+        # A converted PDF leaves the first word of a sentence on a line of its own.
+        if row.text in _LONE_WORDS and after.kind is None and not after.text[0].isupper():
+            return False
         # A name at the action's margin is the subject of a shot, in a script that sets its speeches further in.
         if self._indents_cues and self._is_at_margin(row) and self._is_at_margin(after) and after.kind is None:
             return False

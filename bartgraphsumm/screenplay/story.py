@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -26,6 +26,12 @@ _TRAILING_OFF = re.compile(r"(?<=\w) ?(?:\.{2,}|…) ?(?=[A-Z])")
 _NEEDLESS_COMMA = re.compile(r"(?<=[.!?,]) ?,|, (?=[.!?])")
 _BROKEN_OFF = re.compile(r"(?:[\w,:]|-|—|\.\.\.|…)$")
 _TAKEN_UP = re.compile(r"(?:-{2,}|\.{3}|…|—)? ?[a-z]")
+# A sentence that stops at such a word leads into the next paragraph, whatever that opens with.
+_LEADS_ON = re.compile(
+    r"\b(?:as|when|and|but|then|until|of|with|into|the|a|to (?:see|find|reveal)|sees|finds|revealing)[ ,:.…—-]*$"
+)
+_ALL_BUT_LAST_CLAUSE = re.compile(r"(.* .*\S)(?:,| (?:as|when|and|but|then|until|to)\b)")
+_SCENE_NUMBER = re.compile(r"(?<=[A-Z]{3}) ?\d{1,3}[A-Z]?$")
 _PLACE_MARKS = re.compile(
     r"(?i)^(?:(?:INT|EXT|I/E|E/I|INTERIOR|EXTERIOR)\b[\s./:-]*)+|\b(?:DAY|NIGHT|CONTINUOUS|SAME(?: TIME)?|"
     r"(?:MOMENTS )?LATER|(?:EARLY |LATE )?(?:MORNING|AFTERNOON|EVENING)|DAWN|DUSK)\W*$"
@@ -82,7 +88,7 @@ class Story:
         return " ".join(pieces)
 
     def _place(self, scene: Scene) -> str:
-        place = _PLACE_MARKS.sub("", _ASIDE.sub("", scene.heading))
+        place = _PLACE_MARKS.sub("", _SCENE_NUMBER.sub("", _ASIDE.sub("", scene.heading)))
         parts = [part.strip(" .,:-") for part in re.split(r"--| [-–—] ", place)]
         return self._spelling.lowered(", ".join(filter(without_camera, parts)))
 
@@ -92,23 +98,37 @@ class Story:
         for passage in self.passages:
             if cue := self._screenplay[passage.element].speaker:
                 present[passage.scene].add(speakers.get(cue, ""))
+        partners = self._partners(speakers)
         for text, passages in self._whole_lines():
             speaker = speakers.get(self._screenplay[passages[0].element].speaker, "")
             if speaker and _ACTS.match(text):
                 statement = Statement(self._action(f"{speaker} {text}"), passages)
             elif speaker:
-                # Only between two people is it sure who listens.
                 others = present[passages[0].scene] - {speaker}
+                listener = others.pop() if len(others) == 1 else partners.get(passages[0].element, "")
                 words = _finished(self._spelling.lowered(_ASIDE.sub("", text)).replace('"', "'"))
-                statement = Statement(words, passages, speaker, others.pop() if len(others) == 1 else "")
+                statement = Statement(words, passages, speaker, listener)
             else:
                 statement = Statement(self._action(text), passages)
             if statement.words:
                 yield statement
 
+    def _partners(self, speakers: Mapping[str, str]) -> dict[int, str]:
+        """Among several people, a speech is for the one who speaks both before and after it. By its element."""
+        partners = {}
+        for _, passages in groupby(self.passages, lambda passage: passage.scene):
+            cues = {each.element: self._screenplay[each.element].speaker for each in passages}
+            turns = [(element, speakers[cue]) for element, cue in cues.items() if cue in speakers]
+            for (_, before), (element, speaker), (_, after) in zip(turns, turns[1:], turns[2:], strict=False):
+                if before == after != speaker:
+                    partners[element] = before
+        return partners
+
     def _action(self, text: str) -> str:
         if _PAGE_MATTER.search(text):
             return ""
+        if _breaks_off(text):
+            text = _without_last_clause(text)
         return _finished(self._spelling.lowered(_ASIDE.sub("", without_camera(text))))
 
     def _speakers(self) -> dict[str, str]:
@@ -128,6 +148,9 @@ class Story:
             if is_action and parts and _BROKEN_OFF.search(text[-3:]) and _TAKEN_UP.match(words):
                 text, parts = f"{text.rstrip('-—….: ')} {words.lstrip('-—…. ')}", (*parts, passage)
                 continue
+            if is_action and parts and _breaks_off(text) and (sequel := without_camera(words.lstrip("-—…. "))):
+                text, parts = f"{text.rstrip('-—….: ')} {self._in_mid_sentence(sequel)}", (*parts, passage)
+                continue
             if parts:
                 yield text, parts
             text, parts = (words, (passage,)) if is_action else ("", ())
@@ -136,6 +159,10 @@ class Story:
         if parts:
             yield text, parts
 
+    def _in_mid_sentence(self, text: str) -> str:
+        first, space, rest = text.partition(" ")
+        return first.lower() + space + rest if first.istitle() and self._spelling.is_common(first) else text
+
     def _own_words(self) -> Iterator[tuple[Passage, str]]:
         """Each passage with its words as the script has them, in which capitals still mark the names."""
         for number, passages in groupby(self.passages, lambda passage: passage.element):
@@ -143,6 +170,15 @@ class Story:
             texts = split_sentences(element.text) if element.kind == "action" else [element.text]
             own = list(passages)
             yield from zip(own, texts if len(texts) == len(own) else [each.text for each in own], strict=True)
+
+
+def _breaks_off(text: str) -> bool:
+    return bool(_BROKEN_OFF.search(text[-3:]) and _LEADS_ON.search(text[-30:]))
+
+
+def _without_last_clause(text: str) -> str:
+    match = _ALL_BUT_LAST_CLAUSE.match(text.rstrip(" ,:.…—-"))
+    return match[1] if match else ""
 
 
 def _finished(text: str) -> str:

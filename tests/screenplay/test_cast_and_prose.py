@@ -71,12 +71,21 @@ def test_a_name_is_spelt_as_the_prose_spells_it_and_described_where_it_is_introd
         (["CLOSE ON a knife.", "The CAMERA pans away from us.", "A beat."], "A knife."),
         (["IVO (40s) calls the FBI."], "Ivo calls the FBI."),
         (["Ivo opens the box and finds --", "-- a key."], "Ivo opens the box and finds a key."),
+        (["Ivo looks up to see --", "The MILL on fire."], "Ivo looks up to see the mill on fire."),
+        (["Ivo takes the key and runs into:"], "Ivo takes the key."),
+        (["FIND Ivo at the wheel.", "OFF Ivo, worried."], "Ivo at the wheel."),
         (["IVO", "dives in."], "Ivo dives in."),
     ],
 )
 def test_action_becomes_prose(paragraphs, prose):
     story = Story((*(Element("action", text) for text in paragraphs), *spoken_by("IVO")))
     assert story.prose(story.statements[:-1]) == prose
+
+
+def test_among_several_people_a_speech_is_for_the_one_who_answers():
+    speeches = [Element("speech", "Yes.", cue) for cue in ("IVO", "UNA", "IVO", "ROSK")]
+    story = Story((Element("scene", "INT. MILL"), *speeches))
+    assert [each.listener for each in story.statements] == ["", "Ivo", "", ""]
 
 
 def test_a_plots_sentences_align_with_their_scenes(sample_script):

@@ -94,6 +94,11 @@ def test_a_title_card_that_is_set_like_a_speech_is_action():
     assert screenplay_of(label_lines(card)) == (*STORY, Element("action", 'SUPER: "Ten years on"'))
 
 
+def test_a_sentences_first_word_on_a_line_of_its_own_does_not_speak():
+    lines = label_lines(f"{TYPED}\n                    A\n          heron lands on the pond.\n")
+    assert "character" not in [each.kind for each in lines[-2:]]
+
+
 def test_a_name_at_the_actions_margin_is_a_shots_subject():
     assert [each.kind for each in label_lines(f"{TYPED}\nIDA\n\njumps into the pond.\n")[-2:]] == ["action", "action"]
 

@@ -21,7 +21,7 @@ from bartgraphsumm.text.prose import count_words
 # About two sentences, which is what the default writer makes of a sequence.
 _SEQUENCE_WORDS = PLOT_WORDS // USUAL_COUNT
 # A short script is told in more detail than a film: a sequence may be as little as this, in words of prose.
-_FEWEST_WORDS_READ = 90
+_FEWEST_WORDS_READ = 40
 # A writer with a longer context reads nearly all of each sequence.
 _SHORT_CONTEXT = 1024
 _MOST_TOKENS = 2048

@@ -9,7 +9,9 @@ from bartgraphsumm.corpus.documents import read_screenplay_lines
 from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.screenplay.script import screenplay_of
+from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.summarize.plots.introductions import introduced
+from bartgraphsumm.summarize.plots.pronouns import Pronouns
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter
@@ -93,3 +95,24 @@ def test_an_invented_event_gives_way_and_each_sentence_cites_its_scenes(ferry):
     first, *_, last = summary.to_json()["sentences"]
     assert {"number": 1, "heading": "EXT. FERRY DOCK - NIGHT"} in first["scenes"]
     assert {"number": 6, "heading": "EXT. FERRY DOCK - DAY"} in last["scenes"]
+
+
+@pytest.mark.parametrize(
+    ("clause", "fits"),
+    [
+        ("Teo tells Maud that his grandfather is in the hospital.", True),
+        ("Teo tells Maud that her grandfather is in the hospital.", False),
+        ("Teo says that he cannot take the bridge.", True),
+        ("Teo says that she cannot take the bridge.", False),
+        ("Teo tells Maud that she cannot take the bridge.", True),
+    ],
+)
+def test_a_pronoun_has_to_fit_whom_the_speech_means(ferry, clause, fits):
+    story = Story(screenplay_of(read_screenplay_lines(ferry)))
+    speech = [each for each in story.statements if "bridge is flooded" in each.words]
+    assert Pronouns(story).fit(clause, speech) is fits
+
+
+def test_a_line_that_breaks_off_is_not_told(ferry):
+    writer = Reciter(("chains the gate", "Maud chains the gate for the last time as."), ENDING)
+    assert " as." not in Summarizer(writer).summarize(ferry.read_text(), repair=True)

@@ -8,6 +8,7 @@ from bartgraphsumm.faithfulness.checker import Checker
 from bartgraphsumm.screenplay.alignment import Link
 from bartgraphsumm.screenplay.highlights import Highlights
 from bartgraphsumm.screenplay.story import retold_sentences, terms_of
+from bartgraphsumm.summarize.plots.pronouns import Pronouns
 from bartgraphsumm.text.prose import count_words
 from graph_construction.sentences import split_sentences
 
@@ -25,6 +26,8 @@ _DIRECTION = re.compile(
     r",.*,|[;:]|[a-z] (?:He|She|The|As|And|They)\b|^\S+(?: [A-Z]\S*)?(?:,| \w+ing\b)|!$|"
     r"\b(?:look|glance|smile|stare|nod|turn|regard|watch|gaze|grin|shrug|sigh|eye|laugh|pause)(?:e?s|ing)?\b"
 )
+# What a writer copies of a line that breaks off, or of a bare introduction such as "Susan, 30."
+_FRAGMENT = re.compile(r"\b(?:and|as|but|the|an?|when|because)\W+$|^\S+(?: \S+)?, \d+\W+$")
 _FEWEST_WORDS = 14
 _ACTION_WORDS = range(7, 31)
 _QUOTED_WORDS = range(6, 26)
@@ -36,6 +39,7 @@ class Mender:
         self._highlights = highlights
         self._statements = highlights.story.statements
         self._checker = checker
+        self._pronouns = Pronouns(highlights.story)
         cast = highlights.story.cast
         self._names = tuple(name for each in cast if each.is_named for name in (each.name, each.full_name))
 
@@ -77,7 +81,9 @@ class Mender:
         return max(links, key=lambda link: link.held)
 
     def _holds(self, link: Link) -> bool:
-        if link.held < _LEAST_HELD or self._has_wrong_speaker(link):
+        if link.held < _LEAST_HELD or _FRAGMENT.search(link.sentence) or self._has_wrong_speaker(link):
+            return False
+        if not self._pronouns.fit(link.sentence, [self._statements[number] for number in link.supports]):
             return False
         sources = self._checker.sources([self._highlights.prose(sorted(link.supports))], is_screenplay=True)
         findings = self._checker.findings(sources, link.sentence)
@@ -97,7 +103,7 @@ class Mender:
         statement = self._statements[number]
         stands_alone = not statement.speaker and statement.words.startswith(self._names)
         is_event = count_words(statement.words) in _ACTION_WORDS and not _DIRECTION.search(statement.words)
-        return statement.words if stands_alone and is_event else ""
+        return statement.words if stands_alone and is_event and not _FRAGMENT.search(statement.words) else ""
 
     def _quoted(self, number: int, clause: str) -> str:
         """Of a speech, the sentence that the clause was most likely made from, with its speaker."""
@@ -106,7 +112,7 @@ class Mender:
             return ""
         best = max(split_sentences(statement.words), key=lambda sentence: len(terms & terms_of(sentence)))
         is_telling = count_words(best) in _QUOTED_WORDS and len(terms & terms_of(best)) >= _LEAST_SHARED
-        return replace(statement, words=best).text if is_telling else ""
+        return replace(statement, words=best).text if is_telling and not _FRAGMENT.search(best) else ""
 
 
 def _kept(sentence: str, links: Sequence[Link], sound: Sequence[Link]) -> list[tuple[Link, str]]:

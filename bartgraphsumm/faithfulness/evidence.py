@@ -18,6 +18,7 @@ from bartgraphsumm.faithfulness.premises import close_window
 from bartgraphsumm.faithfulness.quantities import SourceNumbers
 from bartgraphsumm.faithfulness.quotations import SourceQuotations, stretch_at
 from bartgraphsumm.faithfulness.speakers import SourceSpeakers
+from bartgraphsumm.faithfulness.speeches import attributed
 from bartgraphsumm.faithfulness.supports import support_features
 from bartgraphsumm.text.places import Place
 from bartgraphsumm.text.prose import count_words
@@ -70,6 +71,8 @@ class Sources:
         self._meaning = None if is_huge else meaning
         parsed = [Parsed(Parse(text, [])) for text in documents] if is_huge else parse_all(documents)
         resolved = [parsed[place.document].with_names(place.start, place.end) for place in self.sentences]
+        if is_screenplay and len(documents) == 1:
+            resolved = attributed(documents[0], self.sentences, resolved)
         self.index = Index(read_passages(resolved, self._meaning))
         self._narration = {
             self.text_at(place)

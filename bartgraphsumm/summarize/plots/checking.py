@@ -85,7 +85,7 @@ class Mender:
             return False
         if not self._pronouns.fit(link.sentence, [self._statements[number] for number in link.supports]):
             return False
-        sources = self._checker.sources([self._highlights.prose(sorted(link.supports))], is_screenplay=True)
+        sources = self._checker.sources([self._highlights.prose(sorted(link.supports))])
         findings = self._checker.findings(sources, link.sentence)
         return all(each.probability is None or each.probability >= _LEAST_PROBABILITY for each in findings)
 

@@ -39,7 +39,7 @@ def main() -> None:
             kept = text_of(extract(cluster.screenplay, Extraction(speeches=speeches)))
             shares[f"words kept with {speeches} speeches"].append(len(kept.split()) / whole)
         for tokens in (3072, 8192):
-            for keep, fit in (("heuristic", "cut"), ("heuristic", "story"), ("all", "story")):
+            for keep, fit in (("heuristic", "cut"), ("heuristic", "story"), ("all", "story"), ("salient", "story")):
                 recipe = Recipe(tokens, global_tokens="first", graph_input="none", screenplay=Extraction(keep, fit=fit))
                 held = stems(vocabulary.decode(InputEncoder(recipe, vocabulary).source(cluster).text.ids))
                 for part, words in (("plot", plot), ("last third", plot[2 * len(plot) // 3 :])):

@@ -18,4 +18,4 @@ generate: {min_len: 700, max_len: 900, batch_size: 10}
 baselines:
   first-raw: {method: first, words: 1024}
   first-extract: {method: first, words: 1024, keep: heuristic}
-  untrained: {dtype: auto}
+  default: {}

@@ -10,7 +10,7 @@ from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.screenplay.spelling import Spelling
 
 _TOGETHER = re.compile(r" ?[/&] ?| AND |, ")
-_DECORATION = re.compile(r"^(?:VOICE OF|THE) |'S? VOICE$| VOICE$| O/S$|^(?:\w?[^\w\s.]{2,}|[\W_]+) *")
+_DECORATION = re.compile(r"^(?:VOICE OF|THE) |'S? VOICE$| VOICE$| (?:O/S|V/O)$|^(?:\w?[^\w\s.]{2,}|[\W_]+) *")
 _PAGE_WORD = re.compile(r"(?:CONTINUED|CONTINUOUS|MORE)\b")
 _NAME = re.compile(r"[^\W\d_]{2}|^[^\W\d_](?:\.|$)")
 # With one of these, a surname is that of a wife, a daughter or a son.

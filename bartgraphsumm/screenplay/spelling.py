@@ -13,7 +13,9 @@ _SHOUTED_RUN = re.compile(rf"\b(?:A )?{_SHOUTED_WORD}\b(?:\.? [\"']?(?:A |[A-Z]\
 _PART_OF_RUN = re.compile(_SHOUTED_WORD + r"|\bA(?= )")
 _ENDING = re.compile(r"['’](?:S|T|D|M|LL|RE|VE)$")
 _INFLECTED = re.compile(r"(?:ING|ED|LY|[^SE]S|[CS]HES|[KMPVZGDTS]ES)$")
-_ABBREVIATIONS = frozenset(("FBI", "CIA", "DEA", "IRS", "USA", "LAPD", "NYPD", "NASA", "SWAT", "DNA", "SUV", "TV"))
+_ABBREVIATIONS = frozenset(
+    ("FBI", "CIA", "DEA", "IRS", "USA", "LAPD", "NYPD", "NASA", "SWAT", "DNA", "SUV", "TV", "CEO", "ID", "ICU", "ATM")
+)
 _SHORT_TITLES = frozenset(("mr", "mrs", "ms", "dr", "lt", "sgt", "st", "jr", "sr", "cpl", "pvt", "capt", "sen"))
 _LONGEST_ABBREVIATION = 4
 

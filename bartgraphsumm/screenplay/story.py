@@ -42,6 +42,8 @@ _ACTS = re.compile(r"(?!(?:this|his|was|has|does|yes|always|perhaps|thanks|somet
 _PAGE_MATTER = re.compile(
     r"(?i)^(?:(?:an? )?(?:long )?(?:beat|pause)|\d+\w?)\W*$|\d/\d\d?/\d\d|\w = \S|[{}]|</?\w+>|https?:"
 )
+# These address the public, and hear nobody in the scene.
+_BROADCASTER = re.compile(r"\b(?:Announcer|Newscaster|Anchor\w*|Narrator|Radio|TV)\b")
 _WORD = re.compile(r"[^\W_]{2,}")
 _SMALL_TALK = frozenset(("ll", "ve", "re", "don", "didn", "doesn", "isn", "oh", "yeah", "okay", "just", "gonna"))
 
@@ -106,6 +108,8 @@ class Story:
             elif speaker:
                 others = present[passages[0].scene] - {speaker}
                 listener = others.pop() if len(others) == 1 else partners.get(passages[0].element, "")
+                if _BROADCASTER.search(f"{speaker} {listener}"):
+                    listener = ""
                 words = _finished(self._spelling.lowered(_ASIDE.sub("", text)).replace('"', "'"))
                 statement = Statement(words, passages, speaker, listener)
             else:

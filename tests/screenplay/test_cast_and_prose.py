@@ -88,6 +88,11 @@ def test_among_several_people_a_speech_is_for_the_one_who_answers():
     assert [each.listener for each in story.statements] == ["", "Ivo", "", ""]
 
 
+def test_a_broadcast_is_for_nobody_in_the_scene():
+    speeches = [Element("speech", "Rain is coming.", cue) for cue in ("IVO", "RADIO ANNOUNCER")]
+    assert [each.listener for each in Story((Element("scene", "INT. MILL"), *speeches)).statements] == ["", ""]
+
+
 def test_a_plots_sentences_align_with_their_scenes(sample_script):
     story = Story(sample_script)
     plot = ["Teo must reach his grandfather in hospital.", "A tree jams the rudder.", "Cars wait for the ferry."]

@@ -113,6 +113,12 @@ def test_a_pronoun_has_to_fit_whom_the_speech_means(ferry, clause, fits):
     assert Pronouns(story).fit(clause, speech) is fits
 
 
-def test_a_line_that_breaks_off_is_not_told(ferry):
-    writer = Reciter(("chains the gate", "Maud chains the gate for the last time as."), ENDING)
-    assert " as." not in Summarizer(writer).summarize(ferry.read_text(), repair=True)
+@pytest.mark.parametrize(
+    ("clue", "broken"),
+    [
+        ("chains the gate", "Maud chains the gate for the last time as."),
+        ("cross tonight", "Teo tells Maud that I have to cross tonight."),
+    ],
+)
+def test_a_broken_line_is_not_told(ferry, clue, broken):
+    assert broken not in Summarizer(Reciter((clue, broken), ENDING)).summarize(ferry.read_text(), repair=True)

@@ -26,8 +26,13 @@ _DIRECTION = re.compile(
     r",.*,|[;:]|[a-z] (?:He|She|The|As|And|They)\b|^\S+(?: [A-Z]\S*)?(?:,| \w+ing\b)|!$|"
     r"\b(?:look|glance|smile|stare|nod|turn|regard|watch|gaze|grin|shrug|sigh|eye|laugh|pause)(?:e?s|ing)?\b"
 )
-# What a writer copies of a line that breaks off, or of a bare introduction such as "Susan, 30."
-_FRAGMENT = re.compile(r"\b(?:and|as|but|the|an?|when|because)\W+$|^\S+(?: \S+)?, \d+\W+$")
+_BROKEN = re.compile(
+    r"\b(?:and|as|but|the|an?|when|because)\W+$|\b(?:to|into|toward)\.$"
+    # A bare introduction, such as "Susan, 30."
+    r"|^\S+(?: \S+)?, \d+\W+$"
+    # Reported speech that keeps its "I" or "you".
+    r'|^[^"“]*\b(?:I|me|my|you|your)\b'
+)
 _FEWEST_WORDS = 14
 _ACTION_WORDS = range(7, 31)
 _QUOTED_WORDS = range(6, 26)
@@ -81,7 +86,7 @@ class Mender:
         return max(links, key=lambda link: link.held)
 
     def _holds(self, link: Link) -> bool:
-        if link.held < _LEAST_HELD or _FRAGMENT.search(link.sentence) or self._has_wrong_speaker(link):
+        if link.held < _LEAST_HELD or _BROKEN.search(link.sentence) or self._has_wrong_speaker(link):
             return False
         if not self._pronouns.fit(link.sentence, [self._statements[number] for number in link.supports]):
             return False
@@ -103,7 +108,7 @@ class Mender:
         statement = self._statements[number]
         stands_alone = not statement.speaker and statement.words.startswith(self._names)
         is_event = count_words(statement.words) in _ACTION_WORDS and not _DIRECTION.search(statement.words)
-        return statement.words if stands_alone and is_event and not _FRAGMENT.search(statement.words) else ""
+        return statement.words if stands_alone and is_event and not _BROKEN.search(statement.words) else ""
 
     def _quoted(self, number: int, clause: str) -> str:
         """Of a speech, the sentence that the clause was most likely made from, with its speaker."""
@@ -112,7 +117,7 @@ class Mender:
             return ""
         best = max(split_sentences(statement.words), key=lambda sentence: len(terms & terms_of(sentence)))
         is_telling = count_words(best) in _QUOTED_WORDS and len(terms & terms_of(best)) >= _LEAST_SHARED
-        return replace(statement, words=best).text if is_telling and not _FRAGMENT.search(best) else ""
+        return replace(statement, words=best).text if is_telling and not _BROKEN.search(best) else ""
 
 
 def _kept(sentence: str, links: Sequence[Link], sound: Sequence[Link]) -> list[tuple[Link, str]]:

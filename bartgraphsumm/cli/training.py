@@ -54,9 +54,6 @@ def prepare(
     references: Annotated[
         str | None, Option(help="whole (default), or grounded: train on what the input supports.")
     ] = None,
-    states_length: Annotated[
-        bool | None, Option(help="Open each input with the summary's length in words; needs --references grounded.")
-    ] = None,
     share: Annotated[str | None, Option(help="fair (default), or strict: 1/N of the budget per document.")] = None,
     global_tokens: Annotated[
         str | None, Option(help="sentences (default), first, documents (PRIMERA) or none.")
@@ -114,7 +111,6 @@ def prepare(
         lowercase=lowercase,
         selection=selection,
         references=references,
-        states_length=states_length,
         share=share,
         global_tokens=global_tokens,
         wrap_documents=wrap_documents,

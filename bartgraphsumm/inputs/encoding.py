@@ -9,7 +9,6 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.inputs.ablations import add_target_edges, remove_sentences, seeded_by
 from bartgraphsumm.inputs.complement import complement_graph
 from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.inputs.stated_length import length_line, usual_words
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, Source, Tokens
 from bartgraphsumm.runtime.errors import InputError
@@ -17,7 +16,6 @@ from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
 from bartgraphsumm.selection.salience import most_salient
-from bartgraphsumm.text.prose import count_words
 from graph_construction import Graph, annotate, graph_from_annotations
 from graph_construction.budget import fair_shares
 from graph_construction.building import warn_if_empty
@@ -55,20 +53,16 @@ class InputEncoder:
 
     def source(self, cluster: Cluster) -> Source:
         documents = self.documents(cluster)
-        return self.encode(
-            self._with_length(documents, cluster), self._linear_graph(documents, cluster.graph, cluster.id)
-        )
+        return self.encode(documents, self._linear_graph(documents, cluster.graph, cluster.id))
 
     def example(self, cluster: Cluster, ground: Grounder | None = None) -> Example:
         """A source with its target, under the recipe's oracle or denoising if it has one."""
         recipe = self.recipe
         documents = self.documents(cluster)
         summary, graph = cluster.summary, cluster.graph
-        taught = None
         if ground and summary and documents and not cluster.screenplay:
             texts = numbered_documents(cluster, recipe.clean)
             documents, summary = ground(summary, texts, int(recipe.max_source_tokens * _FILL), self.cost)
-            taught = summary
         if recipe.removed_sentence_share:
             whole = [self.vocabulary.decode(part) for part in self._document_parts(documents)]
             summary, graph = " ".join(whole), None
@@ -78,13 +72,7 @@ class InputEncoder:
             target_graph = self._paper_graph([summary])
             graph = add_target_edges(graph, target_graph, recipe.target_graph_share, seeded_by(recipe.seed, [summary]))
         target = None if summary is None else self.target(summary)
-        return Example(self.encode(self._with_length(documents, cluster, taught), graph), target)
-
-    def _with_length(self, documents: Sequence[str], cluster: Cluster, taught: str | None = None) -> list[str]:
-        if not (self.recipe.states_length and documents):
-            return list(documents)
-        words = count_words(taught) if taught else usual_words(numbered_documents(cluster, self.recipe.clean).values())
-        return [length_line(words), *documents]
+        return Example(self.encode(documents, graph), target)
 
     def target(self, summary: str) -> list[int]:
         return [BOS, *self._encode(summary)[: self.recipe.max_target_tokens - END_TOKENS], EOS]

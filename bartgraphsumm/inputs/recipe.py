@@ -34,7 +34,6 @@ class Recipe:
     target_graph_share: an oracle, which adds this share of the reference's own graph to the source's graph.
     removed_sentence_share: denoising, where the target is the text and this share of its sentences is removed.
     seed: fixes those two random choices.
-    states_length: the input opens with the summary's words: those of the grounded target in training, else the wanted.
     """
 
     max_source_tokens: int = 1000
@@ -53,13 +52,12 @@ class Recipe:
     seed: int = 1
     selection: str = "opening"
     references: str = "whole"
-    states_length: bool = False
     graph_kind: str = "paper"
 
     def __post_init__(self) -> None:
         for name in ("max_source_tokens", "max_graph_tokens", "max_target_tokens"):
             require_integer(name, getattr(self, name), 8, MAX_TOKENS)
-        for name in ("clean", "lowercase", "wrap_documents", "states_length"):
+        for name in ("clean", "lowercase", "wrap_documents"):
             require_choice(name, getattr(self, name), (True, False))
         require_choice("share", self.share, SHARES)
         require_choice("selection", self.selection, SELECTIONS)
@@ -74,8 +72,6 @@ class Recipe:
             raise InputError("global_tokens=documents marks the documents itself, and cannot go with wrap_documents")
         if self.references == "grounded" and (self.removed_sentence_share or self.selection != "salient"):
             raise InputError("references=grounded needs selection=salient, and cannot go with removed_sentence_share")
-        if self.states_length and self.references != "grounded":
-            raise InputError("states_length needs references=grounded")
         if self.target_graph_share and (self.removed_sentence_share or not self.needs_graph):
             raise InputError("target_graph_share needs a graph input, and cannot go with removed_sentence_share")
         if self.graph_kind == "complement" and (self.removed_sentence_share or self.selection == "salient"):

@@ -1,11 +1,13 @@
 """How long one pass of a writer may be, from what the user asked and what the writer is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.writers.base import Profile
+from bartgraphsumm.text.prose import count_words
 
 TOKENS_PER_WORD = 1.3
 # About a summary of Multi-News.
@@ -20,6 +22,19 @@ _PLOT_MAX_LEN = 1023
 # Forced to write much more than this share of its input, a model pads with junk.
 _FORCED_SHARE_IF_GUESSED = 0.25
 _FORCED_SHARE_IF_ASKED = 0.5
+_USUAL_WORDS = 240
+# A summary of a short article is not nearly as long as the article.
+_LARGEST_SHARE = 0.5
+# But half of a few briefs would leave out some of the story itself.
+_WHOLE_STORY_WORDS = 100
+_SHARE_OF_A_BRIEF = 0.8
+
+
+def usual_words(documents: Iterable[str]) -> int:
+    """The length of a summary of these, where the user does not say."""
+    given = sum(map(count_words, documents))
+    fewest = min(_WHOLE_STORY_WORDS, _SHARE_OF_A_BRIEF * given)
+    return round(min(_USUAL_WORDS, max(fewest, _LARGEST_SHARE * given)))
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,11 @@ from dataclasses import replace
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.inputs.encoding import excerpts_within
-from bartgraphsumm.inputs.stated_length import length_line, usual_words
 from bartgraphsumm.screenplay import extraction
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.selection.baselines import DEFAULT_WORDS, extract
 from bartgraphsumm.selection.excerpts import Excerpt, texts_by_document
-from bartgraphsumm.summarize.lengths import TOKENS_PER_WORD, lengths_for
+from bartgraphsumm.summarize.lengths import lengths_for, usual_words
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import one_pass
 from bartgraphsumm.summarize.strategies.plan import Plan, places_within, task_of
@@ -30,7 +29,7 @@ def plan(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan | None:
     sentences = excerpts_within(texts, _budget(writer.profile, request), writer.cost)
     if not sentences:
         return None
-    return plan_of(cluster, writer, request, texts, sentences, _words_wanted(texts, request))
+    return plan_of(cluster, writer, request, texts, sentences, request.words or usual_words(texts.values()))
 
 
 def plan_of(
@@ -43,27 +42,18 @@ def plan_of(
 ) -> Plan:
     """One pass over these sentences, for a summary of about so many words."""
     profile, documents = writer.profile, texts_by_document(sentences)
-    heading = [length_line(words)] if profile.states_length else []
-    given = writer.read([*heading, *documents.values()])
+    given = writer.read(list(documents.values()))
     read = []
-    for (number, document), reach in zip(documents.items(), given.reach[len(heading) :], strict=True):
+    for (number, document), reach in zip(documents.items(), given.reach, strict=True):
         places = [sentence.place for sentence in sentences if sentence.place.document == number]
         read += places_within(reach, document, places, texts)
     task = task_of(given, lengths_for(request, profile))
     completes = profile.reads_extract and request.repairs_for(profile.is_repaired) and not request.has_token_lengths
-    if completes or (profile.states_length and request.min_len is None):
+    if completes:
         # The writer stops where it would. What it leaves short, the source's own sentences make up.
         task = replace(task, min_len=0)
-    return Plan(
-        "extract", cluster, [task], one_pass.join, texts, read, excerpts=sentences, complete_to=completes * words
-    )
-
-
-def _words_wanted(texts: Mapping[int, str], request: Request) -> int:
-    usual = usual_words(texts.values())
-    fewest = round((request.min_len or 0) / TOKENS_PER_WORD)
-    most = round(request.max_len / TOKENS_PER_WORD) if request.max_len else max(usual, fewest)
-    return request.words or min(max(usual, fewest), most)
+    complete_to = words if completes else 0
+    return Plan("extract", cluster, [task], one_pass.join, texts, read, excerpts=sentences, complete_to=complete_to)
 
 
 def _budget(profile: Profile, request: Request) -> int:

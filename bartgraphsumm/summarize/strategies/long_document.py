@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.inputs.stated_length import usual_words
 from bartgraphsumm.selection.baselines import DEFAULT_WORDS
 from bartgraphsumm.selection.sentences import is_long
+from bartgraphsumm.summarize.lengths import usual_words
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import extract, in_parts
 from bartgraphsumm.summarize.strategies.plan import Plan

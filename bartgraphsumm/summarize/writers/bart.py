@@ -58,7 +58,6 @@ class BartWriter(Writer[Source]):
             own_search=habits.search if habits else None,
             is_trained_here=bool(pretrained.recipe),
             reads_extract=recipe.selection == "salient",
-            states_length=recipe.states_length,
             clean=recipe.clean,
             extraction=recipe.screenplay,
             graph=recipe.graph,

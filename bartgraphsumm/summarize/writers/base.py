@@ -47,7 +47,6 @@ class Profile:
     own_search: how its makers have it write, if they state any lengths.
     is_trained_here: it learnt whole summaries from this project's recipe.
     reads_extract: it learnt them from the most salient sentences.
-    states_length: it learnt to write the number of words that its input opens with.
     is_repaired: what it writes is checked and mended, unless the user says otherwise.
     clean, extraction, graph: how documents, screenplays and graphs are prepared for it.
     """
@@ -59,7 +58,6 @@ class Profile:
     own_search: Search | None = None
     is_trained_here: bool = False
     reads_extract: bool = False
-    states_length: bool = False
     is_repaired: bool = False
     clean: bool = True
     extraction: Extraction = field(default_factory=Extraction)

@@ -17,6 +17,9 @@ _LEAST_NEW_SHARE = 0.3
 _PRONOUN_SPEAKS = re.compile(r'["”] (?:he|she|they) ')
 # About three sentences.
 _NEAR_CHARACTERS = 450
+# An addition that repeats a fact is turned down, and leaves room for another.
+_ROUNDS = 2
+_TYPESETTERS_QUOTE = re.compile("``|''")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ class Draft:
     def text(self) -> str:
         """Each person has a full name where first mentioned."""
         names, known = full_names(self._sentences), set[str]()
-        return " ".join(introduce(each.text, names.get(each.origin.document, {}), known) for each in self._passages)
+        text = " ".join(introduce(each.text, names.get(each.origin.document, {}), known) for each in self._passages)
+        return _TYPESETTERS_QUOTE.sub('"', text)
 
     def would_detach(self, text: str, origin: Place) -> bool:
         """Whether a "she said" or a bare quotation would follow something other than its speaker."""
@@ -70,10 +74,12 @@ class Draft:
             self.add(lead.text, lead.place, at=0)
         documents = list(dict.fromkeys([*(each.place.document for each in excerpts), *self._texts]))
         told = [passage.origin for passage in self._passages]
-        was_added = True
-        for excerpt in additions(told, words - self.words):
-            if was_added or not self._needs_previous(excerpt.place):
-                was_added = self.add(excerpt.text, excerpt.place, self._place_for(excerpt.place, documents))
+        for _ in range(_ROUNDS):
+            was_added = True
+            for excerpt in additions(told, words - self.words):
+                if was_added or not self._needs_previous(excerpt.place):
+                    was_added = self.add(excerpt.text, excerpt.place, self._place_for(excerpt.place, documents))
+                told.append(excerpt.place)
 
     def _needs_previous(self, place: Place) -> bool:
         return any(each.needs_previous and each.place.overlaps(place) for each in self._sentences)

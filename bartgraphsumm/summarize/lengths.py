@@ -22,7 +22,7 @@ _PLOT_MAX_LEN = 1023
 # Forced to write much more than this share of its input, a model pads with junk.
 _FORCED_SHARE_IF_GUESSED = 0.25
 _FORCED_SHARE_IF_ASKED = 0.5
-_USUAL_WORDS = 240
+_USUAL_WORDS = 250
 # A summary of a short article is not nearly as long as the article.
 _LARGEST_SHARE = 0.5
 # But half of a few briefs would leave out some of the story itself.

@@ -1,0 +1,24 @@
+from bartgraphsumm.selection.excerpts import Excerpt
+from bartgraphsumm.selection.sentences import sentences_of
+from bartgraphsumm.summarize.draft import Draft
+
+LEAD = "The night ferry sank off Skarrow on Monday."
+REPEAT = "On Monday the night ferry sank off Skarrow."
+NEW = "Divers found a long hole in the hull."
+
+
+def test_an_addition_that_repeats_a_fact_leaves_its_room_to_another():
+    texts = dict(enumerate((LEAD, REPEAT, NEW)))
+    sentences = list(sentences_of(texts))
+    excerpts = [Excerpt(each.place, each.text) for each in sentences]
+    draft = Draft(texts, sentences)
+    draft.complete(excerpts, 16, lambda told, words: [each for each in excerpts if each.place not in told][:1])
+    assert draft.text() == f"{LEAD} {NEW}"
+
+
+def test_a_quotation_opens_and_closes_with_one_kind_of_mark():
+    texts = {0: "\"The ferry sank,'' the coast guard said."}
+    (sentence,) = sentences_of(texts)
+    draft = Draft(texts, [sentence])
+    draft.add(sentence.text, sentence.place)
+    assert draft.text() == '"The ferry sank," the coast guard said.'

@@ -1,7 +1,7 @@
 import json
 import re
 
-import pdfplumber
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -288,8 +288,8 @@ def test_a_few_tabs_lead_from_a_plot_to_its_script(visit, long_play):
 
 def test_print_has_every_sentence_with_its_source(visit, long_play, tmp_path):
     visit(long_play).pdf(path=tmp_path / "page.pdf")
-    with pdfplumber.open(tmp_path / "page.pdf") as printed:
-        text = " ".join(each.extract_text() for each in printed.pages)
+    with pypdfium2.PdfDocument(tmp_path / "page.pdf") as printed:
+        text = " ".join(each.get_textpage().get_text_bounded() for each in printed)
     for number in range(4, 161, 4):
         assert text.count(f"Maud paints door {number} of the ferry.") >= 2
 

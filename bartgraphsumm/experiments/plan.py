@@ -8,11 +8,11 @@ from typing import Any
 
 from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.splits import Split
-from bartgraphsumm.experiments.code_versions import code_version
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
 from bartgraphsumm.experiments.loading import is_config, load_experiments
+from bartgraphsumm.experiments.stage_code import code_of
 from bartgraphsumm.experiments.stages import Stage, command
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.errors import InputError
@@ -83,7 +83,8 @@ class Plan:
         return _counts[key] if limit is None else min(_counts[key], limit)
 
     def _add(self, title: str, result: str, *depends_on: object) -> Stage:
-        stage = Stage.named(title, Path(self.experiment.cache), result, *depends_on)
+        code = code_of(title.split()[0], self.experiment)
+        stage = Stage.named(title, Path(self.experiment.cache), result, code, *depends_on)
         self.own_stages.append(stage)
         return stage
 
@@ -170,10 +171,7 @@ class Plan:
         for name in names:
             graph_key = self._graphs[name].parent.name if name in self._graphs else None
             stage_keys.append((self._corpora[name].key, graph_key))
-        recipe = self.experiment.recipe
-        selects = recipe.selection == "salient" or recipe.graph_kind == "complement"
-        extracting = code_version("extracts") if selects else None
-        return [recipe.to_json(), self._start_identity, stage_keys, extracting]
+        return [self.experiment.recipe.to_json(), self._start_identity, stage_keys, code_of("prepare", self.experiment)]
 
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bartgraphsumm.experiments.code_versions import code_version
 from bartgraphsumm.runtime.fingerprints import fingerprint
 
 Command = list[str]
@@ -25,9 +24,9 @@ class Stage:
 
     @classmethod
     def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
-        """A stage in the cache, whose folder's name changes with its code and with all that it `depends_on`."""
+        """A stage in the cache, whose folder's name changes with all that it `depends_on`."""
         kind = title.split()[0]
-        folder = cache / f"{kind}-{fingerprint([kind, code_version(kind), *depends_on])}"
+        folder = cache / f"{kind}-{fingerprint([kind, *depends_on])}"
         return cls(title, folder, folder / result)
 
     @property

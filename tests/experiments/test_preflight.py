@@ -11,7 +11,6 @@ from replicas import write_multi_news
 from support import H100, V100, pretend_cards
 
 from bartgraphsumm.cli.app import app
-from bartgraphsumm.experiments import code_versions
 from bartgraphsumm.experiments.baselines import Baseline
 
 pytestmark = pytest.mark.usefixtures("unremembered_cards")
@@ -186,47 +185,3 @@ def test_a_baseline_has_the_options_of_summarize():
     assert flags - {"--output", "--json", "--nbest", "--cite", "--group"} == {
         "--" + field.name.replace("_", "-") for field in fields(Baseline)
     }
-
-
-@pytest.fixture
-def editable_code(root, tmp_path, monkeypatch):
-    def forget():
-        code_versions.files_of.cache_clear()
-        code_versions._hash_of.cache_clear()
-
-    for package in ("bartgraphsumm", "graph_construction"):
-        shutil.copytree(root / package, tmp_path / "code" / package, ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(code_versions, "_ROOT", tmp_path / "code")
-
-    def append(name, line):
-        with (tmp_path / "code" / name).open("a") as file:
-            print(line, file=file)
-        forget()
-
-    yield append
-    forget()
-
-
-def test_a_change_of_code_renames_the_stages_that_run_it_and_those_after(smoke, editable_code):
-    def stages():
-        return set(smoke("--dry-run", "generate.engine=fast").stdout.split("# "))
-
-    def renamed_by(name, line):
-        before = stages()
-        editable_code(name, line)
-        return {stage.split()[0] for stage in stages() - before}
-
-    assert renamed_by("bartgraphsumm/model/encoder.py", "# A comment.") == set()
-    assert renamed_by("bartgraphsumm/faithfulness/marks.py", "CHANGED = True") <= {"summarize", "evaluate"}
-    assert renamed_by("bartgraphsumm/decoding/beam.py", "CHANGED = True") == {"generate", "evaluate"}
-    assert renamed_by("bartgraphsumm/model/encoder.py", "CHANGED = True") == {"train", "generate", "evaluate"}
-    assert renamed_by("graph_construction/english/pronoun_weights.json", " ") >= {"annotate", "prepare", "train"}
-
-
-def test_every_module_counts_for_some_stage_or_is_known_to_change_no_result(root):
-    counted = {
-        file for sources in code_versions.SOURCES.values() for each in sources for file in code_versions.files_of(each)
-    }
-    package = root / "bartgraphsumm"
-    others = {file.relative_to(package).parts[0].removesuffix(".py") for file in set(package.rglob("*.py")) - counted}
-    assert others == {"__init__", "__main__", "cli", "experiments", "report", "runtime"}

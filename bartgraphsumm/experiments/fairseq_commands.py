@@ -16,7 +16,13 @@ from bartgraphsumm.model.cards import find_cards, visible_names
 _MODEL_FLAGS = ("dropout", "attention_dropout")
 _PLACED = ("processes", "update_freq", "batches_per_update", "launcher")
 _NOT_FLAGS = (*_PLACED, "precision", "best_by", "tensorboard", "flags")
-_WITHOUT_EFFECT_ON_WEIGHTS = (*_PLACED, "tensorboard", "log_interval", "keep_interval_updates")
+_WITHOUT_EFFECT_ON_WEIGHTS = (
+    *_PLACED,
+    "checkpoint_activations",
+    "tensorboard",
+    "log_interval",
+    "keep_interval_updates",
+)
 
 
 def training_identity(experiment: Experiment, train: Train) -> list[object]:

@@ -48,6 +48,15 @@ def find_cards() -> Cards:
     return Cards(usable, {index: fault for index, fault in faults.items() if fault})
 
 
+def hide_cards() -> None:
+    """From now on, this process and its children see no card."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    # CUDA reads the variable only once, and may have done so.
+    torch.cuda.is_available = lambda: False
+    torch.cuda.device_count = lambda: 0
+    find_cards.cache_clear()
+
+
 def has_kernels(capability: tuple[int, int], built_for: Sequence[str]) -> bool:
     """A binary (`sm_80`) serves later cards of its major version, and PTX (`compute_80`) all later cards."""
     for name in built_for:

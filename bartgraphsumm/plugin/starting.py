@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import torch
 from fairseq import checkpoint_utils
 
-from bartgraphsumm.model.cards import find_cards
+from bartgraphsumm.model.cards import find_cards, hide_cards
 from bartgraphsumm.model.config import ModelConfig, is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates, update_freq_for
 from bartgraphsumm.plugin.continuing import adapt_stored_run
@@ -39,18 +40,28 @@ def mend_flags(args: Namespace) -> None:
     if getattr(args, "total_num_update", 0) is None:
         args.total_num_update = 0
     if hasattr(args, "save_dir"):
+        if args.cpu:
+            _keep_to_the_cpu(args)
         with one_line_errors():
             _require_usable_cards(args)
         # fairseq's flat float32 copy of the weights is made only on a GPU.
         needs_gpu = args.fp16 and not (args.memory_efficient_fp16 or args.fp16_no_flatten_grads)
-        if needs_gpu and (args.cpu or not find_cards().usable):
+        if needs_gpu and not find_cards().usable:
             logger.warning("--fp16 needs a GPU, so training is in float32")
             args.fp16 = False
 
 
+def _keep_to_the_cpu(args: Namespace) -> None:
+    """In spite of --cpu, fairseq moves gradient norms to any card that it sees, and starts a process for each."""
+    # That is fairseq's default. Under torchrun, the launcher's own number takes its place later.
+    if args.distributed_world_size == torch.cuda.device_count() and args.distributed_init_method is None:
+        args.distributed_world_size = 1
+    if args.distributed_backend == "nccl":
+        args.distributed_backend = "gloo"
+    hide_cards()
+
+
 def _require_usable_cards(args: Namespace) -> None:
-    if args.cpu:
-        return
     for index, fault in find_cards().faults.items():
         if index is None:
             logger.warning("No GPU is used: %s", fault)

@@ -26,6 +26,7 @@ from bartgraphsumm.plugin.model import LongBart
 from bartgraphsumm.plugin.other_models import OtherModel
 from bartgraphsumm.plugin.saving import protect_checkpoints
 from bartgraphsumm.plugin.starting import settle_before_training
+from bartgraphsumm.plugin.updates import skip_no_batch
 from bartgraphsumm.plugin.validation import log_rouge, rouge_sums, search_from
 from bartgraphsumm.runtime.errors import InputError
 
@@ -103,6 +104,7 @@ class LongSummarizationTask(FairseqTask):
     def _model_to_train(self, cfg: Any) -> Any:
         self._training = cfg
         settle_before_training()
+        skip_no_batch()
         architecture = getattr(cfg, "arch", None) or cfg._name
         if not is_long_bart(architecture):
             return self._other_model(cfg, OtherModel.of(architecture, self._prepared), from_checkpoint=False)

@@ -1,5 +1,6 @@
 """The batch, the schedule and resuming, whatever the devices and number types."""
 
+import json
 import re
 
 import pytest
@@ -139,3 +140,90 @@ def test_fairseq_generate_decodes_in_the_number_type_of_generate(cli, tiny_bart,
         for dtype in ("bfloat16", "float32")
     )
     assert read_summaries(tmp_path / "generate-test.txt") == narrow != wide
+
+
+def train_after(setting_up, data, folder, *flags):
+    """fairseq-train, in a process that has first run this code."""
+    script = f"import torch\n{setting_up}\nfrom fairseq_cli.train import cli_main\ncli_main()"
+    return program("python", "-c", script, data, *PLUGIN, *TRAINING, "--save-dir", folder, *flags, check=False)
+
+
+def test_cpu_training_leaves_visible_cards_alone(prepared, tmp_path):
+    """This torch has no CUDA, so any use of the four cards fails."""
+    four_cards = "torch.cuda.is_available = lambda: True; torch.cuda.device_count = lambda: 4"
+    result = train_after(four_cards, prepared, tmp_path, *TINY, "--max-update", 1, "--clip-norm", 0.1)
+    assert result.returncode == 0, result.stderr
+    assert "training on 1 devices" in result.stdout
+
+
+# Several trainings in one process, each with a fault at some calls of one function.
+WITH_FAULTS = """
+import json, sys, torch
+import fairseq, bartgraphsumm
+from fairseq import options
+from fairseq.trainer import Trainer
+from fairseq_cli import train
+from bartgraphsumm.plugin.task import LongSummarizationTask as Task
+
+torch.Tensor.cuda = lambda tensor: tensor
+folder, *flags = sys.argv[1:]
+full, overflow = torch.OutOfMemoryError("CUDA out of memory."), OverflowError("setting loss scale to: 64.0")
+cases = {
+    "batch": (Task, "train_step", [2], full, ["--batch-size", "2"]),
+    "cluster": (Task, "train_step", [2], full, []),
+    "optimizer": (Task, "optimizer_step", [1], full, []),
+    "validation": (Task, "valid_step", [1, 2], full, ["--batch-size", "2"]),
+    "weights": (torch.nn.Module, "to", [1], full, []),
+    "overflow": (Trainer, "clip_grad_norm", [1, 3, 4], overflow, []),
+    "endless": (Trainer, "clip_grad_norm", range(999), overflow, []),
+    "unbroken": (Trainer, "clip_grad_norm", [], overflow, []),
+}
+endings = {}
+for name, (owner, method, failing, error, own) in cases.items():
+    works, calls = getattr(owner, method), iter(range(1, 9999))
+
+    def faulty(*arguments, **keywords):
+        if next(calls) in failing:
+            raise error
+        return works(*arguments, **keywords)
+
+    setattr(owner, method, faulty)
+    try:
+        parser = options.get_training_parser()
+        train.main(options.parse_args_and_arch(parser, [*flags, *own, "--save-dir", f"{folder}/{name}"]))
+    except SystemExit as stop:
+        endings[name] = stop.code
+    setattr(owner, method, works)
+print(json.dumps(endings))
+"""
+
+
+@pytest.fixture(scope="module")
+def faulty_trainings(prepared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faulty")
+    log = program("python", "-c", WITH_FAULTS, folder, prepared, *PLUGIN, *TRAINING, *TINY, "--max-update", 3).stdout
+    return folder, json.loads(log.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("case", "cause", "setting"),
+    [
+        ("batch", "out of memory in update 2", "train.max_tokens"),
+        ("cluster", "out of memory in update 2", "train.checkpoint_activations"),
+        ("optimizer", "out of memory in update 1", "train.lora_rank"),
+        ("validation", "out of memory in validation", "--batch-size-valid"),
+        ("weights", "out of memory before its first update", "train.lora_rank"),
+        ("endless", "overflows at every loss scale", "train.precision"),
+    ],
+)
+def test_a_batch_that_cannot_be_learnt_stops_the_training_and_names_the_setting(faulty_trainings, case, cause, setting):
+    folder, endings = faulty_trainings
+    assert cause in endings[case]
+    assert setting in endings[case]
+    assert not list((folder / case).glob("*.pt"))
+
+
+def test_a_batch_that_overflows_float16_is_tried_again(faulty_trainings):
+    folder, endings = faulty_trainings
+    assert "overflow" not in endings
+    assert_close(weights_in(folder / "overflow"), weights_in(folder / "unbroken"), atol=0, rtol=0)

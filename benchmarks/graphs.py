@@ -24,7 +24,7 @@ from bartgraphsumm.text.stemmer import stem
 from benchmarks.harness import machine
 from graph_construction import GraphSettings, annotate, build_graph, graph_from_annotations
 from graph_construction.budget import leading_parts
-from graph_construction.english.parsing import load_pipeline
+from graph_construction.english.pipelines import load_pipeline
 from graph_construction.ordering import content_words
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from bartgraphsumm.corpus.corpora import Corpus, read_summaries
 from bartgraphsumm.evaluation.metrics.summac import summac
-from bartgraphsumm.faithfulness import SUMMAC_MODEL
 from bartgraphsumm.faithfulness.entailment import Entailment
+from bartgraphsumm.runtime.default_models import SUMMAC_MODEL
 from benchmarks.harness import machine
 from graph_construction.sentences import split_sentences
 

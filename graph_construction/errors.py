@@ -1,5 +1,9 @@
-"""The one exception that this package raises on purpose."""
+"""The exceptions that this package raises on purpose."""
 
 
 class GraphError(Exception):
     """Bad settings, a missing spaCy pipeline or malformed input. The message is one line, fit to show a user."""
+
+
+class FetchError(GraphError):
+    """A pipeline that is fetched on first use could not be had."""

@@ -29,10 +29,8 @@ class Base:
         return cls(model.partition("@")[0], revision_of(model), fingerprint_of(weights))
 
     def locate(self) -> str:
-        """What to load. That is the plain name while it means this revision, so that a cached model serves offline."""
-        if self.revision is None or self.revision == revision_of(self.name):
-            return self.name
-        return f"{self.name}@{self.revision}"
+        """What to load."""
+        return f"{self.name}@{self.revision}" if self.revision else self.name
 
 
 def fingerprint_of(weights: Mapping[str, Tensor]) -> str:

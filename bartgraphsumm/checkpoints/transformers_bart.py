@@ -14,18 +14,12 @@ from bartgraphsumm.checkpoints.led import from_led
 from bartgraphsumm.checkpoints.stored import read_torch_file
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
-from bartgraphsumm.runtime.hub import model_file, model_json, optional_json
+from bartgraphsumm.runtime.hub import model_json, weight_files
 from bartgraphsumm.runtime.settings import build_settings
 
 # Of an exported model that is neither, whose config.json has these fields of `ModelConfig` too.
 MODEL_TYPE = "bartgraphsumm"
 ENCODER_SETTINGS = ("scope", "dilation", "graph_layers", "graph_join_layer")
-_WEIGHT_FILES = (
-    "model.safetensors",
-    "model.safetensors.index.json",
-    "pytorch_model.bin",
-    "pytorch_model.bin.index.json",
-)
 _DESIGN = {"activation_function": "gelu", "scale_embedding": False, "tie_word_embeddings": True}
 # ModelConfig.shape, under transformers' names.
 _SHAPE = ("d_model", "encoder_attention_heads", "encoder_ffn_dim", "encoder_layers", "decoder_layers")
@@ -50,7 +44,7 @@ def stated_config(settings: dict[str, Any]) -> ModelConfig:
 
 def read_generation(model: str, settings: dict[str, Any]) -> dict[str, Any]:
     """As in transformers, config.json counts only for a model without a generation_config.json."""
-    generation = optional_json(model, "generation_config.json")
+    generation = model_json(model, "generation_config.json")
     return settings if generation is None else generation
 
 
@@ -75,27 +69,11 @@ def _with_exported_encoder(config: ModelConfig, settings: dict[str, Any], model:
 
 
 def _read_weights(model: str) -> dict[str, Tensor]:
-    path = model_file(model, *_WEIGHT_FILES)
-    if path is None:
-        raise InputError(f"{model} has neither model.safetensors nor pytorch_model.bin, whole or in shards")
-    files = _shards(model, path.name) if path.suffix == ".json" else [path]
-    weights = {name: tensor for file in files for name, tensor in _read_tensors(file).items()}
+    weights = {name: tensor for file in weight_files(model) for name, tensor in _read_tensors(file).items()}
     # `export` masks out the last token, <mask>, in this way.
     if "final_logits_bias" in weights and weights["final_logits_bias"][:, :-1].any():
         raise ForeignModelError(f"{model} has a bias on its logits, which fairseq's BART lacks")
     return {name.removeprefix("model.").removeprefix("led."): tensor for name, tensor in weights.items()}
-
-
-def _shards(model: str, index: str) -> list[Path]:
-    places = (model_json(model, index) or {}).get("weight_map")
-    if not isinstance(places, dict) or any(name != Path(str(name)).name for name in places.values()):
-        raise InputError(f"{model}: {index} is damaged; its weight_map must name files beside it")
-    shards = []
-    for name in sorted(set(places.values())):
-        if (shard := model_file(model, name)) is None:
-            raise InputError(f"{model} lacks the shard {name}; download it again")
-        shards.append(shard)
-    return shards
 
 
 def _read_tensors(path: Path) -> dict[str, Tensor]:

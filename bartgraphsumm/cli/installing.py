@@ -1,13 +1,10 @@
 """`setup`: the parts that pip cannot resolve from this package's requirements."""
 
 import logging
-import re
 import shlex
 import shutil
 import subprocess
 import sys
-import sysconfig
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,9 +12,12 @@ from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 
+from bartgraphsumm.runtime import default_models
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.hub import model_file, repository_of
+from graph_construction import GraphSettings
 from graph_construction.allennlp_backend.client import environment, interpreter
-from graph_construction.english.parsing import is_installed
+from graph_construction.english.pipelines import PINNED, CondaPackage, find_pipeline, require_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +25,10 @@ _FAIRSEQ_VERSION = "0.12.2"
 # fairseq pins an omegaconf whose metadata pip rejects, so it is installed without its own list.
 _FAIRSEQ_NEEDS = ("hydra-core>=1.3,<1.4", "bitarray", "regex", "sacrebleu>=2", "cffi", "cython", "tqdm", "tensorboardX")
 _CONDA_FORGE_ONLY = ("--override-channels", "-c", "conda-forge")
-_PIPELINE_VERSION = "3.8.0"
-_ALLENNLP_PIPELINE_VERSION = "3.3.0"
+_ALLENNLP_PIPELINE = CondaPackage(
+    "spacy-model-en_core_web_sm-3.3.0-pyhd8ed1ab_1.tar.bz2",
+    "5952e0d993444ea388fa64b24f9101d0c4d95dc50d0be19d4ce92383d6b48e8c",
+)
 _ALLENNLP_NEEDS = ("allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<1.24", "datasets==2.10.1", "setuptools<80")
 
 
@@ -41,17 +43,14 @@ class Part:
     install: Callable[[], None]
 
 
-def parts(pipeline: str, allennlp: bool) -> list[Part]:
-    wanted = [
-        Part(
-            f"spaCy pipeline {pipeline}",
-            "builds graphs",
-            f"bartgraphsumm setup --pipeline {pipeline}",
-            partial(_pipeline_fault, pipeline),
-            partial(_install_pipeline, pipeline),
-        ),
-        Part(f"fairseq {_FAIRSEQ_VERSION}", "trains", "bartgraphsumm setup", _fairseq_fault, _install_fairseq),
-    ]
+def parts(pipeline: str, allennlp: bool, models: bool) -> list[Part]:
+    """With `models`, the default models take the place of fairseq, so that nothing needs a compiler."""
+    if models:
+        pipelines = dict.fromkeys([GraphSettings.pipeline, pipeline])
+        wanted = [*(_pipeline_part(name, "setup --models") for name in pipelines), *_model_parts()]
+    else:
+        fairseq = Part(f"fairseq {_FAIRSEQ_VERSION}", "trains", "bartgraphsumm setup", _fairseq_fault, _install_fairseq)
+        wanted = [_pipeline_part(pipeline, "setup"), fairseq]
     if allennlp:
         remedy = "bartgraphsumm setup --allennlp"
         wanted.append(Part("AllenNLP", "is the paper's backend", remedy, _allennlp_fault, _install_allennlp))
@@ -93,8 +92,46 @@ def _install_fairseq() -> None:
     pip_install("--no-deps", f"fairseq=={_FAIRSEQ_VERSION}")
 
 
-def _pipeline_fault(name: str) -> str:
-    return "" if is_installed(name) else "not installed"
+def _model_parts() -> list[Part]:
+    wanted = [
+        _model_part(default_models.WRITER_BASE, "writes"),
+        _model_part(default_models.CHECK_MODEL, "checks sentences"),
+        _model_part(default_models.MEANING_MODEL, "finds their sources"),
+        _model_part(default_models.RANKER_MODEL, "ranks them for --query"),
+    ]
+    if find_spec("fairseq"):
+        wanted.append(_model_part(default_models.BART_BASE, "training starts from"))
+    else:
+        wanted.append(_model_part(default_models.BART_BASE, "has BART's tokenizer", ["tokenizer.json"]))
+    if find_spec("bert_score"):
+        wanted.append(_model_part(default_models.BERTSCORE_MODEL, "computes BERTScore"))
+        wanted.append(_model_part(default_models.SUMMAC_MODEL, "computes SummaC"))
+    return wanted
+
+
+def _model_part(model: str, purpose: str, only: Sequence[str] = ()) -> Part:
+    files = only or default_models.PINS[model].files
+
+    def fault() -> str:
+        lacking = [name for name in files if not repository_of(model).cached_file(name)]
+        return f"the cache lacks {', '.join(lacking)}" if lacking else ""
+
+    def fetch() -> None:
+        for name in files:
+            model_file(model, name)
+
+    return Part(model, purpose, "bartgraphsumm setup --models", fault, fetch)
+
+
+def _pipeline_part(name: str, command: str) -> Part:
+    option = "" if name == GraphSettings.pipeline else f" --pipeline {name}"
+    return Part(
+        f"spaCy pipeline {name}",
+        "parses",
+        f"bartgraphsumm {command}{option}",
+        lambda: "" if find_pipeline(name) else "not installed",
+        partial(_install_pipeline, name),
+    )
 
 
 def _install_pipeline(name: str) -> None:
@@ -102,42 +139,11 @@ def _install_pipeline(name: str) -> None:
         raise InputError(f"{name} is neither a folder nor the name of a spaCy pipeline, such as en_core_web_lg")
     if name.endswith("_trf"):
         pip_install("spacy-curated-transformers>=0.2.2,<1")
-    install_pipeline(name, _PIPELINE_VERSION, Path(sys.executable), Path(sysconfig.get_path("purelib")))
-
-
-def install_pipeline(name: str, version: str, python: Path, site_packages: Path) -> None:
-    """Install a spaCy pipeline. They are not on PyPI, so it comes from conda-forge, or without a conda from spaCy."""
-    conda = find_conda()
-    if conda is None:
-        run(python, "-m", "spacy", "download", name)
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        prefix = Path(scratch, "pipeline")
-        run(conda, "create", "-qy", "-p", prefix, _package_url(conda, f"spacy-model-{name}={version}"))
-        # Without a Python in the prefix, conda programs differ in where they put the package.
-        package = min(prefix.rglob(f"{name}/__init__.py")).parent
-        # The metadata goes first, so that a package that can be imported is complete.
-        for folder in sorted(package.parent.glob(f"{name}*"), reverse=True):
-            _copy_into(site_packages, folder)
-
-
-def _copy_into(site_packages: Path, folder: Path) -> None:
-    staged = site_packages / f".{folder.name}.part"
-    shutil.copytree(folder, staged, dirs_exist_ok=True)
-    shutil.rmtree(site_packages / folder.name, ignore_errors=True)
-    staged.rename(site_packages / folder.name)
-
-
-def _package_url(conda: str, package: str) -> str:
-    """The package's address. Given a name, conda solves for its dependencies even when told not to, and may fail."""
-    search = [conda, "search", "--json", *_CONDA_FORGE_ONLY, package]
-    found = subprocess.run(search, capture_output=True, text=True, check=False).stdout
-    urls = re.findall(r'"url": *"([^"]+)"', found)
-    if not urls:
-        raise InputError(
-            f"{Path(conda).name} could not find {package} on conda-forge; check the name and the connection"
-        )
-    return str(urls[-1])
+        invalidate_caches()
+    if name in PINNED:
+        require_pipeline(name)
+    else:
+        run(sys.executable, "-m", "spacy", "download", name)
 
 
 def _allennlp_fault() -> str:
@@ -150,8 +156,7 @@ def _install_allennlp() -> None:
     if not interpreter().exists():
         _create_allennlp_environment()
     run(interpreter(), "-m", "pip", "install", "--quiet", *_ALLENNLP_NEEDS)
-    site_packages = environment() / "lib" / "python3.10" / "site-packages"
-    install_pipeline("en_core_web_sm", _ALLENNLP_PIPELINE_VERSION, interpreter(), site_packages)
+    _ALLENNLP_PIPELINE.unpack_into(environment() / "lib" / "python3.10")
 
 
 def _create_allennlp_environment() -> None:

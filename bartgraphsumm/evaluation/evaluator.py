@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster
@@ -12,9 +13,11 @@ from bartgraphsumm.evaluation.metrics import METRICS
 from bartgraphsumm.evaluation.metrics.metric import Metric, Scorer
 from bartgraphsumm.evaluation.scores import Scores
 from bartgraphsumm.evaluation.signatures import join_signatures
-from bartgraphsumm.faithfulness import CHECK_MODEL, SUMMAC_MODEL
+from bartgraphsumm.runtime.default_models import BERTSCORE_MODEL, CHECK_MODEL, SUMMAC_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import require_integer
+
+_LOADING = Lock()
 
 
 class _Unchosen(str):
@@ -44,7 +47,7 @@ class Evaluator:
     word_limit: int | None = None
     multi_reference: str = "average"
     backend: str = "builtin"
-    bertscore_model: str = "FacebookAI/roberta-large"
+    bertscore_model: str = BERTSCORE_MODEL
     bertscore_layer: int | None = None
     rescale: bool = False
     nli_model: str = _Unchosen(SUMMAC_MODEL)
@@ -96,9 +99,10 @@ class Evaluator:
         return CHECK_MODEL if isinstance(self.nli_model, _Unchosen) else self.nli_model
 
     def _scorer_for(self, metric: Metric) -> Scorer:
-        if metric not in self._loaded:
-            self._loaded[metric] = metric.load(self)
-        return self._loaded[metric]
+        with _LOADING:
+            if metric not in self._loaded:
+                self._loaded[metric] = metric.load(self)
+            return self._loaded[metric]
 
     @cached_property
     def _loaded(self) -> dict[Metric, Scorer]:

@@ -16,7 +16,7 @@ import torch
 from bartgraphsumm.checkpoints.compatibility import require_same_shape
 from bartgraphsumm.checkpoints.pretrained import shape_of
 from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16, require_dtype
-from bartgraphsumm.evaluation.evaluator import Evaluator, metric_names
+from bartgraphsumm.evaluation.evaluator import metric_names
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Train
 from bartgraphsumm.experiments.fairseq_commands import placement_for
@@ -26,35 +26,39 @@ from bartgraphsumm.experiments.plan import Plan, builds_graphs_in_prepare
 from bartgraphsumm.experiments.processes import resolved
 from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.space import needs_of
-from bartgraphsumm.faithfulness import CHECK_MODEL, SUMMAC_MODEL
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.config import is_large
 from bartgraphsumm.model.schedules import batch_warning, rate_warning, total_updates
+from bartgraphsumm.runtime.default_models import (
+    BERTSCORE_MODEL,
+    CHECK_MODEL,
+    MEANING_MODEL,
+    PINS,
+    RANKER_MODEL,
+    SUMMAC_MODEL,
+    WRITER_BASE,
+)
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.extras import require_extra
 from bartgraphsumm.runtime.files import read_document
-from bartgraphsumm.runtime.hub import HubError, model_file
+from bartgraphsumm.runtime.hub import model_file
+from bartgraphsumm.runtime.hub_cache import HubError
 from bartgraphsumm.runtime.outputs import require_folder
 from bartgraphsumm.summarize.writers import load_writer
-from bartgraphsumm.summarize.writers.base import DEFAULT_BASE
 from bartgraphsumm.summarize.writers.endpoint import base_url, require_possible
-from graph_construction import GraphSettings
+from graph_construction import GraphError, GraphSettings
 from graph_construction.allennlp_backend.client import interpreter
-from graph_construction.english.parsing import is_installed
+from graph_construction.english.pipelines import PINNED, require_pipeline
 
 logger = logging.getLogger(__name__)
 
 # The shipped configs' models. Their names are right, so a hub that withholds one says nothing about the config.
 _KNOWN_MODELS = (
-    "facebook/bart-base",
+    *PINS,
     "facebook/bart-large",
-    "facebook/bart-large-cnn",
     "allenai/led-base-16384",
     "allenai/led-large-16384",
     "allenai/PRIMERA-multinews",
-    Evaluator.bertscore_model,
-    CHECK_MODEL,
-    SUMMAC_MODEL,
 )
 
 
@@ -92,16 +96,42 @@ class Preflight:
                 require_same_shape(shape_of(start), start, config, experiment.model.architecture.name)
         for baseline in _waiting_baselines(plan):
             self._check_writer(baseline)
+            system = baseline.system
+            if system.request.repairs_for(is_usual=not (system.loading.model or system.loading.endpoint)):
+                self._check_checker(system.nli_model)
+            if system.request.query:
+                self._check_fetchable(RANKER_MODEL)
+        if experiment.recipe.references == "grounded" and plan.waiting("prepare"):
+            self._check_checker(None)
         metrics = metric_names(experiment.evaluate.metrics) if plan.waiting("evaluate") else []
         for metric, module, model in (
-            ("bertscore", "bert_score", Evaluator.bertscore_model),
+            ("bertscore", "bert_score", BERTSCORE_MODEL),
             ("summac", "transformers", SUMMAC_MODEL),
-            ("faithfulness", "torch", CHECK_MODEL),
         ):
             if metric in metrics:
-                with self._on_this_machine(), self._fetching(model):
+                with self._on_this_machine():
                     require_extra(module, "metrics")
-                    model_file(model, "config.json")
+                self._check_fetchable(model)
+        if {"faithfulness", "wholly_faithful"} & set(metrics):
+            self._check_checker(CHECK_MODEL)
+
+    def _check_checker(self, nli_model: str | None) -> None:
+        for model in filter(None, (nli_model, MEANING_MODEL)):
+            self._check_fetchable(model)
+        self._check_pipeline(GraphSettings.pipeline)
+
+    def _check_fetchable(self, model: str) -> None:
+        with self._on_this_machine(), self._fetching(model):
+            model_file(model, "config.json")
+
+    def _check_pipeline(self, name: str) -> None:
+        """A run fetches it now, so that no stage fails for it later. A dry run leaves that to the run."""
+        if self._dry_run and name in PINNED:
+            return
+        try:
+            require_pipeline(name)
+        except GraphError as error:
+            raise InputError(str(error)) from None
 
     def _check_writer(self, baseline: Baseline) -> None:
         system = baseline.system
@@ -113,7 +143,7 @@ class Preflight:
             with self._on_this_machine():
                 load_writer(loading)
             return
-        model = loading.model or DEFAULT_BASE
+        model = loading.model or WRITER_BASE
         loading.refuse("timeout", writer="a local model")
         with self._fetching(model):
             try:
@@ -166,7 +196,10 @@ class Preflight:
         builds_in_prepare = recipe.target_graph_share or builds_graphs_in_prepare(recipe)
         with self._on_this_machine():
             if plan.waiting("annotate") or (builds_in_prepare and plan.waiting("prepare")):
-                _require_parser(recipe.graph)
+                if recipe.graph.backend == "spacy":
+                    self._check_pipeline(recipe.graph.pipeline)
+                else:
+                    _require_allennlp(recipe.graph)
             for stage in plan.waiting("train", "generate"):
                 for words in stage.commands:
                     if not shutil.which(program := resolved(words)[0]):
@@ -257,13 +290,8 @@ def _length_of(plan: Plan, train: Train, placement: Placement) -> int | None:
     return total_updates(batches, [placement.actual_batches], train.max_epoch, train.max_update)
 
 
-def _require_parser(settings: GraphSettings) -> None:
-    if settings.backend == "spacy" and not is_installed(settings.pipeline):
-        raise InputError(
-            f"The spaCy pipeline {settings.pipeline} is not installed; "
-            f"run `bartgraphsumm setup --pipeline {settings.pipeline}`"
-        )
-    if settings.backend == "allennlp" and not interpreter().exists():
+def _require_allennlp(settings: GraphSettings) -> None:
+    if not interpreter().exists():
         raise InputError("AllenNLP is not installed; run `bartgraphsumm setup --allennlp`")
     for archive in filter(None, (settings.coreference_archive, settings.openie_archive)):
         if "://" not in archive and not Path(archive).expanduser().exists():

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import local
 
 from bartgraphsumm.corpus.cleaning import numbered_documents
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.copies import Copy
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.evidence import Sources, Trace
 from bartgraphsumm.faithfulness.marks import Mark
-from bartgraphsumm.faithfulness.meaning import meaning_if_at_hand
+from bartgraphsumm.faithfulness.meaning import shared_meaning
 from bartgraphsumm.faithfulness.signals import Judgements, gather_signals
 from bartgraphsumm.faithfulness.supports import Support, strongest
 from bartgraphsumm.faithfulness.verdicts import verdict_on
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.screenplay.script_text import ScriptText
 
 
@@ -36,25 +37,28 @@ class Finding:
     reason: str | None = None
 
 
+class _Latest(local):
+    """The cluster that a thread checked last, and what the entailment model has made of it."""
+
+    def __init__(self) -> None:
+        self.sources: Sources | None = None
+        self.judged: Judgements = {}
+
+
 class Checker:
-    """Without `nli_model` it finds evidence and marks, and gives no verdicts."""
+    """Without `nli_model` it finds evidence and marks, and gives no verdicts. Threads can share one."""
 
     def __init__(self, nli_model: str | None = CHECK_MODEL, device: str = "auto") -> None:
         self._entailment = Entailment(nli_model, device, exact=False) if nli_model else None
-        self._meaning = meaning_if_at_hand(device)
-        self._latest: Sources | None = None
-        self._judged: Judgements = {}
-
-    @property
-    def has_meaning(self) -> bool:
-        return self._meaning is not None
+        self._meaning = shared_meaning(device)
+        self._latest = _Latest()
 
     def sources(self, documents: Sequence[str], is_screenplay: bool = False) -> Sources:
         """The latest are kept, since several summaries of one cluster tend to come in a row."""
-        latest = self._latest
+        latest = self._latest.sources
         if latest is None or (latest.documents, latest.is_screenplay) != (tuple(documents), is_screenplay):
-            latest = self._latest = Sources(documents, self._meaning, is_screenplay)
-            self._judged = {}
+            latest = self._latest.sources = Sources(documents, self._meaning, is_screenplay)
+            self._latest.judged = {}
         return latest
 
     def findings(self, sources: Sources, summary: str) -> list[Finding]:
@@ -62,7 +66,7 @@ class Checker:
         if self._entailment is None:
             return [Finding(each.text, _supports(sources, each), each.copies, each.marks) for each in traces]
         findings = []
-        for signals in gather_signals(sources, traces, self._entailment, self._judged):
+        for signals in gather_signals(sources, traces, self._entailment, self._latest.judged):
             trace = signals.trace
             supports = _supports(sources, trace, signals.is_clearly_entailed)
             verdict, probability, reason, marks = verdict_on(signals, has_support=bool(supports))

@@ -1,17 +1,18 @@
 """A summary's sentences with their verdicts, and their sources as places in the documents that were given."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.given import Documents, as_cluster
-from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.scenes import Scene
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.text.alignment import Alignment
+from graph_construction.once import once
 
 if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.checker import Checker
@@ -73,7 +74,7 @@ def cite(
         One entry for each sentence, in order.
 
     Raises:
-        InputError: The summary or a document is no string, or the model cannot be had.
+        InputError: The summary or a document is no string, or a model cannot be had.
 
     Example:
         >>> (sentence,) = cite("The ferry sank.", {"ap": "The night ferry sank off Skarrow. All were saved."})
@@ -86,7 +87,7 @@ def cite(
     return citations(shared_checker(fspath(nli_model or CHECK_MODEL), device), summary, cluster, clean=True)
 
 
-@lru_cache(maxsize=2)
+@once
 def shared_checker(nli_model: str | None, device: str) -> "Checker":
     from bartgraphsumm.faithfulness.checker import Checker
 

@@ -11,9 +11,8 @@ from bartgraphsumm.decoding.precision import choose_device
 from bartgraphsumm.faithfulness import text_models
 from bartgraphsumm.model.text_encoders import DebertaClassifier, is_deberta_v3
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.extras import optional
-from bartgraphsumm.runtime.hub import model_file, model_json
-from bartgraphsumm.runtime.hub_models import loading
+from bartgraphsumm.runtime.hub import model_file
+from bartgraphsumm.runtime.hub_models import load_model, load_tokenizer, using_transformers
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -27,9 +26,7 @@ _CONTRADICTED = ("contra", "refut")
 class Entailment:
     def __init__(self, model: str, device: str = "auto", exact: bool = True) -> None:
         """Load an NLI model, or a checker with two labels. Unless `exact`, it uses bfloat16 where that is faster."""
-        config = model_json(model, "config.json")
-        if config is None:
-            raise InputError(f"{model} is no NLI model: it has no config.json")
+        config = text_models.load_config(model)
         self._entailed, self._contradicted = _columns(model, config)
         chosen = choose_device(device)
         is_ours = (
@@ -67,12 +64,10 @@ class _OwnDeberta:
 
 class _AnyClassifier:
     def __init__(self, model: str, config: Mapping[str, Any], device: torch.device, dtype: torch.dtype) -> None:
-        transformers = optional("transformers", "metrics")
-        with loading(model):
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, split_special_tokens=True)
-            self._model = transformers.AutoModelForSequenceClassification.from_pretrained(model, dtype=dtype)
-        self._model.to(device)
+        self._tokenizer = load_tokenizer(model, split_special_tokens=True)
+        self._model = load_model("AutoModelForSequenceClassification", model, dtype=dtype).to(device)
 
+    @using_transformers()
     def logits(self, pairs: Pairs) -> Tensor:
         results = torch.zeros(len(pairs), self._model.config.num_labels)
         by_length = sorted(range(len(pairs)), key=lambda index: sum(map(len, pairs[index])))

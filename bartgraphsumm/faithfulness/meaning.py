@@ -1,8 +1,6 @@
 """Vectors that lie close together for sentences, and for words in them, that mean much the same."""
 
-import logging
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +9,10 @@ from tokenizers import Encoding
 from torch.nn import functional
 
 from bartgraphsumm.decoding.precision import choose_device
-from bartgraphsumm.faithfulness import MEANING_MODEL, text_models
+from bartgraphsumm.faithfulness import text_models
 from bartgraphsumm.model.text_encoders import Bert
-from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.hub import HubError, model_json
-
-logger = logging.getLogger(__name__)
+from bartgraphsumm.runtime.default_models import MEANING_MODEL
+from graph_construction.once import once
 
 Stretches = Sequence[tuple[int, int]]
 _LONGEST_TEXT = 256
@@ -31,9 +27,7 @@ class Vectors(NamedTuple):
 
 class Meaning:
     def __init__(self, device: str = "auto") -> None:
-        config = model_json(MEANING_MODEL, "config.json")
-        if config is None:
-            raise InputError(f"{MEANING_MODEL} has no config.json")
+        config = text_models.load_config(MEANING_MODEL)
         self._device = choose_device(device)
         self._tokenizer = text_models.load_tokenizer(MEANING_MODEL, _LONGEST_TEXT)
         weights = text_models.load_weights(MEANING_MODEL, self._device, torch.float32)
@@ -50,14 +44,9 @@ class Meaning:
             yield from self._model.states(batch)
 
 
-@cache
-def meaning_if_at_hand(device: str) -> Meaning | None:
-    """Evidence can do without the model, so a machine that cannot fetch it gets a warning and no error."""
-    try:
-        return Meaning(device)
-    except HubError:
-        logger.warning("%s could not be fetched, so support is found by words alone", MEANING_MODEL)
-        return None
+@once
+def shared_meaning(device: str) -> Meaning:
+    return Meaning(device)
 
 
 def _pooled(states: torch.Tensor, encoding: Encoding, words: Stretches) -> Vectors:

@@ -1,19 +1,16 @@
 """A text with its grammar and its coreference."""
 
-import logging
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
 
 from bartgraphsumm.faithfulness.quotations import quoted_stretches
-from graph_construction import GraphSettings
+from bartgraphsumm.runtime.errors import InputError
+from graph_construction import GraphError, GraphSettings
 from graph_construction.english.coreference import find_chains
-from graph_construction.english.parsing import Parse, Word, is_installed, parse
+from graph_construction.english.parsing import Parse, Word, parse
 from graph_construction.lexicon import PRONOUNS
 from graph_construction.names import bare_name, is_name, words_of
 from graph_construction.resolution import best_name
-
-logger = logging.getLogger(__name__)
 
 # "It" and "they" are resolved wrongly too often to rewrite a sentence by them.
 _PERSONAL = ("he", "she", "him", "her", "his")
@@ -23,8 +20,6 @@ _FIRST_MENTIONS = 8
 
 
 class Parsed:
-    """Without a spaCy pipeline it has no words, and so finds nothing."""
-
     def __init__(self, parsed: Parse) -> None:
         self.parse = parsed
         self.text = parsed.text
@@ -72,14 +67,10 @@ def parse_sentences(sentences: Sequence[str]) -> Parsed:
 
 
 def _parses(texts: Sequence[str]) -> list[Parse]:
-    return parse(texts, _PIPELINE) if can_parse() else [Parse(text, []) for text in texts]
-
-
-@cache
-def can_parse() -> bool:
-    if not is_installed(_PIPELINE):
-        logger.warning("Pronouns, speakers and claims are not checked without a parser; run `bartgraphsumm setup`")
-    return is_installed(_PIPELINE)
+    try:
+        return parse(texts, _PIPELINE)
+    except GraphError as error:
+        raise InputError(str(error)) from None
 
 
 def _short_name(mentions: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -14,7 +15,7 @@ from bartgraphsumm.decoding.precision import has_fast_bfloat16
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.text_encoders import Packer, Weights
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.hub import model_file
+from bartgraphsumm.runtime.hub import model_file, model_json
 
 # A CPU is fastest while a batch's states fit its cache.
 _TOKENS_AT_ONCE = {"cpu": 1024}
@@ -24,6 +25,13 @@ _TOKENS_ON_A_CARD = 16_384
 def number_type(device: torch.device, exact: bool) -> torch.dtype:
     """Unless `exact`, bfloat16 where that is faster."""
     return torch.bfloat16 if not exact and has_fast_bfloat16(device) else torch.float32
+
+
+def load_config(model: str) -> dict[str, Any]:
+    config = model_json(model, "config.json")
+    if config is None:
+        raise InputError(f"{model} holds no model: there is no config.json")
+    return config
 
 
 def load_weights(model: str, device: torch.device, dtype: torch.dtype) -> Weights:

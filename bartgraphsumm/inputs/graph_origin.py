@@ -11,6 +11,7 @@ from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.errors import InputError
 from graph_construction import GraphError, GraphSettings, annotate, graph_from_annotations
+from graph_construction.errors import FetchError
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ def _is_built_by(recipe: Recipe, cluster: Cluster) -> bool:
         return False
     try:
         documents = annotate(documents_of(cluster, recipe.clean), recipe.graph)
+    except FetchError:
+        raise
     except GraphError:
         # The parser is on another machine, so only settings that the user states can vouch for the graphs.
         return recipe.graph != GraphSettings(qualifiers=recipe.graph.qualifiers)

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
+from bartgraphsumm.runtime.default_models import BART_BASE
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.hub import model_file, optional_json
+from bartgraphsumm.runtime.hub import model_file, model_json
 from graph_construction.linear import MARKERS
 
-# Every BART has this tokenizer, including fairseq's, whose checkpoints do not carry it.
-DEFAULT_TOKENIZER = "facebook/bart-base"
 _NOT_TEXT = frozenset((BOS, PAD, EOS, UNK, *MARKER_IDS))
 _DOCUMENT_SEPARATOR = "<doc-sep>"
 
@@ -33,12 +32,12 @@ class Vocabulary:
     @classmethod
     def load(cls, model: str | None = None) -> "Vocabulary":
         """The tokenizer of a hub model or a folder, or BART's own where that has none."""
-        source = model or DEFAULT_TOKENIZER
+        source = model or BART_BASE
         path = model_file(source, "tokenizer.json", "vocab.json")
         if path is None:
             return cls.load() if model else cls.from_json("")
         merges = model_file(source, "merges.txt") if path.name == "vocab.json" else None
-        added = optional_json(source, "added_tokens.json") if merges else None
+        added = model_json(source, "added_tokens.json") if merges else None
         try:
             if merges:
                 whole = Tokenizer(models.BPE.from_file(str(path), str(merges)))

@@ -29,7 +29,6 @@ from bartgraphsumm.summarize.system import System
 from bartgraphsumm.summarize.writing import Written
 from graph_construction import AnnotatedDocument, GraphSettings, annotate, graph_from_annotations
 from graph_construction.drawing import draw
-from graph_construction.english.parsing import is_installed
 
 logger = logging.getLogger(__name__)
 
@@ -66,15 +65,13 @@ class Report:
     _misread: list[str] = field(default_factory=list, init=False)
 
     def write(self, chosen: Sequence[int], page: Path | None, evidence: Path | None) -> None:
-        clusters, pictures, why_no_graphs = [], [], None
+        clusters, pictures = [], []
         for index, cluster, stored in track(self._clusters(set(chosen)), "Finding evidence", len(chosen)):
             # The offsets of stored annotations hold only in their own text.
             shown = ShownCluster(cluster, clean=stored is None and (self.reader is None or self.reader.cleans))
             clusters.append(self._record(index, cluster, shown))
             wants_graph = page and self.has_graphs and not cluster.screenplay
-            if wants_graph and stored is None:
-                why_no_graphs = self._parser_fault
-            pictures.append(self._picture(shown, stored) if wants_graph and not why_no_graphs else None)
+            pictures.append(self._picture(shown, stored) if wants_graph else None)
         self._warn_of_misreading()
         data = {
             "format": FORMAT_VERSION,
@@ -88,7 +85,7 @@ class Report:
             with open_output(evidence) as stream:
                 print(json.dumps(data), file=stream)
         if page:
-            graphs = {"graphs": pictures, "has_graphs": self.has_graphs, "why_no_graphs": why_no_graphs}
+            graphs = {"graphs": pictures, "has_graphs": self.has_graphs}
             write_page("report", ", ".join(self.systems), data | graphs, page)
 
     def _clusters(self, chosen: set[int]) -> Iterator[tuple[int, Cluster, list[AnnotatedDocument] | None]]:
@@ -176,16 +173,6 @@ class Report:
         if self.reader and self.reader.method == "model":
             return self.reader.writer.profile.graph
         return GraphSettings()
-
-    @cached_property
-    def _parser_fault(self) -> str | None:
-        """Why no graph can be built, which is also given once as a warning."""
-        settings = self._graph_settings
-        if settings.backend != "spacy" or is_installed(settings.pipeline):
-            return None
-        fault = f"The page has no graphs; for them, run `bartgraphsumm setup --pipeline {settings.pipeline}`"
-        logger.warning("%s", fault)
-        return fault
 
     @cached_property
     def _checker(self) -> Checker:

@@ -1,46 +1,40 @@
 """Files of a model that is a local folder or a name on the Hugging Face hub, as NAME or NAME@REVISION."""
 
 import json
-import logging
 import re
 from pathlib import Path
 from typing import Any
 
+from bartgraphsumm.runtime.default_models import PINS
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.hub_cache import Repository
 from bartgraphsumm.runtime.outputs import as_input
 
-logger = logging.getLogger(__name__)
-
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(@\w[\w.-]*)?")
+# A revision may have slashes, as refs/pr/1 does.
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(@\w[\w.+-]*(/\w[\w.+-]*)*)?")
 _FILE_SUFFIXES = (".pt", ".pth", ".bin", ".safetensors", ".ckpt", ".gz")
-
-
-class HubError(InputError):
-    """The hub gave no file. `is_answer` says that it refused, as opposed to being out of reach."""
-
-    def __init__(self, message: str, is_answer: bool = False) -> None:
-        super().__init__(message)
-        self.is_answer = is_answer
+_WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
 
 
 def model_file(model: str, *names: str) -> Path | None:
-    """The first of `names` that the model has. The hub is asked only when none of them is cached."""
+    """The first of `names` that the model has. The hub is asked only when none of them is cached.
+
+    Raises:
+        HubError: The file cannot be fetched, or only the hub could tell whether there is one.
+    """
     folder = Path(model).expanduser()
     if folder.is_dir():
         path = next((folder / name for name in names if (folder / name).is_file()), None)
-    elif _HUB_NAME.fullmatch(model) and folder.suffix not in _FILE_SUFFIXES:
-        path = _hub_file(model, names)
     else:
-        raise InputError(f"{model}: no such checkpoint or model folder")
+        path = repository_of(model).first_file(names)
     if path:
         as_input(path)
     return path
-
-
-def revision_of(model: str) -> str | None:
-    """The commit that a hub name stands for here. The cache has a folder for each."""
-    config = model_file(model, "config.json")
-    return config.parent.name if config else None
 
 
 def model_json(model: str, name: str) -> dict[str, Any] | None:
@@ -52,53 +46,48 @@ def model_json(model: str, name: str) -> dict[str, Any] | None:
         raise InputError(f"{path} is not a JSON object") from None
 
 
-def optional_json(model: str, name: str) -> dict[str, Any] | None:
-    """A file that many models lack, so a cached model still loads where the hub is out of reach."""
-    try:
-        return model_json(model, name)
-    except HubError:
-        logger.warning("The hub is out of reach, so %s is used without any %s that it has there", model, name)
+def weight_files(model: str) -> list[Path]:
+    """The one file with its weights, or all the shards."""
+    path = model_file(model, *_WEIGHT_FILES)
+    if path is None:
+        raise InputError(f"{model} has neither model.safetensors nor pytorch_model.bin, whole or in shards")
+    if path.suffix != ".json":
+        return [path]
+    places = (model_json(model, path.name) or {}).get("weight_map")
+    if not isinstance(places, dict) or any(name != Path(str(name)).name for name in places.values()):
+        raise InputError(f"{model}: {path.name} is damaged; its weight_map must name files beside it")
+    shards = []
+    for name in sorted(set(places.values())):
+        if (shard := model_file(model, name)) is None:
+            raise InputError(f"{model} lacks the shard {name}; download it again")
+        shards.append(shard)
+    return shards
+
+
+def revision_of(model: str) -> str | None:
+    """The commit that a hub name stands for here, and that all its files are read at. None for a local path.
+
+    A default model's commit is pinned. For another, the hub is asked once, and its answer stays in the cache.
+
+    Raises:
+        HubError: The hub has to be asked, and gives no answer or refuses.
+    """
+    if Path(model).expanduser().exists():
         return None
+    repository = repository_of(model)
+    return repository.known_commit() or repository.fetch_commit()
 
 
-def _hub_file(model: str, names: tuple[str, ...]) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    # For each name, a path, None if it was never asked for, or a mark that the model has no such file.
-    repository, _, revision = model.partition("@")
-    cached = {name: try_to_load_from_cache(repository, name, revision=revision or None) for name in names}
-    for found in cached.values():
-        if isinstance(found, str):
-            return Path(found)
-    return next(filter(None, (_download(model, name) for name in names if cached[name] is None)), None)
+def repository_of(model: str) -> Repository:
+    if not _HUB_NAME.fullmatch(model) or Path(model).suffix in _FILE_SUFFIXES:
+        raise InputError(f"{model}: no such checkpoint or model folder")
+    name, _, revision = model.partition("@")
+    return Repository(name, revision or (PINS[name].commit if name in PINS else "main"))
 
 
-def _download(model: str, name: str) -> Path | None:
-    from huggingface_hub import errors, hf_hub_download
-
-    repository, _, revision = model.partition("@")
-    try:
-        return Path(hf_hub_download(repository, name, revision=revision or None))
-    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, errors.HFValidationError) as error:
-        raise _unavailable(model, error, is_answer=True) from None
-    except errors.LocalEntryNotFoundError as error:
-        status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
-        # A mirror says that a file is missing without the hub's own header.
-        if status == 404:
-            return None
-        raise _unavailable(model, error, is_answer=status in (401, 403)) from None
-    except errors.EntryNotFoundError:
-        return None
-    except Exception as error:  # Each of the hub's HTTP clients has errors of its own.
-        reason = " ".join(str(error).split())[:200]
-        raise HubError(
-            f"The download of {model}'s {name} broke off ({type(error).__name__}: {reason}); run the command again"
-        ) from None
-
-
-def _unavailable(model: str, error: Exception, is_answer: bool) -> HubError:
-    return HubError(
-        f"{model} is not a local path, and could not be fetched from the Hugging Face hub "
-        f"({type(error).__name__}); check the name and the connection",
-        is_answer,
-    )
+def short_name(model: str) -> str:
+    """Without its owner, or the folders above it."""
+    if Path(model).expanduser().exists():
+        return Path(model).name
+    name, at, revision = model.partition("@")
+    return name.rpartition("/")[2] + at + revision

@@ -1,16 +1,60 @@
-"""Loading and running a model through transformers."""
+"""Loading and running a model through transformers, at the commit that our own loader would take.
+
+Offline, transformers does without a file that the cache lacks, and says nothing. So we ask for those files first.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any
 
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.extras import optional, require_extra
+from bartgraphsumm.runtime.hub import model_file, repository_of, revision_of, weight_files
+
+_VOCABULARY_FILES = (
+    "tokenizer.json",
+    "vocab.json",
+    "vocab.txt",
+    "spiece.model",
+    "spm.model",
+    "tokenizer.model",
+    "sentencepiece.bpe.model",
+)
+_IN_USE = RLock()
+
+
+def load_config(model: str) -> Any:
+    return _from_pretrained("AutoConfig", model)
+
+
+def load_tokenizer(model: str, **options: Any) -> Any:
+    require_extra("transformers", "metrics")
+    model_file(model, "tokenizer_config.json")
+    model_file(model, *_VOCABULARY_FILES)
+    return _from_pretrained("AutoTokenizer", model, **options)
+
+
+def load_model(auto_class: str, model: str, **options: Any) -> Any:
+    """`auto_class` is a name such as `AutoModelForCausalLM`."""
+    weight_files(model)
+    return _from_pretrained(auto_class, model, **options)
+
+
+def _from_pretrained(auto_class: str, model: str, **options: Any) -> Any:
+    """No code of the model's own is run."""
+    commit = revision_of(model)
+    source = repository_of(model).name if commit else str(Path(model).expanduser())
+    with loading(model):
+        loader = getattr(optional("transformers", "metrics"), auto_class)
+        return loader.from_pretrained(source, revision=commit, trust_remote_code=False, **options)
 
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
-    """Quietly, and with one line for a model that cannot be had."""
-    with quietly():
+    """With one line for a model that cannot be loaded."""
+    with using_transformers():
         try:
             yield
         except Exception as error:  # A broken download or file surfaces as almost any exception.
@@ -19,13 +63,17 @@ def loading(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Without transformers' reports on unused weights and settings."""
-    logs = optional("transformers", "metrics").logging
-    verbosity = logs.get_verbosity()
-    logs.set_verbosity_error()
-    logs.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logs.set_verbosity(verbosity)
+def using_transformers() -> Iterator[None]:
+    """Without its reports on unused weights and settings, and in one thread at a time.
+
+    It draws from torch's shared random numbers, and a call changes its tokenizer's settings.
+    """
+    with _IN_USE:
+        logs = optional("transformers", "metrics").logging
+        verbosity = logs.get_verbosity()
+        logs.set_verbosity_error()
+        logs.disable_progress_bar()
+        try:
+            yield
+        finally:
+            logs.set_verbosity(verbosity)

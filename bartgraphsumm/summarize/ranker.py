@@ -1,8 +1,6 @@
 """A cross-encoder that reads a question with a sentence, and says how well the one answers the other."""
 
-import logging
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 import torch
@@ -11,12 +9,9 @@ from torch.nn import functional
 from bartgraphsumm.decoding.precision import choose_device
 from bartgraphsumm.faithfulness import text_models
 from bartgraphsumm.model.text_encoders import Bert
-from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.hub import HubError, model_json
+from bartgraphsumm.runtime.default_models import RANKER_MODEL
+from graph_construction.once import once
 
-logger = logging.getLogger(__name__)
-
-RANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _LONGEST_PAIR = 256
 _PAIRS_AT_ONCE = 24
 # Its logits lie within this of zero.
@@ -25,9 +20,7 @@ _LARGEST_LOGIT = 11.5
 
 class Ranker:
     def __init__(self, device: str) -> None:
-        config = model_json(RANKER_MODEL, "config.json")
-        if config is None:
-            raise InputError(f"{RANKER_MODEL} has no config.json")
+        config = text_models.load_config(RANKER_MODEL)
         place = choose_device(device)
         self._tokenizer = text_models.load_tokenizer(RANKER_MODEL, _LONGEST_PAIR)
         stored = text_models.load_weights(RANKER_MODEL, place, torch.float32)
@@ -52,11 +45,6 @@ class Ranker:
         return ((1 + self.logits(query, sentences) / _LARGEST_LOGIT) / 2).clip(0, 1)
 
 
-@cache
-def ranker_if_at_hand(device: str) -> Ranker | None:
-    """A question can do without the model, so a machine that cannot fetch it gets a warning and no error."""
-    try:
-        return Ranker(device)
-    except HubError:
-        logger.warning("%s could not be fetched, so the query is matched by its words alone", RANKER_MODEL)
-        return None
+@once
+def shared_ranker(device: str) -> Ranker:
+    return Ranker(device)

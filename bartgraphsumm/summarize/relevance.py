@@ -14,17 +14,14 @@ _PASSAGE_SENTENCES = 3
 
 
 def relevance_of(sentences: Sequence[str], query: str, device: str) -> np.ndarray:
-    """From 0 to 1, by the ranker. Where that cannot be had, it is the share of the question's words in a sentence."""
-    from bartgraphsumm.summarize.ranker import ranker_if_at_hand
+    """From 0 to 1, by the ranker."""
+    from bartgraphsumm.summarize.ranker import shared_ranker
 
     shares = _shares_of_words(sentences, query)
-    ranker = ranker_if_at_hand(device)
-    if ranker is None:
-        return shares
     in_passage = np.convolve(shares, np.ones(_PASSAGE_SENTENCES))[: len(shares)]
     numbers = np.argsort(-(shares + in_passage), kind="stable")[:_MOST_RANKED]
     relevance = np.zeros(len(sentences))
-    relevance[numbers] = ranker.relevance(query, [sentences[number] for number in numbers])
+    relevance[numbers] = shared_ranker(device).relevance(query, [sentences[number] for number in numbers])
     return relevance
 
 

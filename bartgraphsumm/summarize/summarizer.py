@@ -7,8 +7,8 @@ from typing import Any
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.given import Documents, as_cluster
-from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.notices import with_notices
 from bartgraphsumm.summarize.request import Request

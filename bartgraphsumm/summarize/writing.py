@@ -1,17 +1,14 @@
 """From plans to summaries: their tasks go to the writer in batches, and each plan joins what comes back."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from itertools import groupby, islice
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.batching import batches_by_length, in_batches
-from bartgraphsumm.faithfulness.citations import citations, shared_checker
-from bartgraphsumm.runtime.hub import HubError
+from bartgraphsumm.faithfulness.citations import citations
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate, Span, Summary
@@ -22,8 +19,6 @@ from bartgraphsumm.text.places import Place
 
 if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.checker import Checker
-
-logger = logging.getLogger(__name__)
 
 # Tasks are sorted by length within a pool of this many batches.
 _BATCHES_IN_A_POOL = 8
@@ -55,20 +50,8 @@ def write_plans(
 ) -> Iterator[Written]:
     """In the order of the plans, each as soon as its own tasks are written. `checker` loads the one for repairs."""
     for own, its_plans in groupby(plans, lambda plan: plan.writer or writer):
-        repairs = checker and request.repairs_for(own.profile.is_repaired)
-        loader = cache(partial(_checker_at_hand, checker, request)) if checker and repairs else None
-        yield from _write_with(its_plans, own, request, loader)
-
-
-def _checker_at_hand(load: "Callable[[], Checker]", request: Request) -> "Checker":
-    """A repair that nobody asked for does not fail for want of a download."""
-    try:
-        return load()
-    except HubError as error:
-        if request.repair:
-            raise
-        logger.warning("%s. Sentences are checked for their names, numbers and quotations alone", error)
-        return shared_checker(None, "auto")
+        repairs = request.repairs_for(own.profile.is_repaired)
+        yield from _write_with(its_plans, own, request, checker if repairs else None)
 
 
 def _write_with(

@@ -7,12 +7,13 @@ import os
 import subprocess
 import tempfile
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from graph_construction.annotations import AnnotatedDocument
 from graph_construction.errors import GraphError
+from graph_construction.once import once
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +38,11 @@ class Worker:
         command = [str(interpreter()), "-I", str(Path(__file__).with_name("worker.py")), coreference, openie]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log)
         atexit.register(self.process.kill)
+        self._turn = Lock()
 
     def annotate(self, text: str) -> AnnotatedDocument:
-        answer = self._ask(text)
+        with self._turn:
+            answer = self._ask(text)
         if notice := answer.pop("notice", None):
             logger.warning(notice)
         if "error" in answer:
@@ -62,6 +65,6 @@ class Worker:
         raise GraphError(f"The AllenNLP worker died with status {code}: {last_words}")
 
 
-@cache
+@once
 def worker_for(coreference: str | None, openie: str | None) -> Worker:
     return Worker(coreference or COREFERENCE_ARCHIVE, openie or OPENIE_ARCHIVE)

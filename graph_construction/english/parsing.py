@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.util import find_spec
 from itertools import islice
-from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
-from graph_construction.errors import GraphError
+from graph_construction.english.pipelines import load_pipeline
 from graph_construction.lines import line_spans
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc, Token
 
 # Bounds the parser's memory on text without line breaks.
@@ -21,6 +18,8 @@ _MAX_PIECE_CHARACTERS = 20_000
 _DEEPEST_WORD = 40
 _SPACE = re.compile(r"\s")
 _PIECE_END = re.compile(r".*[.!?] |.* ", re.DOTALL)
+# A pipeline adds to its vocabulary as it reads, so threads take turns.
+_PARSING = Lock()
 
 
 @dataclass(eq=False, slots=True)
@@ -85,32 +84,14 @@ class Parse:
         return self.words[index].lower if 0 <= index < len(self.words) else ""
 
 
-def is_installed(name: str) -> bool:
-    return Path(name).is_dir() or (name.isidentifier() and find_spec(name) is not None)
-
-
-@cache
-def load_pipeline(name: str) -> "Language":
-    import spacy
-
-    try:
-        pipeline = spacy.load(name)
-    except OSError:
-        raise GraphError(
-            f"The spaCy pipeline {name} is not installed; run `bartgraphsumm setup --pipeline {name}`"
-        ) from None
-    if pipeline.lang != "en" or not pipeline.has_pipe("parser"):
-        raise GraphError(f"The spaCy pipeline {name} has no English parser")
-    return pipeline
-
-
 def parse(texts: Sequence[str], pipeline: str) -> list[Parse]:
     """Parse each text. Each line is parsed alone, so that a headline does not run into the story."""
     pieces = [(number, *piece) for number, text in enumerate(texts) for piece in _pieces(text)]
     docs = load_pipeline(pipeline).pipe(_SPACE.sub(" ", texts[number][start:end]) for number, start, end in pieces)
     parses = [Parse(text, []) for text in texts]
-    for (number, start, _), doc in zip(pieces, docs, strict=True):
-        _append(parses[number].words, doc, start)
+    with _PARSING:
+        for (number, start, _), doc in zip(pieces, docs, strict=True):
+            _append(parses[number].words, doc, start)
     return parses
 
 

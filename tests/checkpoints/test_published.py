@@ -3,13 +3,10 @@
 import json
 import os
 import shutil
-import threading
-from contextlib import contextmanager
-from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import torch
+from mock_hub import MockHub
 from replicas import write_fairseq_bart, write_primera
 from support import program
 from torch.testing import assert_close
@@ -168,47 +165,15 @@ def test_sharded_weights_load_and_a_missing_shard_is_named(cli, tiny_bart, artic
     assert cli("summarize", *articles, "--model", tmp_path).is_refusal("lacks the shard", last.name)
 
 
-@contextmanager
-def hub_serving(folder, cut):
-    """The hub's file protocol on the loopback address. A file named in `cut` breaks off in each answer."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            path = folder / self.path.rpartition("/")[2]
-            content = path.read_bytes() if path.is_file() else b""
-            self.send_response(200 if content else 404)
-            self.send_header("X-Repo-Commit", "a" * 40)
-            self.send_header(*(("ETag", sha256(content).hexdigest()) if content else ("X-Error-Code", "EntryNotFound")))
-            self.send_header("Content-Length", len(content))
-            self.end_headers()
-            return content[:1000] if path.name in cut else content
-
-        def do_GET(self):
-            self.wfile.write(self.do_HEAD())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
 def test_by_name_a_model_is_as_in_its_folder_even_after_a_cut_download(cli, xsum, articles, vocabulary, tmp_path):
     (xsum / "tokenizer.json").write_text(vocabulary.to_json())
     arguments = "summarize", *articles, "--beam", 1, "--model"
-    cut = {"model.safetensors"}
-    with hub_serving(xsum, cut) as address:
-        settings = {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path / "cache"), "NO_PROXY": "127.0.0.1"}
-        environment = os.environ | settings
+    with MockHub().serving() as hub:
+        hub.models, hub.cut = {"local/xsum": {"main": xsum}}, {"model.safetensors"}
+        environment = os.environ | hub.environment(tmp_path / "cache")
         broken = program("bartgraphsumm", *arguments, "local/xsum", env=environment, check=False)
         assert "Traceback" not in broken.stderr
         assert "broke off" in broken.stderr.splitlines()[-1]
-        cut.clear()
+        hub.cut.clear()
         by_name = program("bartgraphsumm", *arguments, "local/xsum", env=environment).stdout
     assert by_name == cli(*arguments, xsum).stdout
-
-    next((tmp_path / "cache").rglob("snapshots/*/generation_config.json")).unlink()
-    offline = program("bartgraphsumm", *arguments, "local/xsum", env=environment | {"HF_HUB_OFFLINE": "1"})
-    assert "without any generation_config.json" in offline.stderr

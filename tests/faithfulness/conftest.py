@@ -1,7 +1,7 @@
 import pytest
 
-from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 
 
 @pytest.fixture

@@ -104,9 +104,8 @@ def test_check_tells_support_from_contradiction_and_invention(cli, articles, tmp
     assert cluster["names"] == [path.name for path in articles]
 
 
-def test_without_the_models_or_the_parser_evidence_is_found_by_words(monkeypatch):
-    monkeypatch.setattr("bartgraphsumm.faithfulness.checker.meaning_if_at_hand", lambda device: None)
-    monkeypatch.setattr("bartgraphsumm.faithfulness.parsed.can_parse", lambda: False)
+def test_past_the_limit_of_words_evidence_is_found_by_words(monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.faithfulness.evidence._MOST_WORDS_READ_CLOSELY", 5)
     found = supports_of(Checker(nli_model=None), "The repairs took twenty-one days. Aliens ate the mayor.")
     assert found == [["The repairs cost $2,400,000 and took twenty-one days."], []]
 

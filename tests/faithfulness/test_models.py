@@ -4,9 +4,9 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from bartgraphsumm import InputError
-from bartgraphsumm.faithfulness import CHECK_MODEL, MEANING_MODEL
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.meaning import Meaning
+from bartgraphsumm.runtime.default_models import CHECK_MODEL, MEANING_MODEL
 
 # The second is long enough for distances that share a bucket.
 PAIRS = [

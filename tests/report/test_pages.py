@@ -160,15 +160,6 @@ def test_on_a_phone_the_graph_opens_on_screen_and_is_pinched_and_fitted(visit, c
     expect(picture).to_be_in_viewport(ratio=0.99)
 
 
-def test_without_a_parser_the_page_is_made_and_says_why_it_has_no_graph(cli, visit, articles, tmp_path, monkeypatch):
-    monkeypatch.setattr("bartgraphsumm.report.building.is_installed", lambda name: False)
-    monkeypatch.setattr("bartgraphsumm.faithfulness.parsed.can_parse", lambda: False)
-    outcome = cli("report", articles[0], articles[0], "-o", tmp_path / "page.html")
-    assert outcome.stderr.count("The page has no graphs") == 1
-    page = visit(tmp_path / "page.html", "#?view=graph")
-    expect(page.get_by_text("bartgraphsumm setup")).to_be_visible()
-
-
 def test_text_graph_and_cut_parts_are_told_apart(cli, visit, tmp_path, graph_model):
     filler = "It was so. " * 300
     (tmp_path / "a.txt").write_text(f"Ann Lee bought a boat. {filler}Ann Lee sold a horse. Oh well.")

@@ -106,14 +106,6 @@ def test_the_end_of_a_text_too_long_to_rank_whole_is_searched(monkeypatch):
     assert Summarizer(Copier()).summarize(text, query="the cost of repairs") == COST
 
 
-def test_without_the_ranker_a_query_is_matched_by_its_words(news, monkeypatch):
-    monkeypatch.setattr(ranker, "ranker_if_at_hand", lambda device: None)
-    summarizer = Summarizer(Copier())
-    assert summarizer.summarize(news, query="cost of the repairs").startswith(COST)
-    assert not summarizer.summary(news, query="chess title").addresses_query
-    assert not summarizer.summary(news, query="Who is he?").addresses_query
-
-
 @pytest.mark.parametrize("documents", [[], [""], ["..."], ["Photo: Getty Images"]])
 def test_a_cluster_with_nothing_to_say_has_no_answer(documents):
     summary = Summarizer(Copier()).summary(documents, query=PRICE)

@@ -4,7 +4,7 @@ import pytest
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.decoding.settings import Search
-from bartgraphsumm.runtime.hub import HubError
+from bartgraphsumm.runtime.hub_cache import HubError
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter
@@ -76,13 +76,12 @@ def test_where_nothing_can_stay_the_summary_is_the_sources_own():
     assert Summarizer(Scripted("Aliens landed and ate the mayor.")).summarize(STORY).startswith(SANK)
 
 
-def test_only_a_repair_that_was_asked_for_fails_for_want_of_a_download(monkeypatch, caplog):
+def test_a_repair_that_nobody_asked_for_also_stops_for_want_of_a_download(monkeypatch):
     def unreachable(*_):
         raise HubError("The hub is out of reach")
 
     monkeypatch.setattr("bartgraphsumm.summarize.summarizer.shared_checker", unreachable)
-    summarizer = Summarizer(Scripted(f"{OPENING} Fishing boats took off all 400 passengers."))
-    assert summarizer.summarize(STORY) == f"{OPENING} {SAVED}"
-    assert "names, numbers and quotations alone" in caplog.text
+    summarizer = Summarizer(Scripted(OPENING))
     with pytest.raises(HubError):
-        summarizer.summarize(STORY, repair=True)
+        summarizer.summarize(STORY)
+    assert summarizer.summarize(STORY, repair=False) == OPENING

@@ -9,6 +9,7 @@ from bartgraphsumm import __version__
 from bartgraphsumm.checkpoints.pretrained import Pretrained
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.fingerprints import fingerprint
+from graph_construction.english.pipelines import PINNED
 
 _SEAL = "<!-- Written by bartgraphsumm export: {} -->\n"
 _USE = """\
@@ -32,10 +33,12 @@ _GIVEN_GRAPH = (
     "**It reads a graph of the documents' facts.** Give each cluster's as a line, like the one above: "
     "`graph=` for `summarize`, and `graphs=` for `prepare_inputs`."
 )
-_BUILT_GRAPH = (
-    " Without one, the recipe builds it as in training. That needs `pip install spacy scikit-learn networkx`, "
-    "and spaCy's pipeline `{}`."
+_BUILT_GRAPH = " Without one, the recipe builds it as in training, with spaCy's pipeline `{}`. "
+_FETCHED_PIPELINE = (
+    "That is fetched on first use, after "
+    '`pip install "spacy==3.8.*" scikit-learn networkx pooch conda-package-streaming`.'
 )
+_OWN_PIPELINE = "Install that, after `pip install spacy scikit-learn networkx`."
 _SALIENT = "It reads the documents' most salient sentences. Choosing them needs `pip install scipy`."
 _STOCK = "Without `trust_remote_code` it loads as `{}`, and the input is yours to make."
 _STOCK_MARKS = {
@@ -90,4 +93,5 @@ def _about_graphs(recipe: Recipe) -> str:
         return _GIVEN_GRAPH + " Its training graphs came from elsewhere, so use the same extractor."
     if recipe.graph.backend != "spacy":
         return _GIVEN_GRAPH
-    return _GIVEN_GRAPH + _BUILT_GRAPH.format(recipe.graph.pipeline)
+    pipeline = recipe.graph.pipeline
+    return _GIVEN_GRAPH + _BUILT_GRAPH.format(pipeline) + (_FETCHED_PIPELINE if pipeline in PINNED else _OWN_PIPELINE)

@@ -10,6 +10,8 @@ from bartgraphsumm.evaluation.metrics.metric import Metric, Scorer
 from bartgraphsumm.evaluation.scores import Score, Scores
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.hub import weight_files
+from bartgraphsumm.runtime.hub_models import load_config, load_tokenizer, loading, using_transformers
 from bartgraphsumm.runtime.progress import track
 
 if TYPE_CHECKING:
@@ -27,13 +29,20 @@ def load(settings: "Evaluator") -> Scorer:
     return BertScorer(settings.bertscore_model, settings.bertscore_layer, settings.rescale, settings.device).score
 
 
+class _Folder(str):
+    """bert-score takes a model for a T5 if "t5" is anywhere in its path, as it is in /home/student5."""
+
+    holds_t5 = False
+
+    def __contains__(self, part: object) -> bool:
+        return self.holds_t5 if part == "t5" else str(part) in str(self)
+
+
 class BertScorer:
     def __init__(self, model: str, layer: int | None, rescale: bool, device: str) -> None:
         from bartgraphsumm.decoding.precision import choose_device
-        from bartgraphsumm.runtime.hub_models import loading
 
         library = optional("bert_score", "metrics")
-        transformers = optional("transformers", "metrics")
         known_name = _name_known_to(library, model)
         if layer is None:
             if known_name is None:
@@ -42,21 +51,25 @@ class BertScorer:
         baseline = Path(library.__file__).with_name("rescale_baseline") / "en" / f"{known_name}.tsv"
         if rescale and not baseline.is_file():
             raise InputError(f"bert-score has no baseline by which to rescale {model}")
+        # bert-score asks for the leading space on each call, where transformers 5 ignores it.
+        self._tokenizer = load_tokenizer(model, add_prefix_space=True)
+        # It takes no revision, so it gets the commit's folder.
+        folder = _Folder(weight_files(model)[0].parent)
+        folder.holds_t5 = "t5" in load_config(model).model_type
         with loading(model):
             self._scorer = library.BERTScorer(
-                model,
+                folder,
                 layer,
                 device=str(choose_device(device)),
                 lang="en",
                 rescale_with_baseline=rescale,
                 baseline_path=str(baseline),
             )
-            # bert-score asks for the leading space on each call, where transformers 5 ignores it.
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(model, add_prefix_space=True)
         self._tokenizer.model_max_length = min(self._tokenizer.model_max_length, _MAX_TOKENS)
         self._scorer._tokenizer = self._tokenizer
         self._signature = f"bertscore:{model}@L{layer}|rescaled:{'yes' if rescale else 'no'}"
 
+    @using_transformers()
     def score(self, examples: Examples, names: Sequence[str]) -> Scores:
         """Each summary's score against the best of its references. Empty text scores zero."""
         self._warn_of_long_texts(examples)
@@ -87,8 +100,8 @@ class BertScorer:
 
 def _name_known_to(library: Any, model: str) -> str | None:
     """bert-score's name for a model, which may be the one that it had before the hub gave it an owner."""
-    _, _, without_owner = model.rpartition("/")
-    for name in (model, without_owner):
+    whole = model if Path(model).is_dir() else model.partition("@")[0]
+    for name in (whole, whole.rpartition("/")[2]):
         if name in library.utils.model2layers:
             return name
     return None

@@ -17,12 +17,11 @@ _NAMES = ("faithfulness", "wholly_faithful")
 
 
 def load(settings: "Evaluator") -> Scorer:
-    from bartgraphsumm.faithfulness.checker import Checker, checked_texts
-    from bartgraphsumm.faithfulness.parsed import can_parse
+    from bartgraphsumm.faithfulness.checker import checked_texts
+    from bartgraphsumm.faithfulness.citations import shared_checker
 
-    checker = Checker(settings.check_model, settings.device)
-    lacking = [part for part, is_there in (("meaning", checker.has_meaning), ("parser", can_parse())) if not is_there]
-    signature = f"faithfulness:{settings.check_model}" + "".join(f"|no-{part}" for part in lacking)
+    checker = shared_checker(settings.check_model, settings.device)
+    signature = f"faithfulness:{settings.check_model}"
 
     def score(examples: Examples, names: Sequence[str]) -> Scores:
         shares = []

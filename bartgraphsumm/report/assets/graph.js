@@ -53,7 +53,7 @@ function showGraph() {
   const hasGraph = Boolean(data.graphs[clusterIndex()]);
   canvas.hidden = byId("zoom").hidden = byId("graph-key").hidden = !isOnGraph() || !hasGraph;
   byId("no-graph").hidden = !isOnGraph() || hasGraph;
-  byId("no-graph").textContent = data.why_no_graphs ?? "No connected facts were found in these documents.";
+  byId("no-graph").textContent = "No connected facts were found in these documents.";
   if (canvas.hidden) return;
   if (!canvas.firstChild) drawGraph();
   for (const edge of canvas.querySelectorAll(".edge")) edge.dataset.read = howRead(edgePlace(edge)) ?? "";

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
-from pathlib import Path
 
 from bartgraphsumm.checkpoints.compatibility import require_fit, require_same_input
 from bartgraphsumm.checkpoints.pretrained import load_pretrained
@@ -17,6 +16,7 @@ from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.tokens import MARKER_IDS, Source
+from bartgraphsumm.runtime.hub import short_name
 from bartgraphsumm.runtime.settings import given, require_choice
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.summary import Candidate
@@ -51,7 +51,7 @@ class BartWriter(Writer[Source]):
         self._description = pretrained.description
         self._opening = habits.opening if habits else TRAINED_OPENING
         self.profile = Profile(
-            name=Path(name).name,
+            name=short_name(name),
             input_limit=recipe.max_source_tokens,
             output_limit=pretrained.config.max_target_positions - 1,
             has_chosen_limit=loading.max_source_tokens is not None,

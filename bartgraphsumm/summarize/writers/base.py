@@ -15,7 +15,6 @@ from bartgraphsumm.text.places import Place
 from graph_construction import GraphSettings
 
 Content = TypeVar("Content")
-DEFAULT_BASE = "facebook/bart-large-cnn"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """The default: one shipped adapter for news, and another for screenplays."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.summarize.writers.bart import BartWriter
 from bartgraphsumm.summarize.writers.base import AnyWriter, Loading
+from graph_construction.once import once
 
 ADAPTER = Path(__file__).with_name("news.safetensors")
 PLOT_ADAPTER = Path(__file__).with_name("plots.safetensors")
@@ -18,15 +19,15 @@ _SEARCH = Search(beam=4, min_len=0, max_len=480, lenpen=2.0, no_repeat_ngram=12)
 class DefaultWriter(BartWriter):
     def __init__(self, loading: Loading) -> None:
         super().__init__(replace(loading, model=str(ADAPTER)))
-        self._loading = loading
+        self._plot_writer = once(partial(_load_plot_writer, loading))
         self.profile = replace(self.profile, name="bartgraphsumm", own_search=_SEARCH, is_repaired=True)
 
     def suited_to(self, cluster: Cluster) -> AnyWriter:
-        return self._plot_writer if cluster.screenplay else self
+        return self._plot_writer() if cluster.screenplay else self
 
-    @cached_property
-    def _plot_writer(self) -> BartWriter:
-        writer = BartWriter(replace(self._loading, model=str(PLOT_ADAPTER)))
-        # It learnt single sequences, and no whole summaries.
-        writer.profile = replace(writer.profile, own_search=_SEARCH, is_repaired=True, is_trained_here=False)
-        return writer
+
+def _load_plot_writer(loading: Loading) -> BartWriter:
+    writer = BartWriter(replace(loading, model=str(PLOT_ADAPTER)))
+    # It learnt single sequences, and no whole summaries.
+    writer.profile = replace(writer.profile, own_search=_SEARCH, is_repaired=True, is_trained_here=False)
+    return writer

@@ -5,7 +5,6 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -16,8 +15,8 @@ from bartgraphsumm.decoding.habits import Habits
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, has_fast_bfloat16
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.hub_models import loading as loading_errors
-from bartgraphsumm.runtime.hub_models import quietly
+from bartgraphsumm.runtime.hub import model_file, short_name
+from bartgraphsumm.runtime.hub_models import load_config, load_model, load_tokenizer, using_transformers
 from bartgraphsumm.runtime.settings import require_choice
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.summary import Candidate
@@ -45,9 +44,8 @@ def load_transformers_writer(loading: Loading) -> "TransformersWriter":
 
 
 def writer_config(model: str) -> Any:
-    """The config of a model that writes text. No code of the model's own is run."""
-    with loading_errors(model):
-        config = transformers.AutoConfig.from_pretrained(_source_of(model), trust_remote_code=False)
+    """The config of a model that writes text."""
+    config = load_config(model)
     architectures = config.architectures or []
     if not (config.is_encoder_decoder or any(name.endswith(_WRITING_ARCHITECTURES) for name in architectures)):
         raise InputError(f"{model} is a {config.model_type} model that writes no text; give one that does")
@@ -55,14 +53,14 @@ def writer_config(model: str) -> Any:
 
 
 class TransformersWriter(PromptedWriter):
-    def __init__(self, loading: Loading, auto_class: Any) -> None:
+    def __init__(self, loading: Loading, auto_class: str) -> None:
         name = str(loading.model)
         self._device = choose_device(loading.device)
         dtype = _torch_dtype(loading.dtype, self._device)
-        with loading_errors(name):
-            source = _source_of(name)
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-            self._model = auto_class.from_pretrained(source, dtype=dtype, trust_remote_code=False).to(self._device)
+        # Offline, transformers would do without it.
+        model_file(name, "generation_config.json")
+        self._tokenizer = load_tokenizer(name)
+        self._model = load_model(auto_class, name, dtype=dtype).to(self._device)
         if self._tokenizer.pad_token is None:
             self._tokenizer.pad_token = self._tokenizer.eos_token
         added = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
@@ -89,7 +87,7 @@ class TransformersWriter(PromptedWriter):
         search = request.search(self._usual_search(), tasks[0].max_len)
         search = replace(search, min_len=self._min_len(tasks[0], request))
         devices = [self._device] if self._device.type == "cuda" else []
-        with torch.random.fork_rng(devices), quietly():
+        with using_transformers(), torch.random.fork_rng(devices):
             if request.sampling:
                 torch.manual_seed(request.sampling.seed_for(prompts[0]))
             rows = self._generate(prompts, _generation_settings(search, request)).tolist()
@@ -145,7 +143,7 @@ class Seq2SeqWriter(TransformersWriter):
     wrapping_tokens = 4
 
     def __init__(self, loading: Loading) -> None:
-        super().__init__(loading, transformers.AutoModelForSeq2SeqLM)
+        super().__init__(loading, "AutoModelForSeq2SeqLM")
         name, config, generation = str(loading.model), self._model.config, self._model.generation_config
         summarization = dict((getattr(config, "task_specific_params", None) or {}).get("summarization", {}))
         template = summarization.pop("prefix", "") + "{documents}"
@@ -160,7 +158,7 @@ class Seq2SeqWriter(TransformersWriter):
         longest = _first_of(config, "max_decoder_position_embeddings", "max_position_embeddings") or _USUAL_POSITIONS
         habits = Habits.from_generation(generation.to_dict(), longest - 2, name)
         most = self.room_in(positions) if positions else None
-        profile = profile_for(loading, Path(name).name, self.room_in(usual), most, longest - 2)
+        profile = profile_for(loading, short_name(name), self.room_in(usual), most, longest - 2)
         self.profile = replace(profile, own_search=habits.search if habits else None)
 
     def join(self, documents: Sequence[str]) -> str:
@@ -193,15 +191,17 @@ class ChatWriter(TransformersWriter):
     follows_instructions = True
 
     def __init__(self, loading: Loading) -> None:
-        super().__init__(loading, transformers.AutoModelForCausalLM)
+        super().__init__(loading, "AutoModelForCausalLM")
         name = str(loading.model)
         self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
         if not self._tokenizer.chat_template:
+            # This raises if the cache alone may lack the template.
+            model_file(name, "chat_template.jinja")
             logger.warning("%s has no chat template, so it may go on with the text and not summarize it", name)
         context = _first_of(self._model.config.get_text_config(), "max_position_embeddings") or _USUAL_POSITIONS
         longest = min(context // 4, _LONGEST_ANSWER)
         room = self.room_in(context - longest)
-        self.profile = profile_for(loading, Path(name).name, min(room, _USUAL_CHAT_INPUT), room, longest - 1)
+        self.profile = profile_for(loading, short_name(name), min(room, _USUAL_CHAT_INPUT), room, longest - 1)
 
     def usual_batch_size(self, input_tokens: int) -> int:
         # Padding needs a mask of every token against every other.
@@ -261,11 +261,6 @@ def _torch_dtype(dtype: str, device: torch.device) -> torch.dtype:
         # Many models, T5 among them, overflow in float16.
         return torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
     return getattr(torch, dtype)
-
-
-def _source_of(model: str) -> str:
-    folder = Path(model).expanduser()
-    return str(folder) if folder.is_dir() else model
 
 
 def _first_of(config: Any, *names: str) -> int | None:

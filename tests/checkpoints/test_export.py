@@ -1,10 +1,12 @@
 import json
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
+from mock_hub import MockHub
 from support import program
 
 from bartgraphsumm import Summarizer
@@ -15,7 +17,7 @@ from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
-from bartgraphsumm.model.tokens import PAD
+from bartgraphsumm.model.tokens import BOS, PAD
 
 GRAPHS = ["<sub> A storm <obj> the roof <pred> tore off <sub> Repairs <obj> $600,000 <pred> cost", ""]
 SEARCH = Search(beam=3, min_len=6, max_len=10)
@@ -103,7 +105,29 @@ def test_with_the_packages_that_the_card_names_graphs_and_extracts_come_from_the
         "complement": (MODELS["graph"][0], {"graph_kind": "complement"}),
         "extract": ("bart_tiny", {"selection": "salient", "graph_input": "none"}),
     }
-    compare(models, None, "spacy", "en_core_web_sm", "scikit-learn", "networkx")
+    compare(models, None, "spacy", "scikit-learn", "networkx", "pooch", "conda-package-streaming")
+
+
+def test_from_the_hub_each_revision_runs_its_own_recipe(exported, tmp_path):
+    newer, _ = exported("graph", *MODELS["graph"])
+    older = shutil.copytree(newer, tmp_path / "older")
+    with (older / "input_recipe/checkpoints_portable_reading.py").open("a") as code:
+        code.write("\nread_row = _row_of\n_row_of = lambda source: read_row(source) | {'input_ids': [7]}\n")
+    script = """
+import json, sys
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+for revision in sys.argv[1:]:
+    options = {"revision": revision, "trust_remote_code": True}
+    tokenizer = AutoTokenizer.from_pretrained("local/graph", **options)
+    model = AutoModelForSeq2SeqLM.from_pretrained("local/graph", **options)
+    print(model.prepare_inputs(tokenizer, [["Rain."]], [""]).input_ids[0, 0].item())
+"""
+    with MockHub().serving() as hub:
+        hub.models = {"local/graph": {"main": newer, "refs/pr/1": older}}
+        environment = os.environ | hub.environment(tmp_path / "cache")
+        first_ids = program("python", "-I", "-c", script, "main", "refs/pr/1", "main", env=environment).stdout
+    assert first_ids.split() == [str(BOS), "7", str(BOS)]
 
 
 def test_we_open_an_export_without_running_its_code(exported, articles, tmp_path):

@@ -27,6 +27,7 @@ from transformers import (
 from transformers.modeling_outputs import BaseModelOutput
 
 RECIPE_FOLDER = "input_recipe"
+HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
 # Each table of positions starts with two unused rows.
 POSITION_OFFSET = 2
 QUERIES_AT_ONCE = 512
@@ -181,6 +182,20 @@ class Summarizing:
     """From documents to summaries. `marks` names the masks that a model's encoder takes."""
 
     marks: tuple[str, ...] = ()
+    _loaded_from: Path | None = None
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *arguments: Any, **options: Any) -> Any:
+        """Also fetch the recipe, at the revision of the weights. The loaded model does not know which that was."""
+        place, subfolder = pretrained_model_name_or_path, options.get("subfolder") or ""
+        loaded = super().from_pretrained(place, *arguments, **options)  # type: ignore[misc]
+        if not Path(place).is_dir():
+            hub_options = {name: options[name] for name in HUB_OPTIONS if name in options}
+            pattern = Path(subfolder, RECIPE_FOLDER, "*").as_posix()
+            place = snapshot_download(place, allow_patterns=pattern, **hub_options)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        model._loaded_from = Path(place, subfolder).absolute()
+        return loaded
 
     def prepare_inputs(
         self: Any, tokenizer: Any, clusters: Sequence[Sequence[str]], graphs: Sequence[str] | None = None
@@ -213,12 +228,7 @@ class Summarizing:
             shutil.copytree(source, target, dirs_exist_ok=True)
 
     def _recipe_folder(self: Any) -> Path:
-        """From where the weights came, at the same revision."""
-        place = self.config.name_or_path
-        if not Path(place).is_dir():
-            revision = getattr(self.config, "_commit_hash", None)
-            place = snapshot_download(place, revision=revision, allow_patterns=f"{RECIPE_FOLDER}/*")
-        return Path(place, RECIPE_FOLDER)
+        return Path(self._loaded_from or self.config.name_or_path, RECIPE_FOLDER)
 
     def _get_logits_processor(self: Any, *arguments: Any, **options: Any) -> Any:
         processors = super()._get_logits_processor(*arguments, **options)  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """spaCy's pipelines. They are not on PyPI, so the English ones are fetched from conda-forge on first use."""
 
 import logging
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,7 +32,7 @@ class CondaPackage:
         pooch.get_logger().setLevel(logging.WARNING)
         with TemporaryDirectory(dir=folder) as scratch:
             try:
-                archive = pooch.retrieve(url, self.sha256, self.file, scratch, progressbar=True)
+                archive = pooch.retrieve(url, self.sha256, self.file, scratch, progressbar=sys.stderr.isatty())
             except OSError as error:
                 reason = error.strerror or type(error).__name__
                 raise FetchError(f"{url} could not be fetched ({reason})") from None

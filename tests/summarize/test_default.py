@@ -8,6 +8,7 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.experiments.loading import load_experiments
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
+from bartgraphsumm.runtime.default_models import PINS
 from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies import plan_for
@@ -27,6 +28,7 @@ def test_the_adapter_is_small_and_is_that_of_its_config(root, adapter, config):
     header = Adapter.load(adapter).header
     assert adapter.stat().st_size < 5_000_000
     assert (header.base.name, header.tuning) == (experiment.model.start, experiment.train.tuning)
+    assert header.base.revision == PINS[header.base.name].commit
     assert Recipe.from_json(header.recipe, "the adapter") == experiment.recipe
 
 

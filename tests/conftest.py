@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import TINY_SHAPE, train
+from support import H100, TINY_SHAPE, pretend_cards, train
 
 from bartgraphsumm.cli import main
 
@@ -138,3 +138,23 @@ def unremembered_cards():
     forget()
     yield
     forget()
+
+
+@pytest.fixture
+def card(monkeypatch, unremembered_cards):
+    """An H100, which is simulated within `with card:`."""
+    import torch
+    from simulated_card import SimulatedCard
+    from torch.utils import checkpoint
+
+    from bartgraphsumm.model import runs
+
+    pretend_cards(monkeypatch, H100)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: True)
+    # Beside a real card, torch would otherwise ask that for its random state.
+    monkeypatch.setattr(torch.cuda, "_initialized", False)
+    # Checkpointing compares the devices of saved tensors, some of which it reads where the simulation is off.
+    monkeypatch.setitem(checkpoint._allowed_determinism_checks_to_fns, "default", lambda each: (each.shape, each.dtype))
+    runs._remembered.cache_clear()
+    yield SimulatedCard()
+    runs._remembered.cache_clear()

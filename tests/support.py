@@ -78,3 +78,7 @@ def pretend_cards(monkeypatch, *cards):
     monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: CUDA_13)
     monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: card(device)[0])
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: card(device)[1])
+
+
+def distance(found, expected):
+    return ((found.float() - expected).norm() / expected.norm()).item()

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from bartgraphsumm.model.cudnn_guard import without_cudnn_attention
 from bartgraphsumm.model.kernels import has_amx
 
 _SCORES_IN_CACHE = 2**21
@@ -75,19 +76,17 @@ def _attention_in_pieces(queries: Tensor, keys: Tensor, values: Tensor, mask: Te
 
 
 def fused_attention(
-    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float = 0.0, causal: bool = False
+    queries: Tensor,
+    keys: Tensor,
+    values: Tensor,
+    mask: Tensor | None = None,
+    rate: float = 0.0,
+    causal: bool = False,
+    scale: float | None = None,
 ) -> Tensor:
-    """`attention` by PyTorch's flash or memory-efficient kernel, and never cuDNN's.
-
-    torch prefers cuDNN on an H100, but cuDNN builds a plan for each new shape, and here nearly every call has one.
-    The setting is the process's, so it is put back. `sdpa_kernel` does the same at several times the cost.
-    """
-    allows_cudnn = torch.backends.cuda.cudnn_sdp_enabled()
-    torch.backends.cuda.enable_cudnn_sdp(False)
-    try:
-        return functional.scaled_dot_product_attention(queries, keys, values, mask, rate, causal)
-    finally:
-        torch.backends.cuda.enable_cudnn_sdp(allows_cudnn)
+    """`attention` by PyTorch's flash or memory-efficient kernel."""
+    with without_cudnn_attention:
+        return functional.scaled_dot_product_attention(queries, keys, values, mask, rate, causal, scale=scale)
 
 
 def _by_products(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, rate: float) -> Tensor:

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from bartgraphsumm.model.operations import fused_attention
+
 Weights = Mapping[str, Tensor]
 Projection = Callable[[Tensor], Tensor]
 # From a linear layer to whichever form of it is fastest on the device.
@@ -113,7 +115,7 @@ class _Layer:
         return self._qkv(states).unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3)
 
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        attended = functional.scaled_dot_product_attention(queries[None], keys[None], values[None])
+        attended = fused_attention(queries[None], keys[None], values[None])
         return attended[0].transpose(0, 1).flatten(1)
 
 
@@ -133,9 +135,8 @@ class _RelativeLayer(_Layer):
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         from_queries = _by_distance(queries, self._distance_keys)
         from_keys = _by_distance(keys, self._distance_queries).transpose(1, 2)
-        attended = functional.scaled_dot_product_attention(
-            queries[None], keys[None], values[None], (from_queries + from_keys)[None], scale=self._scale
-        )
+        bias = from_queries + from_keys
+        attended = fused_attention(queries[None], keys[None], values[None], bias[None], scale=self._scale)
         return attended[0].transpose(0, 1).flatten(1)
 
 

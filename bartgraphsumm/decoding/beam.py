@@ -6,13 +6,10 @@ import torch
 from torch import Tensor
 
 from bartgraphsumm.decoding.drafting import greedy_with_drafts, suits_drafts
-from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, next_log_probs
+from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, is_check_due, next_log_probs
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Search
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.tokens import EOS, Source
-
-# Asking which inputs have finished makes the host wait for the GPU.
-_GPU_STEPS_BETWEEN_CHECKS = 8
 
 
 def beam_search(model: Bart, sources: Sequence[Source], search: Search) -> list[list[int]]:
@@ -65,7 +62,7 @@ def step_by_step(
         scores = totals.gather(1, going_on)
         cache.follow(parents.gather(1, going_on))
 
-        if device.type != "cpu" and step % _GPU_STEPS_BETWEEN_CHECKS:
+        if not is_check_due(step, device):
             continue
         still_open = finished.has_room(inputs).nonzero()[:, 0]
         if not len(still_open):

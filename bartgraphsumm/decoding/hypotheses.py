@@ -1,4 +1,4 @@
-"""What beam search and sampling share: the result, and the rules for the next token."""
+"""What beam search and sampling share: the result, the rules for the next token, and when to look for the end."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from torch import Tensor
 from bartgraphsumm.decoding.constraints import constrain
 from bartgraphsumm.decoding.settings import Opening, Search
 from bartgraphsumm.model.tokens import EOS
+
+_GPU_STEPS_BETWEEN_CHECKS = 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ def best_hypotheses(tokens: Tensor, scores: Tensor) -> list[list[Hypothesis]]:
     return results
 
 
+def is_check_due(step: int, device: torch.device) -> bool:
+    """Whether to ask which inputs have finished, which makes the host wait for a GPU."""
+    return device.type == "cpu" or step % _GPU_STEPS_BETWEEN_CHECKS == 0
+
+
 def next_log_probs(logits: Tensor, tokens: Tensor, min_lens: Tensor, search: Search, opening: Opening) -> Tensor:
     """Log-probabilities [inputs, rows, vocabulary], with minus infinity for what may not come next.
 
@@ -46,5 +53,5 @@ def next_log_probs(logits: Tensor, tokens: Tensor, min_lens: Tensor, search: Sea
         log_probs[..., EOS + 1 :] = -torch.inf
     else:
         log_probs[..., EOS].masked_fill_(step < min_lens[:, None], -torch.inf)
-    constrain(tokens.flatten(0, 1)[:, 1:], log_probs.flatten(0, 1), search.no_repeat_ngram, opening.forces_bos)
+    constrain(tokens[..., 1:], log_probs, search.no_repeat_ngram, opening.forces_bos)
     return log_probs

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, next_log_probs
+from bartgraphsumm.decoding.hypotheses import Hypothesis, best_hypotheses, is_check_due, next_log_probs
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Opening, Sampling, Search
 from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.tokens import EOS, Source
@@ -39,7 +39,7 @@ def sample(
         lengths += is_open
         tokens = torch.cat([tokens, words[..., None]], dim=-1)
         is_open &= words != EOS
-        if not is_open.any():
+        if is_check_due(step, device) and not is_open.any():
             break
     return best_hypotheses(tokens[..., 1:], totals / lengths**search.lenpen)
 

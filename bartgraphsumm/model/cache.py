@@ -8,10 +8,12 @@ same way, and those that prove wrong are masked out.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
+
+from bartgraphsumm.model.transfers import sent_to
 
 _FIRST_CAPACITY = 128
 _COMPACT_EVERY = 16
@@ -86,12 +88,16 @@ class DecoderCache(ABC):
         for layer in self.layers:
             layer.keep(inputs)
 
+    @abstractmethod
+    def _most_live(self, is_live: Tensor) -> int:
+        """The most keys that one input needs, of those that `is_live` [inputs, pooled] marks."""
+
     def _compact_if_due(self) -> None:
         """Throw out the pooled keys that no row descends from, as far as the input with most live keys allows."""
         if self.steps % _COMPACT_EVERY:
             return
         is_live = self.past[:, 0].amax(dim=1) == 0  # [inputs, pooled]
-        most_live = int(is_live.sum(dim=1).max())
+        most_live = self._most_live(is_live)
         if most_live == is_live.shape[1]:
             return
         places = (~is_live).to(torch.uint8).argsort(dim=1, stable=True)[:, :most_live]
@@ -118,6 +124,9 @@ class BeamCache(DecoderCache):
         """Make each beam continue the one that `parents` [inputs, beam] names."""
         self.past = self.past.gather(2, parents[:, None, :, None].expand_as(self.past))
 
+    def _most_live(self, is_live: Tensor) -> int:
+        return int(is_live.sum(dim=1).max())
+
 
 class DraftCache(DecoderCache):
     """The rows are a summary's last token and a draft of the next. Each sees the rows before it."""
@@ -125,6 +134,8 @@ class DraftCache(DecoderCache):
     def __init__(self, layers: list[LayerCache], source_lengths: Sequence[int], positions: int) -> None:
         super().__init__(layers, source_lengths, rows=1)
         self._last_position = positions - 1
+        # The host's own count of each input's tokens, so that it never has to ask the device.
+        self._lengths = [0] * len(source_lengths)
 
     def advance(self, rows: int) -> Tensor:
         self.steps += 1
@@ -135,11 +146,17 @@ class DraftCache(DecoderCache):
         # Rows that only pad a short draft may lie past the table's end.
         return (written + torch.arange(rows, device=written.device)).clamp(max=self._last_position)
 
-    def accept(self, counts: Sequence[int]) -> None:
-        """End the step, keeping so many of each input's rows."""
-        _, _, rows, pooled = self.past.shape
-        unwanted = rows - max(counts)
-        last_rows = torch.tensor(counts, device=self.past.device) - 1
-        self.past = self.past.take_along_dim(last_rows[:, None, None, None], dim=2)[..., : pooled - unwanted]
+    def accept(self, counts: Mapping[int, int]) -> None:
+        """End the step. `counts` has the place of each input that goes on, and how many of its rows are kept."""
+        inputs, _, rows, pooled = self.past.shape
+        places, kept_rows = sent_to(self.past.device, [list(counts), list(counts.values())])
+        if len(counts) < inputs:
+            self.keep(places)
+        unwanted = rows - max(counts.values())
+        self.past = self.past.take_along_dim(kept_rows[:, None, None, None] - 1, dim=2)[..., : pooled - unwanted]
+        self._lengths = [self._lengths[place] + count for place, count in counts.items()]
         for layer in self.layers:
             layer.forget(unwanted)
+
+    def _most_live(self, is_live: Tensor) -> int:
+        return max(self._lengths)

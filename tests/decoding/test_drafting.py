@@ -15,21 +15,23 @@ MODEL = small_model("baseline", max_target_positions=64).double()
 @settings(max_examples=20)
 @given(
     st.lists(st.tuples(st.integers(3, 40), st.integers(0, 63)), min_size=1, max_size=4),
-    st.sampled_from([0, 2, 3]),
-    st.booleans(),
+    st.sampled_from([0, 1, 2, 3, 12]),
+    st.sampled_from([Opening(EOS, True), Opening(EOS, False), Opening(BOS, False)]),
     st.randoms(use_true_random=True),
 )
-def test_any_drafts_give_the_plain_loops_tokens_and_scores(inputs, no_repeat, forces_bos, random):
+def test_any_drafts_give_the_plain_loops_tokens_and_scores(inputs, no_repeat, opening, random):
     sources = [random_source(length, seed) for seed, (length, _) in enumerate(inputs)]
+    # With no word twice, the vocabulary runs out.
+    max_len = 40 if no_repeat == 1 else 63
     arguments = (
         MODEL,
         sources,
-        Search(1, 0, 63, 1.5, no_repeat),
-        [least for _, least in inputs],
-        Opening(EOS, forces_bos),
+        Search(1, 0, max_len, 1.5, no_repeat),
+        [min(least, max_len) for _, least in inputs],
+        opening,
     )
     plain = [best for (best,) in step_by_step(*arguments)]
-    right = {(EOS, *source.text.ids): best.ids for source, best in zip(sources, plain, strict=True)}
+    right = {(opening.start, *source.text.ids): best.ids for source, best in zip(sources, plain, strict=True)}
 
     def mostly_right(summary, limit):
         ahead = right[tuple(summary._source)][len(summary.tokens) - 1 :][: random.randint(0, limit)]

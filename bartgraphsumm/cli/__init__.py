@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import one_command
 from graph_construction import GraphError
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
     try:
-        with one_command(), _tidy_on_termination():
+        with room_for("The work"), one_command(), _tidy_on_termination():
             app(arguments, prog_name="bartgraphsumm")
     except (InputError, GraphError) as error:
         _fail(str(error))

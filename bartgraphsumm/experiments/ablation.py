@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from bartgraphsumm.checkpoints.compatibility import recipe_for, require_fit, require_same_input
 from bartgraphsumm.checkpoints.pretrained import load_pretrained
-from bartgraphsumm.decoding.batching import batches_by_length, in_batches
+from bartgraphsumm.decoding.batching import BatchLimit, batches_by_length, in_batches
 from bartgraphsumm.decoding.beam import beam_search
 from bartgraphsumm.decoding.precision import choose_device, place, require_dtype
 from bartgraphsumm.evaluation import rouge
@@ -24,6 +24,7 @@ from bartgraphsumm.experiments.graph_swaps import under_each_condition
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.bart import Bart
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.model.tokens import EOS, PAD, Source
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.progress import track
@@ -97,17 +98,20 @@ def ablate(trial: Trial, device_name: str, limit: int | None, decodes: bool) -> 
         raise InputError(f"{trial.data} has no reference summaries in its {split} split; choose another with --split")
     targets = [list(fields["target"][index]) for index in range(count)]
     references = _references(trial, prepared, split)[:count]
-    model = _load(trial, prepared).to(device)
+    with room_for(trial.model):
+        model = _load(trial, prepared).to(device)
     encoder = InputEncoder(prepared.recipe, prepared.vocabulary)
     inputs = under_each_condition(list(prepared.sources(split, range(count))), encoder)
 
     at_once = 1 if device.type == "cpu" else min(trial.generate.batch_size, _LOSSES_AT_ONCE_ON_GPU)
-    losses = _for_each(inputs, targets, partial(_losses, model), at_once, "Measuring the loss")
+    with room_for("The loss of a single cluster"):
+        losses = _for_each(inputs, targets, partial(_losses, model), at_once, "Measuring the loss")
     values = {condition: {"loss": each} for condition, each in losses.items()}
     if not decodes:
         return Outcome(trial, values, {})
     write = partial(_summaries, place(model, device, trial.generate.dtype), trial.generate, prepared)
-    summaries = _for_each(inputs, targets, write, trial.generate.batch_size, "Decoding")
+    with room_for("Decoding a single cluster", "lower --beam or --max-len", "use a narrower --dtype"):
+        summaries = _for_each(inputs, targets, write, trial.generate.batch_size, "Decoding")
     for condition, texts in summaries.items():
         scores = rouge(texts, references, word_limit=trial.word_limit)
         values[condition] |= {metric: scores.values(metric) for metric in scores.examples}
@@ -144,7 +148,8 @@ def _for_each(
     """A value for each cluster under each condition. A batch may span conditions, which keeps a GPU full."""
     examples = [example for sources in inputs.values() for example in zip(sources, targets, strict=True)]
     batches = batches_by_length({index: len(source) for index, (source, _) in enumerate(examples)}, batch_size)
-    values = iter(list(track(in_batches(examples, batches, measure), description, len(examples))))
+    results = in_batches(examples, batches, measure, BatchLimit(lambda example: len(example[0])))
+    values = iter(list(track(results, description, len(examples))))
     return {condition: [next(values) for _ in targets] for condition in inputs}
 
 

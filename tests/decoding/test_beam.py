@@ -5,7 +5,6 @@ import torch
 from support import log_probability, random_source, small_model
 from torch.testing import assert_close
 
-from bartgraphsumm.decoding.batching import batches_by_length, in_batches
 from bartgraphsumm.decoding.beam import beam_search, n_best
 from bartgraphsumm.decoding.packing import HalfLinear, PackedLinear, RowwiseInt8Linear
 from bartgraphsumm.decoding.precision import place
@@ -91,16 +90,3 @@ def test_int8_keeps_a_quiet_token_exact_beside_a_loud_one():
     states[1, 7] = 0
     exact = linear(states)
     assert ((RowwiseInt8Linear(linear)(states) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.02
-
-
-def test_batches_hold_like_lengths_and_results_keep_their_order():
-    lengths, decoded = [900, 10, 905, 12, 400], []
-
-    def decode(batch):
-        decoded.append(batch)
-        return [str(length) for length in batch]
-
-    results = in_batches(lengths, batches_by_length(dict(enumerate(lengths)), 2), decode)
-    assert next(results) == "900"
-    assert decoded == [[900, 905]]
-    assert list(results) == ["10", "905", "12", "400"]

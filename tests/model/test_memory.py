@@ -1,8 +1,10 @@
+import weakref
+
 import pytest
 import torch
 
 from bartgraphsumm import InputError
-from bartgraphsumm.model.memory import is_out_of_memory
+from bartgraphsumm.model.memory import is_out_of_memory, room_for
 
 
 @pytest.mark.parametrize(
@@ -41,3 +43,31 @@ def test_this_torchs_own_refusal_is_a_lack_of_memory():
 )
 def test_another_error_is_no_lack_of_memory(error):
     assert not is_out_of_memory(error)
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (
+            torch.OutOfMemoryError(),
+            "It does not fit in the GPU's memory; lower --beam, free the GPU, "
+            "or run on the CPU with --device cpu or an empty CUDA_VISIBLE_DEVICES",
+        ),
+        (
+            MemoryError(),
+            "It does not fit in this machine's memory; lower --beam, close other programs, or use a machine with more",
+        ),
+    ],
+)
+def test_a_refusal_says_what_to_change_and_holds_no_tensor(error, message):
+    held = []
+
+    def work():
+        states = torch.ones(1)
+        held.append(weakref.ref(states))
+        raise error
+
+    with pytest.raises(InputError) as refusal, room_for("It", "lower --beam"):
+        work()
+    assert str(refusal.value) == message
+    assert held[0]() is None

@@ -18,15 +18,20 @@ def has_onednn() -> bool:
 def has_slow_mkl() -> bool:
     """`F.linear` calls MKL, which beats oneDNN except on AMD's processors with AVX-512, where it has half the speed."""
     is_amd = hasattr(torch.cpu, "get_capabilities") and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
-    return is_amd and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return is_amd and _uses_avx512()
+
+
+def _uses_avx512() -> bool:
+    """Unlike the processor's own flags, this heeds a cap that ATEN_CPU_CAPABILITY sets."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def has_amx() -> bool:
-    return bool(torch.cpu._is_amx_tile_supported())
+    return _uses_avx512() and bool(torch.cpu._is_amx_tile_supported())
 
 
 def has_bfloat16_instructions() -> bool:
-    return bool(torch.cpu._is_avx512_bf16_supported()) or has_amx()
+    return has_amx() or (_uses_avx512() and bool(torch.cpu._is_avx512_bf16_supported()))
 
 
 def has_int8_kernels() -> bool:
@@ -101,4 +106,4 @@ def int8_product(left: Tensor, right: Tensor) -> Tensor:
 
 @cache
 def has_vnni() -> bool:
-    return bool(torch.cpu._is_vnni_supported())
+    return _uses_avx512() and bool(torch.cpu._is_vnni_supported())

@@ -1,10 +1,17 @@
 #!/usr/bin/env bash
-# What the tests need and pip cannot install: a browser, and what Perl ROUGE needs. With --slow, Firefox too.
+# What the tests need and pip cannot install: a browser, and what Perl ROUGE needs.
+# With --slow, also Firefox, Slurm and the program for network namespaces.
 set -u
 missing=()
 command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
 perl -MXML::Parser -MDB_File -e 1 2>/dev/null || missing+=(libxml-parser-perl)
-[ "${1:-}" != --slow ] || command -v firefox-esr firefox >/dev/null || missing+=(firefox-esr)
+if [ "${1:-}" = --slow ]; then
+  PATH=$PATH:/usr/sbin
+  command -v firefox-esr firefox >/dev/null || missing+=(firefox-esr)
+  command -v munged >/dev/null || missing+=(munge)
+  command -v slurmctld >/dev/null || missing+=(slurm-wlm)
+  command -v ip >/dev/null || missing+=(iproute2)
+fi
 [ ${#missing[@]} -eq 0 ] && exit 0
 
 as_root=()

@@ -16,6 +16,9 @@ def run(
     data: Annotated[Path | None, Option(help="A folder with train, val and test splits.")] = None,
     out: Annotated[Path | None, Option(help="The run's folder (default runs/NAME).")] = None,
     row: Annotated[list[str] | None, Option(help="Run only this row of a sweep; may be repeated.")] = None,
+    launcher: Annotated[
+        str, Option(help="local, or slurm: submit the stages as jobs, and return. `gather` shows how far they are.")
+    ] = "local",
     dry_run: Annotated[
         bool, Option("--dry-run", help="Check all that can be known, print the commands, and run none.")
     ] = False,
@@ -23,9 +26,12 @@ def run(
     """Do every stage of an experiment, and skip those already done."""
     from bartgraphsumm.experiments.loading import load_experiments
     from bartgraphsumm.experiments.runner import run_experiments
+    from bartgraphsumm.experiments.slurm.submitting import submit_experiments
 
+    launchers = {"local": run_experiments, "slurm": submit_experiments}
+    require_choice("--launcher", launcher.lower(), launchers)
     paths = {name: str(path) for name, path in given(data=data, out=out).items()}
-    run_experiments(load_experiments(config, overrides or [], paths, row or []), dry_run)
+    launchers[launcher.lower()](load_experiments(config, overrides or [], paths, row or []), dry_run)
 
 
 def gather(
@@ -36,20 +42,26 @@ def gather(
     plot: Annotated[Path | None, Option(metavar="PLOT.svg", help="Also plot the first four metrics.")] = None,
     output: options.Output = None,
 ) -> None:
-    """Put finished runs in one table, with the mean and spread over seeds, beside the paper's figures."""
+    """Put finished runs in one table, with the mean and spread over seeds, beside the paper's figures.
+
+    Runs that were submitted to Slurm and are not finished are shown as running, waiting or failed.
+    """
     from bartgraphsumm.evaluation.evaluator import metric_names
     from bartgraphsumm.evaluation.rendering import chosen_form
     from bartgraphsumm.experiments import gathering, tabulating
+    from bartgraphsumm.experiments.slurm.submissions import unfinished_in
 
     claim(plot, output)
     form = chosen_form(form, output)
+    unfinished = unfinished_in(runs)
     results = gathering.gather(runs)
     scored = gathering.metrics_of(results)
     shown = metric_names(metrics) if metrics else scored
-    for metric in shown:
+    for metric in shown if results else ():
         require_choice("each of --metrics", metric, scored)
-    chosen = gathering.find_row(results, against) if against else None
-    table = tabulating.format_results(results, shown, form, chosen)
+    is_to_come = any(against in (each.name, each.name.partition("/")[0]) for each in unfinished)
+    chosen = gathering.find_row(results, against) if against and results and not is_to_come else None
+    table = tabulating.format_results(results, unfinished, shown, form, chosen)
     if plot:
         tabulating.plot(results, shown, plot)
     with open_output(output) as stream:

@@ -1,6 +1,7 @@
 """Where a model runs, and in which number type."""
 
 import logging
+from dataclasses import dataclass
 from functools import cache
 
 import torch
@@ -65,26 +66,42 @@ def _fastest_float(device: torch.device) -> str:
     return "float16" if device.type == "cuda" else "float32"
 
 
-def place(model: Bart, device: torch.device, dtype: str) -> Bart:
-    """Move the model to the device and pack its weights, after which it serves for decoding only.
+@dataclass(frozen=True)
+class NumberTypes:
+    """What a `--dtype` comes to on one device: the type of each step of the decoder, and that of reading the source."""
 
-    Under `int8`, the source is read in whichever type is fastest for many rows.
-    """
-    require_dtype(dtype, device)
-    fastest = _fastest_float(device)
-    if dtype == "auto":
-        dtype = "int8" if _has_int8(device) and fastest == "float32" else fastest
-    float_type = fastest if dtype == "int8" else dtype
+    steps: str
+    source: str
+
+    @classmethod
+    def of(cls, dtype: str, device: torch.device) -> "NumberTypes":
+        """Under `int8`, the source is read in whichever type is fastest for many rows."""
+        require_dtype(dtype, device)
+        fastest = _fastest_float(device)
+        if dtype == "auto":
+            dtype = "int8" if _has_int8(device) and fastest == "float32" else fastest
+        if dtype != "int8":
+            return cls(dtype, dtype)
+        return cls("int8", "int8" if fastest == "float32" and kernels.has_vnni() else fastest)
+
+    def __str__(self) -> str:
+        return self.steps if self.steps == self.source else f"{self.steps}, with the source in {self.source}"
+
+
+def place(model: Bart, device: torch.device, dtype: str) -> Bart:
+    """Move the model to the device and pack its weights, after which it serves for decoding only."""
+    types = NumberTypes.of(dtype, device)
+    float_type = "float32" if types.source == "int8" else types.source
     model = model.requires_grad_(False).to(device, getattr(torch, float_type))
     source_attentions = [each for each in model.modules() if isinstance(each, SourceAttention)]
-    if dtype == "int8" and fastest == "float32" and kernels.has_vnni():
+    if types.source == "int8":
         pack(model, for_steps=Int8Linear, for_source=RowwiseInt8Linear)
         for attention in source_attentions:
             attention.cache_dtype = torch.float16
-    elif dtype == "int8":
+    elif types.steps == "int8":
         pack(model, for_steps=Int8Linear)
         for attention in source_attentions:
-            attention.uses_lookups = fastest == "float32" and kernels.has_half_kernels()
-    elif device.type == "cpu" and kernels.has_onednn() and dtype in ("float32", fastest):
+            attention.uses_lookups = float_type == "float32" and kernels.has_half_kernels()
+    elif device.type == "cpu" and kernels.has_onednn() and float_type in ("float32", _fastest_float(device)):
         pack(model, for_steps=without_loss)
     return model

@@ -9,6 +9,7 @@ from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.evaluation.evaluator import metric_names
 from bartgraphsumm.experiments.architectures import Architecture, find_architecture
 from bartgraphsumm.experiments.baselines import Baseline
+from bartgraphsumm.experiments.slurm.settings import Slurm
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust
 from bartgraphsumm.model.tuning import FROZEN_DTYPES, Tuning
@@ -173,7 +174,7 @@ class Generate:
     lenpen: float = Search.lenpen
     no_repeat_ngram: int = Search.no_repeat_ngram
     batch_size: int = 8
-    dtype: str = "auto"
+    dtype: str = "float32"
     devices: list[str] = field(default_factory=lambda: ["auto"])
 
     @property
@@ -214,6 +215,7 @@ class Experiment:
     train: null decodes the starting model as it is.
     baselines: for each name, options of `bartgraphsumm summarize`.
     paper: the figures that a paper gives for this experiment, by metric.
+    slurm: what its jobs ask for under `--launcher slurm`.
     """
 
     name: str
@@ -233,6 +235,7 @@ class Experiment:
     evaluate: Evaluate = field(default_factory=Evaluate)
     baselines: dict[str, dict[str, Any] | None] = field(default_factory=dict)
     paper: dict[str, float] = field(default_factory=dict)
+    slurm: Slurm = field(default_factory=Slurm)
 
     def __post_init__(self) -> None:
         require_integer("seed", self.seed, 0)

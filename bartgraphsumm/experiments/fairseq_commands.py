@@ -39,11 +39,12 @@ def training_identity(experiment: Experiment, train: Train) -> list[object]:
 
 
 def train_command(
-    experiment: Experiment, train: Train, data: Path, start: Path | None, folder: Path, validates: bool
+    experiment: Experiment, placement: Placement, data: Path, start: Path | None, folder: Path, validates: bool
 ) -> Command:
     """The fairseq-train command, behind whatever launches its processes. It saves its checkpoints in `folder`."""
-    architecture = experiment.model.architecture
-    placement, settings = placement_for(experiment, train), _named_after_fields(train)
+    train, architecture = experiment.train, experiment.model.architecture
+    assert train
+    settings = _named_after_fields(train)
     hardware = _hardware(placement)
     if architecture.like is None:
         settings |= {name: None for name in _MODEL_FLAGS if settings[name] == getattr(Train, name)}
@@ -75,11 +76,11 @@ def train_command(
     return [*launcher, *training, *train.flags]
 
 
-def placement_for(experiment: Experiment, train: Train) -> Placement:
+def placement_for(experiment: Experiment, train: Train, nodes: int) -> Placement:
     """Only our model has mixed bfloat16. For another, `auto` is fairseq's own mixed precision where there is a GPU."""
     if train.precision == "auto" and experiment.model.architecture.like is None:
         train = replace(train, precision="float16")
-    return Placement.of(train)
+    return Placement.of(train, nodes)
 
 
 def _plugin(experiment: Experiment) -> dict[str, Any]:
@@ -107,8 +108,9 @@ def _best_checkpoint(train: Train, generate: Generate) -> dict[str, Any]:
 
 def _local_launcher(placement: Placement) -> Command:
     launcher = _only_on(placement.cards)
-    if placement.processes != 1:
-        launcher += ["torchrun", "--standalone", f"--nproc-per-node={placement.processes}", "--no-python"]
+    if placement.processes and placement.processes > 1:
+        meeting = "--standalone" if placement.nodes == 1 else f"--nnodes={placement.nodes}"
+        launcher += ["torchrun", meeting, f"--nproc-per-node={placement.processes // placement.nodes}", "--no-python"]
     return launcher
 
 
@@ -130,11 +132,18 @@ def _hardware(placement: Placement) -> dict[str, Any]:
 
 
 def generate_command(
-    experiment: Experiment, data: Path, split: str, checkpoint: Path, results: Path, shard: int, shards: int
+    experiment: Experiment,
+    data: Path,
+    split: str,
+    checkpoint: Path,
+    results: Path,
+    device: str,
+    shard: int,
+    shards: int,
 ) -> Command:
     """The fairseq-generate command for one shard, which writes RESULTS/generate-SPLIT.txt."""
     generate = experiment.generate
-    cards = _cards_of(generate.devices[shard])
+    cards = _cards_of(device)
     sharding = {"num_shards": shards, "shard_id": shard} if shards > 1 else {}
     generating = command(
         "fairseq-generate",

@@ -68,8 +68,12 @@ class FinishedRun:
 
 def runs_in(folder: Path) -> list[FinishedRun]:
     """The finished runs in a folder or below it, oldest first."""
-    records = [path for depth in _DEPTHS for path in folder.glob(depth + RECORD)]
-    return [FinishedRun.open(path.parent) for path in sorted(records, key=lambda path: path.stat().st_mtime_ns)]
+    records = sorted(records_in(folder, RECORD), key=lambda path: path.stat().st_mtime_ns)
+    return [FinishedRun.open(path.parent) for path in records]
+
+
+def records_in(folder: Path, name: str) -> list[Path]:
+    return [path for depth in _DEPTHS for path in folder.glob(depth + name)]
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from typing import Any
 
 from bartgraphsumm.evaluation.bootstrap import Estimate
 from bartgraphsumm.evaluation.signatures import without_version
-from bartgraphsumm.experiments.finished import FinishedRun, intact, runs_in
-from bartgraphsumm.experiments.run_folder import RECORD
+from bartgraphsumm.experiments.finished import FinishedRun, intact, records_in, runs_in
+from bartgraphsumm.experiments.run_folder import RECORD, SUBMISSION
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import as_input
 
@@ -97,14 +97,19 @@ class Result:
 
 
 def gather(folders: Sequence[Path]) -> list[Result]:
-    """The results of these runs, or folders of runs, oldest first. A baseline that several runs share appears once."""
+    """The results of these runs, or folders of runs, oldest first. A baseline that several runs share appears once.
+
+    A run that has been submitted again is left out, since its folder holds the results of earlier settings.
+    """
     found: dict[object, Result] = {}
     settings: dict[object, object] = {}
     for folder in folders:
         runs = runs_in(folder)
-        if not runs:
+        if not runs and not records_in(folder, SUBMISSION):
             raise InputError(f"{folder} holds no finished run")
         for run in runs:
+            if (run.folder / SUBMISSION).exists():
+                continue
             for key, result in _results(run):
                 if key not in found:
                     found[key], settings[key] = result, run.record.get("settings")

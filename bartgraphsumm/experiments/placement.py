@@ -9,6 +9,7 @@ from bartgraphsumm.decoding.precision import has_fast_bfloat16
 from bartgraphsumm.experiments.config import Train
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.schedules import update_freq_for
+from bartgraphsumm.runtime.errors import InputError
 
 _USUAL_UPDATE_FREQ = 4
 
@@ -21,9 +22,11 @@ class Placement:
     processes: int | None
     cards: list[int]
     precision: str
+    nodes: int = 1
 
     @classmethod
-    def of(cls, train: Train) -> "Placement":
+    def of(cls, train: Train, nodes: int = 1) -> "Placement":
+        """With several `nodes`, the others are taken to be like this one."""
         cards = find_cards().usable
         wanted = max(1, len(cards)) if train.processes == "auto" else int(train.processes)
         if train.batches_per_update and not train.update_freq:
@@ -33,10 +36,10 @@ class Placement:
         precision = _precision(train.precision, cards)
         if train.launcher:
             return cls(batches, None if train.processes == "auto" else wanted, cards, precision)
-        devices = len(cards) or os.cpu_count() or 1
+        devices = nodes * (len(cards) or os.cpu_count() or 1)
         if train.processes == "auto" or wanted > devices:
-            wanted = _largest_divisor(batches, at_most=min(wanted, devices))
-        return cls(batches, wanted, cards[:wanted], precision)
+            wanted = largest_divisor(batches, at_most=min(wanted, devices))
+        return cls(batches, wanted, cards[: wanted // nodes], precision, nodes)
 
     @property
     def update_freq(self) -> int | None:
@@ -51,13 +54,20 @@ class Placement:
             return self.batches
         return self.processes * update_freq_for(self.batches, self.processes)
 
+    def require_precision(self) -> None:
+        devices = [torch.device("cuda", index) for index in self.cards]
+        if self.precision == "bfloat16" and not all(map(has_fast_bfloat16, devices)):
+            raise InputError("These GPUs have no bfloat16; set train.precision to float16 or auto")
+
     def describe(self) -> str:
         devices = f"{len(self.cards)} GPU(s)" if self.cards else "the CPU"
+        if self.nodes > 1:
+            devices += f" of each of {self.nodes} nodes"
         place = f"{self.processes} process(es) on {devices}" if self.processes else "the launcher's processes"
         return f"{place}, in {self.precision}, with {self.actual_batches} batches to an update"
 
 
-def _largest_divisor(number: int, at_most: int) -> int:
+def largest_divisor(number: int, at_most: int) -> int:
     return max(divisor for divisor in range(1, at_most + 1) if number % divisor == 0)
 
 

@@ -1,26 +1,31 @@
 """The stages of an experiment, in order. Each depends only on what can change its result."""
 
 import math
+import shutil
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.splits import Split
+from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Experiment
-from bartgraphsumm.experiments.fairseq_commands import generate_command, train_command, training_identity
+from bartgraphsumm.experiments.fairseq_commands import generate_command, placement_for, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
+from bartgraphsumm.experiments.identities import identity_of, number_type_of_baseline, number_type_on
 from bartgraphsumm.experiments.loading import is_config, load_experiments
+from bartgraphsumm.experiments.placement import Placement
+from bartgraphsumm.experiments.recipe_flags import graph_options, recipe_options
+from bartgraphsumm.experiments.slurm.site import Site
 from bartgraphsumm.experiments.stage_code import code_of
 from bartgraphsumm.experiments.stages import Stage, command
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.outputs import replacing
 
 _SELF = "bartgraphsumm"
 _MAX_CHAINED_EXPERIMENTS = 8
-# Graph settings that take effect after annotation, so that changing them reuses it.
-_BUILDING_SETTINGS = ("threshold", "order", "qualifiers")
 # By the key of a corpus stage, which the rows of a sweep share.
 _counts: dict[str, int] = {}
 _own_graphs: dict[str, bool] = {}
@@ -32,10 +37,12 @@ class Plan:
     `outputs` maps the name of each file in the run's folder to the stage's file behind it.
 
     With no corpus, which only a dry run allows, the stages name the files that a corpus would have.
+    With a `site`, they are for a cluster's nodes.
     """
 
-    def __init__(self, experiment: Experiment, depth: int = 0) -> None:
-        self.experiment = experiment
+    def __init__(self, experiment: Experiment, site: Site | None = None, depth: int = 0) -> None:
+        self.experiment = experiment = site.sized(experiment) if site else experiment
+        self.site = site
         self.own_stages: list[Stage] = []
         self.outputs: dict[str, Path] = {}
         self.scored_corpora: dict[str, Path] = {}
@@ -67,6 +74,27 @@ class Plan:
     @property
     def stages(self) -> list[Stage]:
         return [stage for plan in self.chain for stage in plan.own_stages]
+
+    @cached_property
+    def placement(self) -> Placement:
+        train = self.experiment.train
+        assert train
+        return placement_for(self.experiment, train, self.site.nodes_for(train) if self.site else 1)
+
+    @cached_property
+    def devices(self) -> list[str]:
+        """One for each shard of decoding. On a cluster, a shard is a job, which sees only its own card."""
+        generate = self.experiment.generate
+        if self.site is None:
+            return generate.devices
+        keeps_to_cpus = generate.dtype == "int8" or all(device.lower() == "cpu" for device in generate.devices)
+        return ["cpu" if keeps_to_cpus else "auto"] * max(self.site.settings.shards, len(generate.devices))
+
+    @cached_property
+    def number_type(self) -> str:
+        """That of decoding."""
+        is_our_model = self.experiment.model.config is not None
+        return number_type_on(self.devices, self.experiment.generate.dtype) if is_our_model else "float32"
 
     def waiting(self, *titles: str) -> list[Stage]:
         """Its own stages that are not done, and whose titles start with one of these."""
@@ -130,15 +158,20 @@ class Plan:
         return _own_graphs[key]
 
     def _graph(self, name: str) -> Path:
-        recipe, corpus = self.experiment.recipe, self._corpora[name]
-        changed = _changed(asdict(recipe.graph), asdict(Recipe().graph))
-        building = {key: value for key, value in changed.items() if key in _BUILDING_SETTINGS}
-        parsing = {key: value for key, value in changed.items() if key not in _BUILDING_SETTINGS}
-        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, parsing, recipe.clean)
-        options = {**parsing, "no_clean": not recipe.clean, "workers": self._workers}
-        annotate.commands = [command(_SELF, "annotate", corpus.result, "-o", annotate.result, **options)]
+        corpus = self._corpora[name]
+        parsing, building = graph_options(self.experiment.recipe)
+        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, parsing)
+        words = (_SELF, "annotate", corpus.result, "-o")
+        options = {**parsing, "workers": self._workers}
+        count = self.site.settings.shards if self.site else 1
+        if count == 1:
+            annotate.commands = [command(*words, annotate.result, **options)]
+        else:
+            parts = annotate.split(count, annotate.result.name)
+            commands = [command(*words, part, **options, shard=f"{index}/{count}") for index, part in enumerate(parts)]
+            annotate.run_in_parts(commands, parts, _concatenate)
         graph = self._add(f"graph {name}", f"{name}.graph", annotate.key, building)
-        graph.commands = [command(_SELF, "graph", annotate.result, "-o", graph.result, **_as_flags(building))]
+        graph.commands = [command(_SELF, "graph", annotate.result, "-o", graph.result, **building)]
         return graph.result
 
     @property
@@ -152,9 +185,7 @@ class Plan:
         if start and is_config(start):
             self._earlier = self._plan_of(start)
             return str(self._earlier.checkpoint), self._earlier.checkpoint_key
-        if start and Path(start).exists():
-            return start, content_of(Path(start))
-        return start, start
+        return start, start and identity_of(start)
 
     def _plan_of(self, config: str) -> "Plan":
         """The plan that trains this one's start. It uses this one's corpus and cache, and scores nothing."""
@@ -163,7 +194,7 @@ class Plan:
         earlier = load_experiments(Path(config))[0]
         shared = {name: getattr(self.experiment, name) for name in ("data", "columns", "cache", "limit", "workers")}
         earlier = replace(earlier, generate=replace(earlier.generate, splits=[]), **shared)
-        return Plan(earlier, self._depth + 1)
+        return Plan(earlier, self.site, self._depth + 1)
 
     def _inputs_of(self, *names: str) -> list[object]:
         """What decides the token ids of these splits."""
@@ -176,9 +207,9 @@ class Plan:
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))
         inputs = stage.folder / "inputs"
-        files = [*(corpus.result for corpus in self._corpora.values()), *self._graphs.values()]
-        stage.before = partial(link_into, inputs, files)
-        options = {**_recipe_options(self.experiment.recipe), "tokenizer": self._start, "workers": self._workers}
+        stage.linked = [*(corpus.result for corpus in self._corpora.values()), *self._graphs.values()]
+        stage.before = partial(link_into, inputs, stage.linked)
+        options = {**recipe_options(self.experiment.recipe), "tokenizer": self._start, "workers": self._workers}
         stage.commands = [command(_SELF, "prepare", inputs, "-o", stage.result, **options)]
         return stage.result
 
@@ -208,7 +239,7 @@ class Plan:
         result = "checkpoint_best.pt" if validates else "checkpoint_last.pt"
         stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
         weights = start.result if start else None
-        stage.commands = [train_command(experiment, train, self._data, weights, stage.folder, validates)]
+        stage.commands = [train_command(experiment, self.placement, self._data, weights, stage.folder, validates)]
         self.training = stage
         self.outputs["checkpoints"] = stage.folder
         return stage.result, stage.key
@@ -227,8 +258,9 @@ class Plan:
 
     def _generate(self, name: str) -> Stage:
         generate = self.experiment.generate
-        settings = (generate.engine, asdict(generate.search), generate.dtype)
+        settings = (generate.engine, asdict(generate.search), self.number_type)
         stage = self._add(f"generate {name}", f"{name}.hypo", self.checkpoint_key, self._inputs_of(name), settings)
+        stage.number_type = self.number_type
         if generate.engine == "fairseq":
             self._generate_with_fairseq(stage, name)
         else:
@@ -237,20 +269,19 @@ class Plan:
 
     def _generate_with_fairseq(self, stage: Stage, name: str) -> None:
         count = self._fairseq_shards(name)
-        folders = [stage.folder / f"shard-{index}-of-{count}" for index in range(count)]
-        stage.commands = [
-            generate_command(self.experiment, self._data, name, self.checkpoint, folder, index, count)
-            for index, folder in enumerate(folders)
+        logs = stage.split(count, f"generate-{name}.txt")
+        commands = [
+            generate_command(self.experiment, self._data, name, self.checkpoint, log.parent, device, index, count)
+            for index, (device, log) in enumerate(zip(self.devices, logs, strict=False))
         ]
-        logs = [folder / f"generate-{name}.txt" for folder in folders]
-        stage.after = partial(merge_generation_logs, logs, stage.result)
+        stage.run_in_parts(commands, logs, merge_generation_logs)
 
     def _generate_fast(self, stage: Stage, name: str) -> None:
         generate = self.experiment.generate
         program = command(_SELF, user_dir=self.experiment.model.user_dir)
-        count = len(generate.devices)
-        parts = [stage.folder / f"shard-{index}-of-{count}.hypo" for index in range(count)]
-        for index, (device, part) in enumerate(zip(generate.devices, parts, strict=True)):
+        count = len(self.devices)
+        parts, commands = stage.split(count, stage.result.name), []
+        for index, (device, part) in enumerate(zip(self.devices, parts, strict=True)):
             words = (*program, "generate", self._data, "--model", self.checkpoint, "--split", name, "-o", part)
             options = {
                 **asdict(generate.search),
@@ -259,13 +290,13 @@ class Plan:
                 "device": None if device == "auto" else device,
                 "shard": f"{index}/{count}" if count > 1 else None,
             }
-            stage.commands.append(command(*words, **options))
-        stage.after = partial(merge_summaries, parts, stage.result)
+            commands.append(command(*words, **options))
+        stage.run_in_parts(commands, parts, merge_summaries)
 
     def _fairseq_shards(self, name: str) -> int:
         """A shard for each device that gets a batch. fairseq-generate fails on a shard without one."""
         generate = self.experiment.generate
-        devices = len(generate.devices)
+        devices = len(self.devices)
         if devices == 1:
             return 1
         clusters = self.count_of(name)
@@ -275,9 +306,13 @@ class Plan:
 
     def _baseline(self, name: str, label: str, options: dict[str, Any]) -> Stage:
         corpus = self._corpora[name]
-        named = (options.get("prompt"), None if options.get("endpoint") else options.get("model"))
-        files = [content_of(Path(path)) for path in named if path and Path(path).exists()]
-        stage = self._add(f"summarize {name} with {label}", f"{name}.hypo", corpus.key, options, *files)
+        baseline = Baseline.of(label, options)
+        files = [identity_of(path) for path in (baseline.prompt, baseline.nli_model) if path]
+        if baseline.model and not baseline.endpoint:
+            files.append(identity_of(baseline.model))
+        number_type = number_type_of_baseline(baseline)
+        stage = self._add(f"summarize {name} with {label}", f"{name}.hypo", corpus.key, options, files, number_type)
+        stage.number_type = number_type
         stage.commands = [command(_SELF, "summarize", corpus.result, "-o", stage.result, **options)]
         return stage
 
@@ -306,34 +341,16 @@ def builds_graphs_in_prepare(recipe: Recipe) -> bool:
     return bool(recipe.removed_sentence_share) or recipe.selection == "salient" or recipe.graph_kind == "complement"
 
 
+def _concatenate(parts: list[Path], output: Path) -> None:
+    with replacing(output) as scratch, scratch.open("wb") as whole:
+        for part in parts:
+            with part.open("rb") as file:
+                shutil.copyfileobj(file, whole)
+
+
 def _require(splits: dict[str, Split], name: str, folder: str | None) -> Split:
     if name not in splits:
         raise InputError(
             f"{folder} has no {name} split, only {', '.join(splits)}; generate.splits names those to score"
         )
     return splits[name]
-
-
-def _recipe_options(recipe: Recipe) -> dict[str, Any]:
-    """The options of `prepare` that turn the default recipe into this one."""
-    settings, defaults = recipe.to_json(), Recipe().to_json()
-    graph = _changed(settings.pop("graph"), defaults["graph"])
-    # The rows of a sweep may share graph settings with one that reads no graph.
-    if not recipe.needs_graph:
-        graph, settings["graph_kind"] = {}, defaults["graph_kind"]
-    screenplay = _changed(settings.pop("screenplay"), defaults["screenplay"])
-    return _as_flags(graph | screenplay | _changed(settings, defaults))
-
-
-def _as_flags(settings: dict[str, Any]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for key, value in settings.items():
-        if value is False:
-            options[f"no_{key}"] = True
-        else:
-            options[key] = value
-    return options
-
-
-def _changed(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if value != defaults[key]}

@@ -11,15 +11,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import torch
-
 from bartgraphsumm.checkpoints.compatibility import require_same_shape
 from bartgraphsumm.checkpoints.pretrained import shape_of
-from bartgraphsumm.decoding.precision import choose_device, has_fast_bfloat16, require_dtype
+from bartgraphsumm.decoding.precision import choose_device, require_dtype
 from bartgraphsumm.evaluation.evaluator import metric_names
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Train
-from bartgraphsumm.experiments.fairseq_commands import placement_for
 from bartgraphsumm.experiments.loading import is_config
 from bartgraphsumm.experiments.placement import Placement
 from bartgraphsumm.experiments.plan import Plan, builds_graphs_in_prepare
@@ -63,9 +60,10 @@ _KNOWN_MODELS = (
 
 
 class Preflight:
-    """Raises on the first fault. `warnings` keeps what was said, for the run's log.
+    """Raises on the first fault. `warnings` keeps what was said, and `models` those that the stages will load.
 
     A dry run without a corpus is a preview, perhaps for another machine, so this machine's lacks are warnings there.
+    A plan for a cluster leaves the devices to its jobs.
     """
 
     def __init__(self, plans: Sequence[Plan], dry_run: bool) -> None:
@@ -73,6 +71,7 @@ class Preflight:
         self._plans = plans
         self._dry_run = dry_run
         self._is_preview = any(plan.experiment.data is None for plan in plans)
+        self.models: set[str] = set()
         self._passed_flags: set[tuple[str, ...]] = set()
 
     def check(self) -> None:
@@ -83,7 +82,8 @@ class Preflight:
             _check_corpus(plan)
             self._check_models(plan)
             self._check_training(plan)
-            self._check_decoding(plan)
+            if plan.site is None:
+                self._check_decoding(plan)
             self._check_programs(plan)
         self._check_space(every_plan)
 
@@ -157,10 +157,11 @@ class Preflight:
         train = plan.experiment.train
         if not (train and plan.waiting("train")):
             return
-        placement, config = placement_for(plan.experiment, train), plan.experiment.model.config
-        with self._on_this_machine():
-            self._check_cards(placement, config is not None and is_large(config))
-        if placement.processes and train.processes not in ("auto", placement.processes):
+        placement, config = plan.placement, plan.experiment.model.config
+        if plan.site is None:
+            with self._on_this_machine():
+                self._check_cards(placement, config is not None and is_large(config))
+        if plan.site is None and placement.processes and train.processes not in ("auto", placement.processes):
             self._warn(
                 f"There are too few devices for {train.processes} processes; training has {placement.describe()}"
             )
@@ -177,15 +178,13 @@ class Preflight:
             self._warn(f"A GPU is left out: {fault}")
         if has_large_model and not placement.cards:
             self._warn("There is no GPU, so a large model trains on the CPU, which takes weeks for a paper's corpus")
-        devices = [torch.device("cuda", index) for index in placement.cards]
-        if placement.precision == "bfloat16" and not all(map(has_fast_bfloat16, devices)):
-            raise InputError("These GPUs have no bfloat16; set train.precision to float16 or auto")
+        placement.require_precision()
 
     def _check_decoding(self, plan: Plan) -> None:
         generate = plan.experiment.generate
         wanted = [(device, generate.dtype) for device in generate.devices] if plan.waiting("generate") else []
         wanted += [
-            (each.device or "auto", each.dtype or "auto") for each in _waiting_baselines(plan) if not each.endpoint
+            (each.device or "auto", each.dtype or "float32") for each in _waiting_baselines(plan) if not each.endpoint
         ]
         for device, dtype in wanted:
             with self._on_this_machine():
@@ -235,6 +234,7 @@ class Preflight:
     @contextmanager
     def _fetching(self, model: str) -> Iterator[None]:
         """A dry run needs no hub, but it fails on a name that the hub does not know."""
+        self.models.add(model)
         try:
             yield
         except HubError as error:

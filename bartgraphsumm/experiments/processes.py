@@ -1,6 +1,7 @@
 """A stage's commands as child processes. What they print goes to the stage's log, which the runner follows."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,12 +16,13 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import open_output
 
 _SECONDS_BETWEEN_LOOKS = 0.05
+_CHARACTERS_KEPT = 2**16
 _OUR_PROGRAMS = ("torchrun", "fairseq-train", "fairseq-generate")
 
 
 def execute(stage: Stage, lock: IO[Any], show: Callable[[str], None]) -> int:
     """Run the commands, `show` what they print, and return the most megabytes that one of their processes held."""
-    peak = 0
+    peak, ending = 0, ""
     with ExitStack() as stack:
         log = stack.enter_context(stage.log.open("ab"))
         printed = stack.enter_context(stage.log.open(encoding="utf-8", errors="replace", newline=""))
@@ -36,13 +38,23 @@ def execute(stage: Stage, lock: IO[Any], show: Callable[[str], None]) -> int:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
             for process in running:
                 peak = max(peak, _reap(process))
-            show(printed.read())
+            text = printed.read()
+            show(text)
+            ending = (ending + text)[-_CHARACTERS_KEPT:]
             for process in running:
                 if process.returncode:
-                    cause = "was killed" if process.returncode < 0 else "failed, for the reason above"
-                    raise InputError(f"The stage `{stage.title}` {cause}; the same command goes on from there")
+                    raise InputError(f"The stage `{stage.title}` {_failure(process.returncode, ending)}")
             running = [process for process in running if process.returncode is None]
     return peak
+
+
+def _failure(status: int, ending: str) -> str:
+    """A command's own error is said again, since a launcher buries it under a traceback."""
+    errors = re.findall(r"^error: (.+)", ending, re.MULTILINE)
+    if errors:
+        return f"failed: {errors[-1]}"
+    cause = "was killed" if status < 0 else "failed, for the reason above"
+    return f"{cause}; the same command goes on from there"
 
 
 def _reap(process: "subprocess.Popen[bytes]") -> int:

@@ -12,7 +12,6 @@ from typing import Any
 from omegaconf import OmegaConf
 
 from bartgraphsumm.corpus.corpora import Corpus
-from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import training_identity
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.runtime.errors import InputError
@@ -21,6 +20,8 @@ from bartgraphsumm.runtime.outputs import OutputFolder
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
+# It is there while the run's jobs are with Slurm.
+SUBMISSION = ".jobs.json"
 # The stored name of each published file's fingerprint.
 _FINGERPRINTS_KEY = "digests"
 # The second serves where the first is the user's own config.
@@ -51,6 +52,7 @@ class RunFolder:
             fingerprints = {path.name: _fingerprint_of(path) for path in sorted(scratch.iterdir())}
             record = self._record() | {_FINGERPRINTS_KEY: fingerprints, "stages": costs}
             (scratch / RECORD).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        (self._folder.path / SUBMISSION).unlink(missing_ok=True)
 
     def _record(self) -> dict[str, Any]:
         experiment = self._plan.experiment
@@ -63,15 +65,17 @@ class RunFolder:
             "paper": experiment.paper,
             "files": list(self._plan.outputs),
             # By these two, `gather` knows which runs can be pooled and which can be paired.
-            "settings": _settings_but_seed(experiment),
+            "settings": _settings_but_seed(self._plan),
             "references": {split: _references_in(corpus) for split, corpus in self._plan.scored_corpora.items()},
         }
 
 
-def _settings_but_seed(experiment: Experiment) -> str:
+def _settings_but_seed(plan: Plan) -> str:
+    experiment = plan.experiment
     training = experiment.train and training_identity(replace(experiment, seed=0), experiment.train)
     settings = asdict(experiment)
-    return fingerprint([training, asdict(experiment.generate.search), *map(settings.get, ("limit", "recipe", "model"))])
+    decoding = [asdict(experiment.generate.search), plan.number_type]
+    return fingerprint([training, decoding, *map(settings.get, ("limit", "recipe", "model"))])
 
 
 def _references_in(corpus: Path) -> str:

@@ -6,11 +6,11 @@ import shlex
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from bartgraphsumm.experiments.config import Experiment
-from bartgraphsumm.experiments.fairseq_commands import placement_for
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.preflight import Preflight
 from bartgraphsumm.experiments.processes import execute
@@ -20,13 +20,13 @@ from bartgraphsumm.experiments.stages import Stage
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.locks import exclusive
 from bartgraphsumm.runtime.outputs import open_output, remove
+from bartgraphsumm.runtime.settings import given
 
 logger = logging.getLogger(__name__)
 
 
 def run_experiments(experiments: Sequence[Experiment], dry_run: bool) -> None:
-    if not dry_run and any(experiment.data is None for experiment in experiments):
-        raise InputError("This experiment needs a corpus; give its folder with --data")
+    require_corpus(experiments, dry_run)
     plans = [Plan(experiment) for experiment in experiments]
     preflight = Preflight(plans, dry_run)
     preflight.check()
@@ -36,45 +36,63 @@ def run_experiments(experiments: Sequence[Experiment], dry_run: bool) -> None:
             print(f"# {stage.title}", *map(shlex.join, stage.commands), sep="\n")
         return
     for plan in plans:
-        out = Path(plan.experiment.out)
-        with _locked(out, wait=False), run_log(out, plan.training, preflight.warnings) as log:
-            if plan.experiment.train and plan.waiting("train"):
-                logger.info("Training will have %s", placement_for(plan.experiment, plan.experiment.train).describe())
-            costs = {stage.key: _complete(stage, log) for stage in plan.stages}
-            RunFolder(plan).publish(costs)
+        with locked(Path(plan.experiment.out), wait=False):
+            finish(plan, preflight.warnings)
+
+
+def require_corpus(experiments: Sequence[Experiment], dry_run: bool) -> None:
+    if not dry_run and any(experiment.data is None for experiment in experiments):
+        raise InputError("This experiment needs a corpus; give its folder with --data")
 
 
 @contextmanager
-def _locked(folder: Path, wait: bool) -> Iterator[IO[Any]]:
+def locked(folder: Path, wait: bool) -> Iterator[IO[Any]]:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("a") as lock, exclusive(lock, str(folder), wait):
         yield lock
 
 
-def _complete(stage: Stage, log: RunLog) -> dict[str, Any]:
+def finish(plan: Plan, warnings: Sequence[str]) -> None:
+    """Do what is left of a plan, and fill its folder, which the caller has locked."""
+    with run_log(Path(plan.experiment.out), plan.training, warnings) as log:
+        if plan.waiting("train"):
+            logger.info("Training will have %s", plan.placement.describe())
+        costs = {stage.key: complete(stage, log) for stage in plan.stages}
+        RunFolder(plan).publish(costs)
+
+
+def complete(stage: Stage, log: RunLog) -> dict[str, Any]:
     """Run a stage unless it is done, and return its receipt: its time, its peak memory and its commands."""
     # Another run that shares the cache may be in this stage, and then its result serves both.
-    with _locked(stage.folder, wait=True) as lock:
+    with locked(stage.folder, wait=True) as lock:
         if stage.is_done:
             logger.info("== %s: already done", stage.title)
-            return dict(json.loads(stage.receipt.read_bytes()))
+            return _receipt_of(stage)
         logger.info("== %s", stage.title)
         for leftover in stage.folder.glob(".*.part"):
             remove(leftover)
         started = time.monotonic()
         if stage.before:
             stage.before()
-        for words in stage.commands:
+        # Jobs on a cluster may have done these.
+        done = [_receipt_of(shard) for shard in stage.shards if shard.is_done]
+        commands = [shard.commands[0] for shard in stage.shards if not shard.is_done] if done else stage.commands
+        for words in commands:
             logger.info("$ %s", shlex.join(words))
-        peak = execute(stage, lock, log.show)
+        peak = execute(replace(stage, commands=commands), lock, log.show)
         if stage.after:
             stage.after()
         cost = {
             "stage": stage.title,
-            "seconds": round(time.monotonic() - started, 1),
-            "peak_megabytes": peak,
-            "commands": [shlex.join(words) for words in stage.commands],
+            "seconds": round(time.monotonic() - started + max((each["seconds"] for each in done), default=0), 1),
+            "peak_megabytes": max([peak, *(each["peak_megabytes"] for each in done)]),
+            "commands": [*(line for each in done for line in each["commands"]), *map(shlex.join, commands)],
+            **given(number_type=stage.number_type),
         }
         with open_output(stage.receipt) as stream:
             print(json.dumps(cost, indent=2), file=stream)
         return cost
+
+
+def _receipt_of(stage: Stage) -> dict[str, Any]:
+    return dict(json.loads(stage.receipt.read_bytes()))

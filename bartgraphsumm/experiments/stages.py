@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,12 @@ Command = list[str]
 
 @dataclass
 class Stage:
-    """One step of a run. `commands` run at the same time, between `before` and `after`; `stdout` takes their output."""
+    """One step of a run. `commands` run at the same time, between `before` and `after`; `stdout` takes their output.
+
+    shards: where there are several commands, each as a stage of its own, which another machine can do.
+    linked: files of other stages that it reads, though its commands do not name them.
+    number_type: the one that it decodes in.
+    """
 
     title: str
     folder: Path
@@ -21,6 +27,9 @@ class Stage:
     stdout: Path | None = None
     before: Callable[[], object] | None = None
     after: Callable[[], object] | None = None
+    shards: list["Stage"] = field(default_factory=list)
+    linked: list[Path] = field(default_factory=list)
+    number_type: str | None = None
 
     @classmethod
     def named(cls, title: str, cache: Path, result: str, *depends_on: object) -> "Stage":
@@ -28,6 +37,25 @@ class Stage:
         kind = title.split()[0]
         folder = cache / f"{kind}-{fingerprint([kind, *depends_on])}"
         return cls(title, folder, folder / result)
+
+    def split(self, count: int, result: str) -> list[Path]:
+        """Where each of so many commands writes its part."""
+        return [self.folder / f"shard-{index}-of-{count}" / result for index in range(count)]
+
+    def run_in_parts(
+        self, commands: list[Command], parts: list[Path], join: Callable[[list[Path], Path], None]
+    ) -> None:
+        self.commands = commands
+        self.after = partial(join, parts, self.result)
+        if len(parts) > 1:
+            self.shards = [
+                Stage(f"{self.title}, shard {index + 1} of {len(parts)}", part.parent, part, [words])
+                for index, (words, part) in enumerate(zip(commands, parts, strict=True))
+            ]
+
+    def reads_from(self, other: "Stage") -> bool:
+        paths = [*self.linked, *(Path(word) for words in self.commands for word in words)]
+        return other.folder != self.folder and any(other.folder in path.parents for path in paths)
 
     @property
     def key(self) -> str:

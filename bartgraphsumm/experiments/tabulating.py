@@ -2,26 +2,37 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from bartgraphsumm.evaluation.bootstrap import Estimate
 from bartgraphsumm.evaluation.comparison import SIGNIFICANT
 from bartgraphsumm.evaluation.rendering import render
 from bartgraphsumm.experiments.gathering import Result
+from bartgraphsumm.experiments.slurm.submissions import Unfinished
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import replacing
 
 _MOST_PLOTTED_METRICS = 4
 
 
-def format_results(results: Sequence[Result], metrics: Sequence[str], form: str, against: Result | None) -> str:
+def format_results(
+    results: Sequence[Result],
+    unfinished: Sequence[Unfinished],
+    metrics: Sequence[str],
+    form: str,
+    against: Result | None,
+) -> str:
     """What `gather` prints: JSON, or a table in one of `rendering.FORMS`."""
     differences = [result.differences_from(against) if against else {} for result in results]
     if form == "json":
         rows = [_as_json(result, each, metrics) for result, each in zip(results, differences, strict=True)]
-        return json.dumps({"against": against and against.name, "rows": rows}, indent=2)
+        others = [asdict(each) for each in unfinished]
+        return json.dumps(
+            {"against": against and against.name, "rows": rows, "unfinished": others}, indent=2, default=str
+        )
     columns = [["run", *(result.name for result in results)]]
-    notes = ["± is half the width of a 95% bootstrap interval."]
+    notes = ["± is half the width of a 95% bootstrap interval."] if results else []
     if any(len(result.seeds) > 1 for result in results):
         columns.append(["seeds", *(str(len(result.seeds)) for result in results)])
         notes.append("Figures are means over seeds, and sd is their standard deviation. Intervals resample seeds too.")
@@ -29,7 +40,28 @@ def format_results(results: Sequence[Result], metrics: Sequence[str], form: str,
         notes.append(f"diff is the difference from {against.name}; * marks p < {SIGNIFICANT} (paired bootstrap).")
     for metric in metrics:
         columns += _columns_of(metric, results, differences)
-    return render([list(row) for row in zip(*columns, strict=True)], form, notes)
+    table = [list(row) for row in zip(*columns, strict=True)]
+    if unfinished:
+        table = _with_states(table, unfinished)
+        notes += _failures_in(unfinished)
+    return render(table, form, notes)
+
+
+def _with_states(table: list[list[str]], unfinished: Sequence[Unfinished]) -> list[list[str]]:
+    """The table with a column of states, and a row without figures for each run that is not finished."""
+    header, *rows = table
+    blanks = [""] * (len(header) - 1)
+    return [
+        [*header, "state"],
+        *([*row, "finished"] for row in rows),
+        *([each.name, *blanks, f"{each.state}: {each.stage} (job {each.job})"] for each in unfinished),
+    ]
+
+
+def _failures_in(unfinished: Sequence[Unfinished]) -> list[str]:
+    """A job that several runs share is told of once."""
+    failed = {each.job: each for each in unfinished if each.state == "failed"}
+    return [f"Job {each.job}: {each.reason} (see {each.log})" for each in failed.values()]
 
 
 def _columns_of(

@@ -73,7 +73,7 @@ def _never_imported() -> dict[Path, set[Path]]:
 @cache
 def _imports_of(module: Path, counts_types: bool = False) -> set[Path]:
     """Our own modules among those that it imports. `from a import b` may name the module `a.b`."""
-    names = set()
+    names: set[str] = set()
     for node in _statements_in(_tree_of(module), counts_types):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)

@@ -7,12 +7,25 @@ import subprocess
 import time
 
 import pytest
+import torch
 from support import BIN, program
 from torch.testing import assert_close
 
 from bartgraphsumm.checkpoints.stored import Checkpoint
+from bartgraphsumm.decoding.precision import NumberTypes
 from bartgraphsumm.experiments.loss_curve import losses_in
+from bartgraphsumm.model import kernels
 from bartgraphsumm.runtime.locks import exclusive
+
+SMALL_CARD = """
+import torch
+from bartgraphsumm.plugin.model import LongBart
+
+def forward(*arguments, **options):
+    raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+
+LongBart.forward = forward
+"""
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +121,39 @@ def test_a_change_redoes_only_the_stages_that_it_affects(cli, smoke, sample, tmp
     (data / "test.source").write_text((data / "test.source").read_text().replace("storm", "gale"))
     assert "train" not in (changed := waiting(cli, *arguments, "--data", data))
     assert "annotate test" in changed
+
+
+def test_a_run_decodes_in_float32_unless_told_and_records_the_real_type(cli, finished, monkeypatch):
+    def recorded():
+        stages = json.loads((out / "run.json").read_text())["stages"].values()
+        return [stage["number_type"] for stage in stages if stage["stage"] == "generate test"]
+
+    arguments, out = finished
+    assert recorded() == ["float32"]
+    auto = *arguments, "generate={engine: fast, dtype: auto, devices: [cpu]}"
+    assert cli(*auto).exit_code == 0
+    assert recorded() == [str(NumberTypes.of("auto", torch.device("cpu")))]
+    assert waiting(cli, *auto) == []
+    has_bfloat16 = kernels.has_bfloat16_instructions()
+    monkeypatch.setattr(kernels, "has_bfloat16_instructions", lambda: not has_bfloat16)
+    assert waiting(cli, *auto) == ["generate test", "evaluate test"]
+    assert waiting(cli, *arguments) == []
+
+
+def test_a_run_that_runs_out_of_memory_fails_and_is_not_cached(cli, finished, tmp_path):
+    arguments, out = finished
+    (tmp_path / "small_card").mkdir()
+    (tmp_path / "small_card/__init__.py").write_text(SMALL_CARD)
+    scores = (out / "test.scores.json").read_text()
+    arguments = *arguments, f"model.user_dir={tmp_path}/small_card"
+    outcome = cli(*arguments)
+    assert outcome.exit_code == 1
+    assert re.match(
+        "error: The stage `train` failed: .*out of memory.*train.batch_size", outcome.stderr.splitlines()[-1]
+    )
+    assert (out / "test.scores.json").read_text() == scores
+    assert len(list(out.glob("stages/train-*"))) == 2
+    assert len(list(out.glob("stages/train-*/done.json"))) == 1
 
 
 def test_two_runs_cannot_write_one_folder(cli, smoke):

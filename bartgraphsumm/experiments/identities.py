@@ -1,0 +1,59 @@
+"""What a setting comes to here and now. A stage's key holds that, since the same setting can mean another result."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from bartgraphsumm.checkpoints.pretrained import shape_of
+from bartgraphsumm.decoding.precision import NumberTypes, choose_device, has_fast_bfloat16
+from bartgraphsumm.experiments.baselines import Baseline
+from bartgraphsumm.experiments.handover import content_of
+from bartgraphsumm.runtime.errors import ForeignModelError, InputError
+from bartgraphsumm.runtime.hub import revision_of
+
+# Where one of these cannot be worked out, the setting stands for itself, and the checks before a run say why.
+
+
+def identity_of(name: str) -> str:
+    """The content of a file or folder, or the commit behind a name on the hub."""
+    if Path(name).exists():
+        return content_of(Path(name))
+    try:
+        return revision_of(name) or name
+    except InputError:
+        return name
+
+
+def number_type_on(devices: Sequence[str], dtype: str) -> str:
+    if dtype not in ("auto", "int8"):
+        return dtype
+    try:
+        return "; ".join(sorted({str(NumberTypes.of(dtype, choose_device(device))) for device in devices}))
+    except InputError:
+        return dtype
+
+
+def number_type_of_baseline(baseline: Baseline) -> str | None:
+    """None for one that runs no model here."""
+    if baseline.system.method != "model" or baseline.endpoint:
+        return None
+    loading = baseline.system.loading
+    try:
+        if loading.model and loading.dtype == "auto" and _is_foreign(loading.model):
+            return _auto_in_transformers(choose_device(loading.device))
+    except InputError:
+        return loading.dtype
+    return number_type_on([loading.device], loading.dtype)
+
+
+def _is_foreign(model: str) -> bool:
+    try:
+        shape_of(model)
+    except ForeignModelError:
+        return True
+    return False
+
+
+def _auto_in_transformers(device: torch.device) -> str:
+    return "bfloat16" if has_fast_bfloat16(device) else "float32"

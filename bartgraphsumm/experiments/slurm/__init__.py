@@ -1,0 +1,1 @@
+"""`run --launcher slurm`: stages as jobs that wait for each other."""

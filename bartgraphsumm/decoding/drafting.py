@@ -91,6 +91,7 @@ def _choices(logits: Tensor, written: Tensor, search: Search, opening: Opening, 
     """The choice of each row of `logits` [inputs, rows, vocabulary], in one copy to the host."""
     log_probs = logits.log_softmax(dim=-1, dtype=torch.float32)
     if is_first:
+        # Only the first row of the first pass has written nothing, and padding would hide that.
         constrain(written[:, :1, :0], log_probs[:, :1], search.no_repeat_ngram, opening.forces_bos)
         constrain(written[:, 1:], log_probs[:, 1:], search.no_repeat_ngram)
     else:

@@ -20,6 +20,7 @@ from bartgraphsumm.checkpoints.usage import habits_of, input_of
 from bartgraphsumm.decoding.habits import Habits
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.inputs.vocabulary import Vocabulary
+from bartgraphsumm.model import cudnn_guard
 from bartgraphsumm.model.bart import TIED_WEIGHTS
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.tokens import BOS, EOS, MARKER_IDS, PAD, UNK
@@ -29,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 _TOKEN_IDS = {"bos_token_id": BOS, "pad_token_id": PAD, "eos_token_id": EOS, "decoder_start_token_id": EOS}
 _CODE = Path(__file__).parent / "portable" / "modeling_bartgraphsumm.py"
+_GUARD = Path(cudnn_guard.__file__)
 _CARD = "README.md"
 _FILES = (
     "config.json",
@@ -37,6 +39,7 @@ _FILES = (
     "tokenizer.json",
     "tokenizer_config.json",
     _CODE.name,
+    _GUARD.name,
 )
 
 
@@ -57,7 +60,8 @@ def export(model: str, output: Path) -> str | None:
         "tokenizer_config.json": {"tokenizer_class": "BartTokenizer", "model_max_length": recipe.max_source_tokens},
     }
     texts = {name: json.dumps(content, indent=2) + "\n" for name, content in json_files.items()}
-    texts[_CODE.name] = _CODE.read_text(encoding="utf-8")
+    texts[_CODE.name] = _CODE.read_text(encoding="utf-8").replace(cudnn_guard.__name__, f".{_GUARD.stem}")
+    texts[_GUARD.name] = _GUARD.read_text(encoding="utf-8")
     earlier = list(_FILES) if _holds_an_export(output) else []
     if (output / _CARD).exists() and not is_unedited_card(output / _CARD):
         logger.warning("%s is yours and stays as it is, so there is no new model card", output / _CARD)

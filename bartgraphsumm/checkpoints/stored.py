@@ -15,6 +15,7 @@ from torch import Tensor
 from bartgraphsumm.checkpoints.bases import Base
 from bartgraphsumm.model.config import ModelConfig
 from bartgraphsumm.model.lora import merged
+from bartgraphsumm.model.memory import is_out_of_memory
 from bartgraphsumm.model.noise import Noise
 from bartgraphsumm.model.tuning import Tuning
 from bartgraphsumm.runtime.errors import InputError
@@ -132,6 +133,8 @@ def read_torch_file(path: Path) -> dict[str, Any]:
     except PermissionError:
         raise
     except Exception as error:  # Damaged bytes surface as almost any exception.
+        if is_out_of_memory(error):
+            raise
         raise InputError(f"{path} cannot be loaded as a PyTorch checkpoint: {_cause_of(error)}") from None
     if not isinstance(state, dict):
         raise InputError(f"{path} is not a checkpoint: it holds a {type(state).__name__}, not named weights")

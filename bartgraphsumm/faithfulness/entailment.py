@@ -9,6 +9,8 @@ from torch import Tensor
 
 from bartgraphsumm.decoding.precision import choose_device
 from bartgraphsumm.faithfulness import text_models
+from bartgraphsumm.model.cudnn_guard import without_cudnn_attention
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.model.text_encoders import DebertaClassifier, is_deberta_v3
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.hub import model_file
@@ -33,9 +35,11 @@ class Entailment:
             is_deberta_v3(config) and model_file(model, "model.safetensors") and model_file(model, "tokenizer.json")
         )
         reader = _OwnDeberta if is_ours else _AnyClassifier
-        self._reader = reader(model, config, chosen, text_models.number_type(chosen, exact))
+        with room_for(f"The checker {model}"):
+            self._reader = reader(model, config, chosen, text_models.number_type(chosen, exact))
 
     @torch.inference_mode()
+    @room_for("The checker's work")
     def judge(self, pairs: Pairs) -> np.ndarray:
         """[pairs, 2]: the probabilities that the first of a pair entails the second, and contradicts it."""
         results = np.zeros((len(pairs), 2))
@@ -68,6 +72,7 @@ class _AnyClassifier:
         self._model = load_model("AutoModelForSequenceClassification", model, dtype=dtype).to(device)
 
     @using_transformers()
+    @without_cudnn_attention
     def logits(self, pairs: Pairs) -> Tensor:
         results = torch.zeros(len(pairs), self._model.config.num_labels)
         by_length = sorted(range(len(pairs)), key=lambda index: sum(map(len, pairs[index])))

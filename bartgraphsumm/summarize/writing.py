@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.decoding.batching import batches_by_length, in_batches
+from bartgraphsumm.decoding.batching import BatchLimit, batches_by_length, in_batches
 from bartgraphsumm.faithfulness.citations import citations
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.summarize.request import Request
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate, Span, Summary
@@ -49,13 +50,18 @@ def write_plans(
     plans: Iterable[Plan], writer: AnyWriter, request: Request, checker: "Callable[[], Checker] | None" = None
 ) -> Iterator[Written]:
     """In the order of the plans, each as soon as its own tasks are written. `checker` loads the one for repairs."""
+    limit = BatchLimit[Task](lambda task: task.input.tokens)
     for own, its_plans in groupby(plans, lambda plan: plan.writer or writer):
         repairs = request.repairs_for(own.profile.is_repaired)
-        yield from _write_with(its_plans, own, request, checker if repairs else None)
+        yield from _write_with(its_plans, own, request, checker if repairs else None, limit)
 
 
 def _write_with(
-    plans: Iterable[Plan], writer: AnyWriter, request: Request, checker: "Callable[[], Checker] | None"
+    plans: Iterable[Plan],
+    writer: AnyWriter,
+    request: Request,
+    checker: "Callable[[], Checker] | None",
+    limit: BatchLimit[Task],
 ) -> Iterator[Written]:
     asked = request
     if checker and not request.sampling and writer.profile.own_search:
@@ -63,9 +69,10 @@ def _write_with(
         asked = replace(request, nbest=max(request.nbest, request.beam or writer.profile.own_search.beam))
     for pool in _pools(plans, _BATCHES_IN_A_POOL * (request.batch_size or _USUAL_BATCH)):
         tasks = [task for plan in pool for task in plan.tasks]
-        results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, asked))
+        results = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, asked), limit)
         for plan in pool:
-            parts = list(islice(results, len(plan.tasks)))
+            with room_for(f"Cluster {plan.cluster.id} alone", *_ways_to_less_memory(plan)):
+                parts = list(islice(results, len(plan.tasks)))
             candidates = _joined(plan, parts)
             if checker and plan.mend:
                 ranks = range(min(request.nbest, len(candidates)))
@@ -75,6 +82,12 @@ def _write_with(
 
                 candidates = repaired(candidates, plan, checker(), request.nbest)
             yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.nbest]])
+
+
+def _ways_to_less_memory(plan: Plan) -> list[str]:
+    # Prepared data comes without its texts, and is already cut.
+    shorter = "lower --max-source-tokens" if plan.texts else "prepare the data with a lower --max-source-tokens"
+    return [shorter, "lower --beam or --max-len", "use a narrower --dtype"]
 
 
 def spans_of(places: Sequence[Place], texts: Mapping[int, str], cluster: Cluster) -> tuple[Span, ...]:

@@ -39,6 +39,19 @@ def results_of(folder, clusters, graphs, search):
     return {"inputs": inputs.input_ids.tolist(), "outputs": model.generate(**inputs, **search).tolist()}
 
 
+def refuse_cudnn():
+    import torch
+
+    attend = torch.nn.functional.scaled_dot_product_attention
+
+    def watched(*arguments, **options):
+        assert not torch.backends.cuda.cudnn_sdp_enabled()
+        return attend(*arguments, **options)
+
+    torch.nn.functional.scaled_dot_product_attention = watched
+
+
 if __name__ == "__main__":
     hide_all_but(["transformers", "torch", *sys.argv[2:]])
+    refuse_cudnn()
     print(json.dumps([results_of(**job) for job in json.loads(Path(sys.argv[1]).read_text())]))

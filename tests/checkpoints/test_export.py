@@ -90,6 +90,7 @@ def compare(exported, sample, articles, vocabulary, tmp_path):
 def test_a_colleague_with_only_transformers_gets_equal_tokens(compare, tmp_path):
     compare(MODELS, GRAPHS)
     assert (tmp_path / "graph-saved/input_recipe/__init__.py").is_file()
+    assert (tmp_path / "graph-saved/cudnn_guard.py").is_file()
     assert load_pretrained(str(tmp_path / "graph-saved")).config == load_pretrained(str(tmp_path / "graph")).config
 
 

@@ -26,7 +26,7 @@ print(model.summarize(tokenizer, documents{graph}))
 
 `FOLDER` is this folder, or its name on the hub. For a batch, or for training,
 `model.prepare_inputs(tokenizer, clusters)` returns the tensors for `generate` and `forward`. The code that runs is
-`modeling_bartgraphsumm.py` and `input_recipe/`.
+`modeling_bartgraphsumm.py`, `cudnn_guard.py` and `input_recipe/`.
 """
 _GRAPH_ARGUMENT = ', graph="<sub> A storm <obj> the roof <pred> tore off"'
 _GIVEN_GRAPH = (

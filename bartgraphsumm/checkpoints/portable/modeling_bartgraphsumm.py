@@ -1,6 +1,7 @@
 """BART-Long and BART-Long-Graph (Pasunuru et al., 2021) for transformers, with the recipe that makes their input.
 
-`bartgraphsumm export` copies this file beside the weights. It needs only transformers and torch.
+`bartgraphsumm export` copies this file and the guard against cuDNN beside the weights. They need only transformers
+and torch.
 """
 
 import hashlib
@@ -25,6 +26,8 @@ from transformers import (
     LEDForConditionalGeneration,
 )
 from transformers.modeling_outputs import BaseModelOutput
+
+from bartgraphsumm.model.cudnn_guard import without_cudnn_attention
 
 RECIPE_FOLDER = "input_recipe"
 HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
@@ -86,6 +89,7 @@ class SelfAttention(nn.Module):
         projected = self.get_submodule(projection)(states)
         return projected.unflatten(1, (self.config.encoder_attention_heads, -1)).transpose(0, 1)
 
+    @without_cudnn_attention
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, allowed: Tensor | None = None) -> Tensor:
         dropout = self.config.attention_dropout if self.training else 0.0
         mixed = functional.scaled_dot_product_attention(queries, keys, values, allowed, dropout)
@@ -220,6 +224,11 @@ class Summarizing:
         inputs = self.prepare_inputs(tokenizer, [documents], None if graph is None else [graph])
         (ids,) = self.generate(**inputs, **options)
         return " ".join(tokenizer.decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False).split())
+
+    @without_cudnn_attention
+    def generate(self, *arguments: Any, **options: Any) -> Any:
+        """The decoder's attention has a new shape at every step."""
+        return super().generate(*arguments, **options)  # type: ignore[misc]
 
     def save_pretrained(self: Any, save_directory: Any, *arguments: Any, **options: Any) -> None:
         super().save_pretrained(save_directory, *arguments, **options)  # type: ignore[misc]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bartgraphsumm.evaluation.examples import Examples
 from bartgraphsumm.evaluation.metrics.metric import Metric, Scorer
 from bartgraphsumm.evaluation.scores import Score, Scores
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
 from bartgraphsumm.runtime.hub import weight_files
@@ -56,7 +57,7 @@ class BertScorer:
         # It takes no revision, so it gets the commit's folder.
         folder = _Folder(weight_files(model)[0].parent)
         folder.holds_t5 = "t5" in load_config(model).model_type
-        with loading(model):
+        with loading(model), room_for("it"):
             self._scorer = library.BERTScorer(
                 folder,
                 layer,
@@ -72,6 +73,8 @@ class BertScorer:
     @using_transformers()
     def score(self, examples: Examples, names: Sequence[str]) -> Scores:
         """Each summary's score against the best of its references. Empty text scores zero."""
+        from bartgraphsumm.model.cudnn_guard import without_cudnn_attention
+
         self._warn_of_long_texts(examples)
         hypotheses = examples.hypotheses
         references = [[text for text in group if text.strip()] for group in examples.references]
@@ -79,9 +82,9 @@ class BertScorer:
         batches = [scorable[start : start + _BATCH_SIZE] for start in range(0, len(scorable), _BATCH_SIZE)]
         scores = [Score(0.0, 0.0, 0.0)] * len(hypotheses)
         for batch in track(batches, "BERTScore"):
-            precisions, recalls, f1s = self._scorer.score(
-                [hypotheses[index] for index in batch], [references[index] for index in batch], batch_size=_BATCH_SIZE
-            )
+            texts = [hypotheses[index] for index in batch], [references[index] for index in batch]
+            with without_cudnn_attention, room_for("BERTScore's work"):
+                precisions, recalls, f1s = self._scorer.score(*texts, batch_size=_BATCH_SIZE)
             for index, precision, recall, f1 in zip(batch, precisions, recalls, f1s, strict=True):
                 scores[index] = Score(100 * float(precision), 100 * float(recall), 100 * float(f1))
         return Scores(self._signature, {"bertscore": tuple(scores)})

@@ -15,6 +15,7 @@ from bartgraphsumm.decoding.sampling import sample
 from bartgraphsumm.decoding.settings import TRAINED_OPENING, Search
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.prepared import Prepared
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.model.tokens import MARKER_IDS, Source
 from bartgraphsumm.runtime.hub import short_name
 from bartgraphsumm.runtime.settings import given, require_choice
@@ -46,7 +47,8 @@ class BartWriter(Writer[Source]):
         )
         require_fit(recipe, pretrained.config)
         habits = habits_of(pretrained, vocabulary, name)
-        self._model = place(pretrained.to_model(name), device, loading.dtype)
+        with room_for(f"The model {name}", "use a narrower --dtype"):
+            self._model = place(pretrained.to_model(name), device, loading.dtype)
         self._encoder = InputEncoder(recipe, vocabulary)
         self._description = pretrained.description
         self._opening = habits.opening if habits else TRAINED_OPENING

@@ -14,6 +14,8 @@ from torch import Tensor
 from bartgraphsumm.decoding.habits import Habits
 from bartgraphsumm.decoding.precision import DTYPES, choose_device, has_fast_bfloat16
 from bartgraphsumm.decoding.settings import Search
+from bartgraphsumm.model.cudnn_guard import without_cudnn_attention
+from bartgraphsumm.model.memory import room_for
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.hub import model_file, short_name
 from bartgraphsumm.runtime.hub_models import load_config, load_model, load_tokenizer, using_transformers
@@ -60,7 +62,8 @@ class TransformersWriter(PromptedWriter):
         # Offline, transformers would do without it.
         model_file(name, "generation_config.json")
         self._tokenizer = load_tokenizer(name)
-        self._model = load_model(auto_class, name, dtype=dtype).to(self._device)
+        with room_for(f"The model {name}", "use a narrower --dtype"):
+            self._model = load_model(auto_class, name, dtype=dtype).to(self._device)
         if self._tokenizer.pad_token is None:
             self._tokenizer.pad_token = self._tokenizer.eos_token
         added = [token.content for token in self._tokenizer.added_tokens_decoder.values() if token.special]
@@ -72,6 +75,7 @@ class TransformersWriter(PromptedWriter):
         return len(self._tokenizer(self._as_text(text), add_special_tokens=False, verbose=False).input_ids)
 
     @torch.inference_mode()
+    @without_cudnn_attention
     def write(self, tasks: Sequence[Task[str]], request: Request) -> list[list[Candidate]]:
         # One call has one minimum length, and one stream of random numbers.
         calls: dict[int, list[int]] = {}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document
+from bartgraphsumm.runtime.walking import walk
 
 # The topic's number, "multi-document", 100 words, who selected the documents, and who wrote the summary.
 _REFERENCE = re.compile(r"d[0-9]+\.m\.100\.[a-z]\.[a-z0-9]+(?:\.txt)?")
@@ -19,7 +20,7 @@ def is_reference(path: Path) -> bool:
 
 def read_references(folder: Path) -> dict[str, tuple[str, ...]]:
     """Each topic's references, in order. A topic is named as its folder of documents is, such as `d30001t`."""
-    paths = sorted(filter(is_reference, folder.rglob("*")), key=lambda path: path.name.lower())
+    paths = sorted(filter(is_reference, walk(folder)), key=lambda path: path.name.lower())
     _require_one_task(folder, paths)
     references = defaultdict(list)
     for path in paths:

@@ -12,17 +12,13 @@ from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.runtime.files import read_lines
-from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.fingerprints import fingerprint, stamps_of
 from bartgraphsumm.runtime.outputs import open_output
 
 
 def content_of(*paths: Path) -> str:
-    """A fingerprint of what these files and folders hold. They are read again only if a time or a size changes."""
-    stamps = []
-    for path in paths:
-        files = sorted(path.rglob("*")) if path.is_dir() else [path]
-        stamps += [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file()]
-    return _remembered_fingerprint(paths, tuple(stamps))
+    """A fingerprint of what these files and folders hold. They are read again only if a stamp changes."""
+    return _remembered_fingerprint(paths, tuple(map(stamps_of, paths)))
 
 
 @cache

@@ -1,16 +1,20 @@
 """A whole way to summarize, as a command line or an experiment states it: a baseline, or a writer with its settings."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bartgraphsumm.checkpoints.variants import VARIANTS
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.fingerprints import stamps_of
 from bartgraphsumm.runtime.settings import given, require_choice
+from bartgraphsumm.runtime.walking import walk
 from bartgraphsumm.selection.baselines import METHODS, OPENING_METHODS
 from bartgraphsumm.summarize.answers import Answer
 from bartgraphsumm.summarize.notices import with_notices
@@ -90,10 +94,10 @@ class System:
             return write_plans(plans, self.writer, self.request, self.checker)
         return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)
 
-    def model_stamps(self) -> list[tuple[int, int]]:
-        """The size and date of each file of a local model, since reading gigabytes would delay every start."""
-        if self.loading.model is None:
-            return []
-        model = Path(self.loading.model)
-        files = sorted(model.glob("**/*")) if model.is_dir() else [model]
-        return [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+    def model_stamps(self) -> list[object]:
+        """What shows a change in the models that are local files, and in the code of the user's own variants."""
+        models = [Path(name) for name in (self.loading.model, self.nli_model) if name]
+        packages = [sys.modules.get(variant.change.__module__.partition(".")[0]) for variant in VARIANTS.values()]
+        folders = [Path(folder) for package in packages for folder in getattr(package, "__path__", ())]
+        code = [file for folder in folders for file in walk(folder) if file.suffix == ".py"]
+        return [stamps_of(path) for path in (*models, *code)]

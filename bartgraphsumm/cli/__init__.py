@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bartgraphsumm.model.memory import room_for
+from bartgraphsumm.runtime.command import one_command, set_aside
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.outputs import one_command
 from graph_construction import GraphError
 
 __all__ = ["main"]
@@ -26,7 +26,7 @@ class _StandardErrorHandler(logging.Handler):
         message = record.getMessage()
         if record.levelno >= logging.WARNING:
             message = "warning: " + message
-            # Inputs are read twice: once to find their faults, and once for the work.
+            # A file may be read more than once, as a table is for its header.
             if message in self._warnings:
                 return
             self._warnings.add(message)
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Results are UTF-8 wherever they go, also through a pipe on Windows or under the C locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     handler = _StandardErrorHandler()
     loggers = [logging.getLogger(package) for package in ("bartgraphsumm", "graph_construction")]
     for logger in loggers:
@@ -50,6 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         logger.setLevel(logging.INFO)
     try:
         with room_for("The work"), one_command(), _tidy_on_termination():
+            # The shell may have sent standard output or standard error to a file among the documents.
+            set_aside(1, 2)
             app(arguments, prog_name="bartgraphsumm")
     except (InputError, GraphError) as error:
         _fail(str(error))

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from bartgraphsumm.cli import options
-from bartgraphsumm.cli.inputs import rereadable
+from bartgraphsumm.cli.idle import warn_of_idle
+from bartgraphsumm.cli.inputs import rereadable, warn_of_idle_columns
+from bartgraphsumm.runtime.command import set_aside
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import readable
 from bartgraphsumm.runtime.outputs import claim, open_output
 from bartgraphsumm.runtime.settings import given, require_choice
 
@@ -19,6 +22,12 @@ if TYPE_CHECKING:
     from bartgraphsumm.evaluation.inputs import Column
 
 _PRESETS: dict[str, dict[str, Any]] = {"duc2004": {"word_limit": 100, "metrics": "rouge1,rouge2,rougeSU4"}}
+_METRICS_OF_SETTINGS = {
+    **dict.fromkeys(("word_limit", "multi_reference", "backend"), ("rouge",)),
+    **dict.fromkeys(("bertscore_model", "bertscore_layer", "rescale"), ("bertscore",)),
+    "nli_model": ("summac", "faithfulness"),
+    "closest": ("summac",),
+}
 
 
 def evaluate(
@@ -59,11 +68,14 @@ def evaluate(
     from bartgraphsumm.corpus.tables import Columns
     from bartgraphsumm.evaluation import Evaluator
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
+    from bartgraphsumm.evaluation.evaluator import metric_names
     from bartgraphsumm.evaluation.inputs import line_up, read_column
     from bartgraphsumm.evaluation.rendering import chosen_form
     from bartgraphsumm.runtime.formats import write_lines
 
     claim(output, per_example)
+    if as_json and form and form.lower() != "json":
+        raise InputError(f"--json and --format {form} ask for two formats; give one")
     form = chosen_form("json" if as_json else form, output)
     chosen = given(
         metrics=metrics,
@@ -79,11 +91,17 @@ def evaluate(
     )
     settings = _preset_settings(preset) | chosen
     evaluator = Evaluator(**settings)
+    _warn_of_idle_settings(metric_names(evaluator.metrics), chosen)
 
     files = named_files([str(hypotheses), *(system or ())])
     columns = Columns(document_column or [], summary_column, id_column)
+    set_aside(*files.values())
     systems = [read_column(rereadable(path)) for path in files.values()]
     reference_columns = [read_column(rereadable(path), columns) for path in references or ()]
+    set_aside(*(references or ()))
+    source = rereadable(source) if source else None
+    tables = [*(column.path for column in reference_columns), *filter(None, [source])]
+    warn_of_idle_columns(tables, document_column, summary_column, id_column)
     order, summaries, groups = line_up(systems, reference_columns)
     sources = _read_sources(source, columns, order) if source else None
 
@@ -95,6 +113,12 @@ def evaluate(
         write_lines(per_example, map(json.dumps, example_records(scores)))
     with open_output(output) as stream:
         print(format_scores(scores, form), file=stream)
+
+
+def _warn_of_idle_settings(names: list[str], chosen: dict[str, Any]) -> None:
+    for setting, users in _METRICS_OF_SETTINGS.items():
+        if not any(name.startswith(users) for name in names):
+            warn_of_idle(f"without {' or '.join(users)} among the --metrics", **{setting: chosen.get(setting)})
 
 
 def _preset_settings(preset: str | None) -> dict[str, Any]:
@@ -110,7 +134,7 @@ def _read_sources(path: Path, columns: "Columns", order: "Column") -> list["Clus
     from bartgraphsumm.corpus.corpora import Corpus
     from bartgraphsumm.evaluation.inputs import Column
 
-    corpus = Corpus([rereadable(path)], columns, has_cluster_per_line=len(order.texts) > 1)
+    corpus = Corpus([path], columns, has_cluster_per_line=len(order.texts) > 1)
     clusters = list(corpus.clusters(warns=False))
     column = Column(path, [cluster.documents for cluster in clusters], [cluster.id.lower() for cluster in clusters])
     return [clusters[place] for place in column.places_for(order)]
@@ -124,7 +148,7 @@ def named_files(arguments: list[str]) -> dict[str, Path]:
     for label, file in labelled:
         path = Path(file)
         own_name = path.name if uses[path.name] == 1 else file
-        files[label or own_name] = path
+        files[readable(label or own_name)] = path
     if len(files) < len(arguments):
         raise InputError("A system is given twice, or two have one name; tell them apart with NAME=FILE")
     return files

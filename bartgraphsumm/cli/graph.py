@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.idle import warn_of_idle
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import claim
@@ -83,9 +84,15 @@ def graph(
     corpus = corpus_of(inputs, document_column, id_column=id_column, screenplay=False)
     # With --stats, --max-words says how much was read.
     idle = [name for name in parsing if not (stats and name == "max_words")]
-    if idle and all(map(holds_annotations, corpus.paths)):
+    is_stored = all(map(holds_annotations, corpus.paths))
+    if idle and is_stored:
         raise InputError(f"--{idle[0].replace('_', '-')} has no effect on stored triples; give it to `annotate`")
+    if is_stored:
+        warn_of_idle("on stored triples; give it to `annotate`", no_clean=no_clean)
     clusters = annotated_clusters(corpus, settings, clean=not no_clean, workers=workers, only=cluster)
-    sizes = write_graphs(clusters, settings, output, form, draw, sizes_only=stats and output is None)
+    sizes_only = stats and output is None
+    if sizes_only:
+        warn_of_idle("with --stats, unless -o names a file for the graphs", format=form)
+    sizes = write_graphs(clusters, settings, output, form, draw, sizes_only)
     if stats:
         print(size_table(sizes))

@@ -1,10 +1,7 @@
 """`group`, and the first step of `summarize --group`."""
 
-import atexit
 import json
 import logging
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,9 +12,10 @@ from typer import Argument
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import suffix_of
+from bartgraphsumm.runtime.files import readable, suffix_of
 from bartgraphsumm.runtime.formats import JSON_SUFFIXES, write_lines
-from bartgraphsumm.runtime.outputs import claim, is_stream
+from bartgraphsumm.runtime.outputs import claim
+from bartgraphsumm.runtime.streams import is_stream
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
@@ -40,31 +38,26 @@ def group(
     if output and not (suffix_of(output) in JSON_SUFFIXES or is_stream(output)):
         raise InputError(f"The stories are written as JSON Lines, so end the name of {output} with .jsonl")
     claim(output)
-    _write_stories(corpus_of(inputs, document_column, None, id_column, screenplay), output)
+    stories = stories_of(corpus_of(inputs, document_column, None, id_column, screenplay))
+    records = ({key: value for key, value in story.to_json().items() if key != "summary"} for story in stories)
+    write_lines(output, map(json.dumps, records))
 
 
-def stories_of(corpus: "Corpus") -> "Corpus":
-    """The corpus that `group` would write. The same pile gives the same file, so a stopped run resumes."""
-    path = Path(tempfile.mkdtemp(), "stories.jsonl")
-    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
-    _write_stories(corpus, path)
-    return corpus_of([path], None)
-
-
-def _write_stories(corpus: "Corpus", output: Path | None) -> None:
+def stories_of(corpus: "Corpus") -> list["Cluster"]:
+    """The stories in a pile, which are also listed on standard error."""
     from bartgraphsumm.summarize.piles import regrouped
 
     stories = regrouped(_clusters_in(corpus))
-    records = ({key: value for key, value in story.to_json().items() if key != "summary"} for story in stories)
-    write_lines(output, map(json.dumps, records))
     _describe(stories)
+    return stories
 
 
 def _clusters_in(corpus: "Corpus") -> Iterator["Cluster"]:
     """Path by path, since a pile may mix files, folders and tables. A file's cluster is named for its folder."""
     for path in corpus.paths:
         for cluster in replace(corpus, paths=[path]):
-            yield replace(cluster, id=str(path.parent)) if path.name in cluster.names else cluster
+            is_a_file = readable(path.name) in cluster.names
+            yield replace(cluster, id=readable(str(path.parent))) if is_a_file else cluster
 
 
 def _describe(stories: Sequence["Cluster"]) -> None:

@@ -1,15 +1,16 @@
 """The corpus that a command line names."""
 
-import atexit
 import re
-import shutil
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from bartgraphsumm.cli.idle import warn_of_idle
+from bartgraphsumm.runtime.files import suffix_of
+from bartgraphsumm.runtime.formats import holds_records
 from bartgraphsumm.runtime.outputs import as_input, errors_naming
+from bartgraphsumm.runtime.scratch import TEMPORARY_FOLDER, PipedPath
 
 if TYPE_CHECKING:
     from bartgraphsumm.corpus.corpora import Corpus
@@ -26,33 +27,41 @@ def corpus_of(
     screenplay: bool | None = None,
 ) -> "Corpus":
     """The corpus in these files. `documents`, `summary` and `id_column` name a table's columns."""
-    from bartgraphsumm.corpus.corpora import Corpus
+    from bartgraphsumm.corpus.corpora import Corpus, is_corpus
     from bartgraphsumm.corpus.tables import Columns
 
-    columns = Columns(documents or [], summary, id_column)
-    return Corpus([rereadable(path) for path in paths], columns, screenplay)
+    files = [rereadable(path) for path in paths]
+    warn_of_idle_columns(files, documents, summary, id_column)
+    if screenplay and all(map(is_corpus, files)):
+        warn_of_idle("on the lines or rows of a corpus", screenplay=screenplay)
+    return Corpus(files, Columns(documents or [], summary, id_column), screenplay)
+
+
+def warn_of_idle_columns(
+    paths: Sequence[Path], documents: list[str] | None, summary: str | None, id_column: str | None
+) -> None:
+    if not any(holds_records(path) or suffix_of(path) == ".parquet" for path in paths):
+        columns = {"document_column": documents, "summary_column": summary, "id_column": id_column}
+        warn_of_idle("without a table or JSON to read", **columns)
 
 
 def rereadable(path: Path) -> Path:
-    """A path that can be read twice. `-` and pipes cannot, so they are copied to a file named for what it holds."""
+    """A path that can be read twice. `-` and pipes cannot, so they are copied, under a name for what they hold."""
     if str(path) == "-":
         # The shell may have opened the very file that -o names.
         as_input(0)
-        return _save_to_file(sys.stdin.buffer)
+        return _copy_of(sys.stdin.buffer, Path("stdin"))
     if not path.is_fifo():
         return path
     with path.open("rb") as pipe:
-        return _save_to_file(pipe)
+        return _copy_of(pipe, path / "stdin")
 
 
-def _save_to_file(stream: BinaryIO) -> Path:
-    path = Path(tempfile.mkdtemp(), "stdin")
-    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
-    with errors_naming(path), path.open("w+b") as file:
-        shutil.copyfileobj(stream, file)
-        file.seek(0)
-        start = file.read(_BYTES_TO_LOOK_AT).decode("utf-8-sig", errors="replace")
-    return path.rename(path.with_suffix(_suffix_for(start)))
+def _copy_of(stream: BinaryIO, name: Path) -> Path:
+    start = stream.read(_BYTES_TO_LOOK_AT)
+    suffix = _suffix_for(start.decode("utf-8-sig", errors="replace"))
+    with errors_naming(TEMPORARY_FOLDER):
+        return PipedPath.copy_of(f"{name}{suffix}", start, stream)
 
 
 def _suffix_for(start: str) -> str:

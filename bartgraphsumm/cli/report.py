@@ -7,14 +7,18 @@ from typer import Argument, Option, Typer
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.evaluate import named_files
+from bartgraphsumm.cli.idle import warn_of_idle
 from bartgraphsumm.cli.inputs import corpus_of, rereadable
+from bartgraphsumm.runtime.command import set_aside
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import suffix_of
 from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm.runtime.settings import require_choice
+from bartgraphsumm.runtime.streams import is_stream
 
 if TYPE_CHECKING:
-    from bartgraphsumm.corpus.clusters import Cluster
     from bartgraphsumm.corpus.corpora import Corpus
+    from bartgraphsumm.corpus.held import HeldCorpus
     from bartgraphsumm.summarize.summary import Summary
 
 logger = logging.getLogger(__name__)
@@ -22,7 +26,7 @@ logger = logging.getLogger(__name__)
 Source = Annotated[Path, Argument(help="A corpus, a folder, one document, or the output of `annotate`.")]
 Summaries = Annotated[list[str], Argument(metavar="[NAME=]SUMMARIES...", help="A file for each system.")]
 References = Annotated[list[Path] | None, Option(help="Default: the corpus's own; may be repeated.")]
-Seed = Annotated[int, Option(help="For the sample.")]
+_USUAL_SEED = 1
 
 study = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make blind rating pages, and merge their ratings.")
 
@@ -41,7 +45,7 @@ def report(
     nli_model: options.NliModel = None,
     graphs: Annotated[bool, Option(help="Build and show each cluster's graph.")] = True,
     sample: Annotated[int | None, Option(help="Show only so many clusters; a page holds 500.")] = None,
-    seed: Seed = 1,
+    seed: Annotated[int | None, Option(help="For the sample (default 1).")] = None,
     screenplay: options.IsScreenplay = None,
     document_column: options.DocumentColumn = None,
     summary_column: options.SummaryColumn = None,
@@ -53,20 +57,23 @@ def report(
     from bartgraphsumm.report.stored_summaries import with_readings
     from bartgraphsumm.summarize.system import System
 
-    if output and output.suffix.lower() == ".json":
-        output, evidence = None, output
     if not output and not evidence:
         raise InputError("Name the page with -o PAGE.html, or a JSON file with --evidence")
-    claim(output, evidence)
-    corpus = corpus_of([source], document_column, summary_column, id_column, screenplay)
+    page = output if output and suffix_of(output) != ".json" else None
+    # The same name in both places asks for one file.
+    as_json = [path for path in dict.fromkeys([None if page else output, evidence]) if path]
+    claim(page, *as_json)
+    if sample is None:
+        warn_of_idle("without --sample", seed=seed)
     files = _files_of(summaries)
+    corpus = corpus_of([source], document_column, summary_column, id_column, screenplay)
     clusters, texts, groups = _lined_up(corpus, files, references)
     systems = {name: with_readings(texts[name], clusters, path) for name, path in files.items()}
-    chosen = chosen_clusters(len(clusters), sample, seed)
+    chosen = chosen_clusters(len(clusters), sample, _USUAL_SEED if seed is None else seed)
     checker = nli_model or (CHECK_MODEL if check else None)
     written_by_model, model = _system_of_model(model, systems) if model else (None, None)
     reader = System.from_options(model=model) if model else None
-    Report(corpus, systems, groups, reader, graphs, checker, written_by_model).write(chosen, output, evidence)
+    Report(clusters, systems, groups, reader, graphs, checker, written_by_model).write(chosen, page, as_json)
 
 
 @study.command()
@@ -80,14 +87,18 @@ def create(
     task: Annotated[str, Option(help="pairwise (informativeness and coherence) or consistency.")] = "pairwise",
     references: References = None,
     sample: Annotated[int, Option(help="How many clusters to rate.")] = 200,
-    seed: Seed = 1,
+    seed: Annotated[int, Option(help="For the sample.")] = _USUAL_SEED,
 ) -> None:
     """Make a blind rating page, and its key."""
     from bartgraphsumm.report.studies import create_study
 
-    claim(output)
-    key = key or output.with_suffix(".key.json")
-    claim(key)
+    if key is None:
+        if is_stream(output):
+            raise InputError(f"{output} is no file that a key could lie beside; name one with --key")
+        key = output.parent / f"{output.stem}.key.json"
+    claim(output, key)
+    if task == "consistency":
+        warn_of_idle("with --task consistency, whose raters see the sources", references=references or None)
     clusters, systems, groups = _lined_up(corpus_of([source], None), _files_of(summaries), references)
     count = create_study(task, clusters, systems, groups, sample, seed, output, key)
     logger.info("%s: %d items. Keep %s from the raters.", output, count, key)
@@ -131,11 +142,13 @@ def _files_of(summaries: list[str]) -> dict[str, Path]:
 
 def _lined_up(
     corpus: "Corpus", files: dict[str, Path], references: list[Path] | None
-) -> tuple[list["Cluster"], dict[str, list[str]], list[list[str]] | None]:
+) -> tuple["HeldCorpus", dict[str, list[str]], list[list[str]] | None]:
+    from bartgraphsumm.corpus.held import HeldCorpus
     from bartgraphsumm.evaluation.inputs import Column, read_column, references_for
 
-    clusters = list(corpus)
-    order = Column(corpus.paths[0], [each.documents for each in clusters], [each.id.lower() for each in clusters])
+    set_aside(*files.values(), *(references or ()))
+    clusters = HeldCorpus.read(corpus)
+    order = Column(corpus.paths[0], [()] * len(clusters), [each.id.lower() for each in clusters])
     systems = {name: [texts[0] for texts in read_column(path).lined_up_with(order)] for name, path in files.items()}
     if references:
         return clusters, systems, references_for(order, [read_column(rereadable(path)) for path in references])

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from bartgraphsumm.cli import options
+from bartgraphsumm.cli.idle import warn_of_idle
 from bartgraphsumm.cli.inputs import rereadable
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.formats import write_lines
@@ -75,6 +76,8 @@ def extract(
     from bartgraphsumm.screenplay.script import screenplay_of
 
     claim(output)
+    if max_tokens is None:
+        warn_of_idle("without --max-tokens", fit=fit)
     settings = extraction.Extraction(**given(keep=keep, speeches=speeches, fit=fit))
     lines = read_screenplay_lines(rereadable(file))
     screenplay = screenplay_of(lines)

@@ -9,8 +9,9 @@ from bartgraphsumm.cli import options
 from bartgraphsumm.cli.group import stories_of
 from bartgraphsumm.cli.inputs import corpus_of
 from bartgraphsumm.faithfulness import CHECK_MODEL
+from bartgraphsumm.runtime.command import set_aside
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_document
+from bartgraphsumm.runtime.files import read_document, readable
 from bartgraphsumm.runtime.outputs import claim
 
 
@@ -72,10 +73,12 @@ def summarize(
     shard: options.Shard = None,
 ) -> None:
     """Write a summary of each cluster, one per line."""
+    from bartgraphsumm.corpus.held import HeldCorpus
     from bartgraphsumm.summarize.jobs import Job
     from bartgraphsumm.summarize.system import System
 
     claim(output, report)
+    set_aside(prompt)
     as_json = as_json or nbest is not None
     system = System.from_options(
         method,
@@ -91,7 +94,7 @@ def summarize(
         max_source_tokens=max_source_tokens,
         clean=False if no_clean else None,
         keep=keep,
-        query=query,
+        query=query and readable(query),
         strategy=strategy.lower() if strategy else None,
         words=words,
         beam=beam,
@@ -108,22 +111,25 @@ def summarize(
         batch_size=batch_size,
     )
     job = Job(system, output, shard, as_json, cite)
+    if report is None and nli_model and not (cite or system.repairs):
+        raise InputError("--nli-model has no effect without --cite, --repair or --report")
+    if report is None and check and not cite:
+        raise InputError("A check needs a place for its verdicts; add --report PAGE.html or --cite")
+    if report and shard:
+        raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
     corpus = corpus_of(inputs, document_column, None, id_column, screenplay)
     if group:
-        corpus = stories_of(corpus)
+        stories = stories_of(corpus)
+        held = HeldCorpus.shard_of(stories, len(stories), shard)
+    else:
+        held = HeldCorpus.read(corpus, shard)
     if report is None:
-        if nli_model and not (cite or system.repairs):
-            raise InputError("--nli-model has no effect without --cite, --repair or --report")
-        if check and not cite:
-            raise InputError("A check needs a place for its verdicts; add --report PAGE.html or --cite")
-        job.summarize_corpus(corpus)
+        job.summarize_corpus(held)
         return
 
     from bartgraphsumm.report.summarizing import summarize_and_report
 
-    if shard:
-        raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
-    summarize_and_report(job, corpus, report, nli_model or (CHECK_MODEL if check or cite else None))
+    summarize_and_report(job, held, report, nli_model or (CHECK_MODEL if check or cite else None))
 
 
 def generate(

@@ -5,19 +5,20 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.corpus.records import Record, is_json_lines, read_records
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.fingerprints import fingerprint
+from bartgraphsumm.runtime.fingerprints import fingerprint, stamps_of
 from bartgraphsumm.runtime.parallel import ordered_map
 from bartgraphsumm.runtime.progress import track
-from bartgraphsumm.runtime.resuming import shard_range, write_resumably
+from bartgraphsumm.runtime.resuming import write_resumably
 from graph_construction import AnnotatedDocument, GraphError, GraphSettings, annotate
 from graph_construction.budget import leading_parts
 from graph_construction.building import annotate_whole
@@ -33,19 +34,20 @@ def annotate_corpus(
     corpus: Corpus, output: Path | None, settings: GraphSettings, clean: bool, workers: int, shard: str | None
 ) -> int:
     """Write a line per cluster, and return how many documents failed. Each of those keeps its place."""
-    share = shard_range(shard, corpus.count())
+    held = HeldCorpus.read(corpus, shard)
     failures = 0
 
     def lines_from(done: int) -> Iterator[str]:
         nonlocal failures
-        clusters = islice(corpus, share.start + done, share.stop)
-        records = _annotate_each(clusters, settings, clean, workers)
-        for record in track(records, "Annotating", len(share) - done):
+        records = _annotate_each(held.after(done), settings, clean, workers)
+        for record in track(records, "Annotating", len(held) - done):
             failures += _report_failures(record, f"cluster {record['id']}")
             yield json.dumps(record)
 
     def job() -> str:
-        return fingerprint([asdict(settings), clean, shard, corpus.columns], corpus.paths)
+        parsers = (settings.pipeline, settings.coreference_archive, settings.openie_archive)
+        stamps = [stamps_of(Path(parser)) for parser in parsers if parser]
+        return fingerprint([asdict(settings), stamps, clean, held.fingerprint])
 
     write_resumably(output, job, lines_from)
     return failures

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.clusters import Cluster, summary_text
 from bartgraphsumm.corpus.english import warn_unless_english
-from bartgraphsumm.corpus.folders import entries_of, read_files
+from bartgraphsumm.corpus.folders import entries_of, holds_only_results, read_files
 from bartgraphsumm.corpus.generation_logs import summaries_in_log
 from bartgraphsumm.corpus.readers import CORPUS_READERS, corpus_reader_for
 from bartgraphsumm.corpus.readers.corpus_reader import Row
@@ -20,6 +20,7 @@ from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_lines
 from bartgraphsumm.runtime.formats import holds_records
+from bartgraphsumm.runtime.walking import leads_back
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Corpus:
         return self.clusters(warns=True)
 
     def count(self) -> int:
-        """The number of clusters. All are read, so that a fault on the last line shows before hours of work."""
+        """The number of clusters. All are read, so a fault in any shows now."""
         return sum(1 for _ in self.clusters(warns=False))
 
     def clusters(self, warns: bool) -> Iterator[Cluster]:
@@ -83,8 +84,8 @@ class Corpus:
     def _is_document(self, path: Path) -> bool:
         return not (path.is_dir() or is_corpus(path) or is_film(path) or self.has_cluster_per_line)
 
-    def _read_folder(self, folder: Path, warns: bool) -> Iterator[Cluster]:
-        """A folder holds films, or a subfolder for each cluster, or one cluster's documents."""
+    def _read_folder(self, folder: Path, warns: bool, above: Sequence[Path] = ()) -> Iterator[Cluster]:
+        """A folder holds films, or a subfolder for each cluster, or one cluster's documents. `above` led to it."""
         films = films_in(folder)
         if films:
             for film in films:
@@ -92,15 +93,20 @@ class Corpus:
             return
         entries = entries_of(folder)
         files = [entry for entry in entries if not entry.is_dir()]
-        subfolders = [entry for entry in entries if entry.is_dir()]
+        route = [*above, folder]
+        subfolders = [entry for entry in entries if entry.is_dir() and not leads_back(entry, route)]
         for file in files:
             if is_corpus(file):
                 raise InputError(f"{folder} holds corpora, not one cluster's documents; name one, such as {file}")
         has_documents = any(file.stem.lower() != "readme" for file in files)
+        if not has_documents:
+            subfolders = [subfolder for subfolder in subfolders if not holds_only_results(subfolder)]
         if subfolders and not has_documents:
             for subfolder in subfolders:
-                yield from self._read_folder(subfolder, warns)
+                yield from self._read_folder(subfolder, warns, route)
             return
+        if not files:
+            raise InputError(f"{folder}: the folder has no documents, only outputs or links back to itself")
         if warns and subfolders:
             logger.warning("%s: reading the files in this folder, not those in its subfolders", folder)
         yield from read_files(folder.resolve().name, files, self.screenplay)

@@ -1,5 +1,6 @@
 """Clusters from files that each hold a document or a screenplay."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,22 +15,58 @@ from bartgraphsumm.corpus.clusters import (
 )
 from bartgraphsumm.corpus.documents import read_content
 from bartgraphsumm.corpus.duc_references import is_reference
+from bartgraphsumm.runtime.command import is_aside, require_unchanged, writes_into
+from bartgraphsumm.runtime.companions import is_noted_output
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_document
+from bartgraphsumm.runtime.files import read_document, readable
 from bartgraphsumm.screenplay.script import screenplay_of
+
+logger = logging.getLogger(__name__)
 
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 _SUMMARY_ENDING = ".summary.txt"
 
 
 def entries_of(folder: Path) -> list[Path]:
-    """A folder's files and subfolders in natural order, without what editors, browsers and systems leave behind."""
-    entries = [entry for entry in folder.iterdir() if not _is_clutter(entry) and not is_reference(entry)]
+    """A folder's files and subfolders in natural order, without results or what editors and browsers leave behind."""
+    entries = []
+    for entry in _listed(folder):
+        if _is_result(entry):
+            logger.warning("%s is not read as a document, since it is an output or is given as something else", entry)
+        else:
+            entries.append(entry)
     if not entries:
         raise InputError(f"{folder}: the folder has no documents")
+    require_unchanged(folder, tuple(entry.name for entry in entries))
     # A browser saves a page's pictures in NAME_files.
     page_assets = {entry.stem + "_files" for entry in entries if entry.suffix.lower() in (".html", ".htm")}
-    return sorted((entry for entry in entries if entry.name not in page_assets), key=_natural_order)
+    return [entry for entry in entries if entry.name not in page_assets]
+
+
+def holds_only_results(folder: Path) -> bool:
+    """Whether a folder that lies among clusters is where outputs go."""
+    entries = _listed(folder)
+    if not entries:
+        is_for_results = writes_into(folder)
+    else:
+        is_for_results = all(_is_result(entry) or _is_folder_of_results(entry) for entry in entries)
+    if is_for_results:
+        require_unchanged(folder, ())
+    return is_for_results
+
+
+def _is_folder_of_results(entry: Path) -> bool:
+    return entry.is_dir() and not entry.is_symlink() and holds_only_results(entry)
+
+
+def _is_result(entry: Path) -> bool:
+    """A summary that is read with its own sources supports whatever it says."""
+    return is_aside(entry) or is_noted_output(entry)
+
+
+def _listed(folder: Path) -> list[Path]:
+    entries = (entry for entry in folder.iterdir() if not _is_clutter(entry) and not is_reference(entry))
+    return sorted(entries, key=_natural_order)
 
 
 def count_files(folder: Path) -> int:
@@ -55,13 +92,13 @@ def read_files(name: str, paths: Sequence[Path], screenplay: bool | None) -> Ite
     else:
         documents = tuple(document for cluster in clusters for document in cluster.documents)
         file_names = tuple(file_name for cluster in clusters for file_name in cluster.names)
-        yield Cluster(name, documents, names=file_names)
+        yield Cluster(readable(name), documents, names=file_names)
 
 
 def _read_with_summaries(
     files: Sequence[Path], summaries: Sequence[Path], screenplay: bool | None
 ) -> Iterator[Cluster]:
-    by_title = {path.name.lower().removesuffix(_SUMMARY_ENDING): path for path in summaries}
+    by_title = {readable(path.name).lower().removesuffix(_SUMMARY_ENDING): path for path in summaries}
     orphans = by_title.keys() - {_title(path).lower() for path in files}
     if orphans:
         raise InputError(f"{by_title[min(orphans)]} has no script or document of the same name beside it")
@@ -81,18 +118,18 @@ def _read_file(path: Path, screenplay: bool | None) -> Cluster:
         raise InputError(f"{path}: the file is empty, or holds no text")
     if content.lines:
         script = screenplay_of(content.lines) or None
-        return Cluster(_title(path), tuple(content.texts), screenplay=script, names=(path.name,))
+        return Cluster(_title(path), tuple(content.texts), screenplay=script, names=(readable(path.name),))
     if looks_like_line_corpus("\n".join(content.texts)):
         raise InputError(f"{path} looks like a corpus with a cluster per line; end its name with .source")
     documents: list[str] = []
     for text in content.texts:
         documents.extend(split_documents(text) if holds_documents(text) else [text])
-    return Cluster(_title(path), tuple(documents), names=(path.name,) * len(documents))
+    return Cluster(_title(path), tuple(documents), names=(readable(path.name),) * len(documents))
 
 
 def _title(path: Path) -> str:
     """A file's name without its suffixes: `up.script.txt.gz` gives `up`."""
-    return re.sub(r"(?i)(\.script)?\.\w+(\.gz)?$", "", path.name)
+    return re.sub(r"(?i)(\.script)?\.\w+(\.gz)?$", "", readable(path.name))
 
 
 def _is_summary(path: Path) -> bool:

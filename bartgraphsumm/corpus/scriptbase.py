@@ -14,8 +14,7 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.corpus.documents import content_of
 from bartgraphsumm.corpus.readers.document_reader import DocumentFile
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, decode, read_bytes, read_document
-from bartgraphsumm.runtime.outputs import as_input
+from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, decode, opened_raw, read_bytes, read_document, readable
 from bartgraphsumm.screenplay.script import screenplay_of
 
 logger = logging.getLogger(__name__)
@@ -39,7 +38,7 @@ class Film:
 
     @property
     def title(self) -> str:
-        return self.path.resolve().name if self.path.is_dir() else self.path.name.removesuffix(_ARCHIVE)
+        return readable(self.path.resolve().name if self.path.is_dir() else self.path.name.removesuffix(_ARCHIVE))
 
     @property
     def files(self) -> list[Path]:
@@ -66,10 +65,9 @@ class Film:
         return self._parts_in_archive()
 
     def _parts_in_archive(self) -> dict[str, bytes]:
-        as_input(self.path)
         parts = {}
         try:
-            with tarfile.open(self.path) as archive:
+            with opened_raw(self.path) as file, tarfile.open(fileobj=file) as archive:
                 for member in archive:
                     name = _part_name(member)
                     if name and member.isfile():
@@ -163,4 +161,4 @@ def _listed(path: Path, films: Sequence[Film], folder: Path) -> list[Film]:
 
 def _title_key(name: str) -> str:
     """A title's letters and digits, since archives' names lack apostrophes and Windows cannot keep a colon."""
-    return re.sub(r"[\W_]", "", name.removesuffix(_ARCHIVE).casefold())
+    return re.sub(r"[\W_]", "", readable(name).removesuffix(_ARCHIVE).casefold())

@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from bartgraphsumm.corpus.annotating import annotated_clusters, holds_annotations
+from bartgraphsumm.corpus.annotating import holds_annotations, stored_annotations
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.evaluation import Scores, rouge, significance
 from bartgraphsumm.faithfulness.checker import Checker
 from bartgraphsumm.faithfulness.citations import shared_checker
@@ -54,7 +54,7 @@ class Report:
     reader's plan for its cluster says that.
     """
 
-    corpus: Corpus
+    corpus: HeldCorpus
     systems: Mapping[str, Sequence[Summary]]
     references: Sequence[Sequence[str]] | None
     reader: System | None = None
@@ -64,7 +64,7 @@ class Report:
     # The clusters whose summaries belie the reader's plan.
     _misread: list[str] = field(default_factory=list, init=False)
 
-    def write(self, chosen: Sequence[int], page: Path | None, evidence: Path | None) -> None:
+    def write(self, chosen: Sequence[int], page: Path | None, evidence: Sequence[Path]) -> None:
         clusters, pictures = [], []
         for index, cluster, stored in track(self._clusters(set(chosen)), "Finding evidence", len(chosen)):
             # The offsets of stored annotations hold only in their own text.
@@ -81,8 +81,8 @@ class Report:
             "checked_by": self.nli_model,
             "clusters": clusters,
         }
-        if evidence:
-            with open_output(evidence) as stream:
+        for path in evidence:
+            with open_output(path) as stream:
                 print(json.dumps(data), file=stream)
         if page:
             graphs = {"graphs": pictures, "has_graphs": self.has_graphs}
@@ -90,9 +90,9 @@ class Report:
 
     def _clusters(self, chosen: set[int]) -> Iterator[tuple[int, Cluster, list[AnnotatedDocument] | None]]:
         """With their annotations, where the corpus is the output of `annotate`."""
-        is_annotated = all(map(holds_annotations, self.corpus.paths))
-        annotated = annotated_clusters(self.corpus, self._graph_settings, False, 1) if is_annotated else None
-        for index, cluster in enumerate(self.corpus.clusters(warns=False)):
+        paths = self.corpus.paths
+        annotated = stored_annotations(paths) if paths and all(map(holds_annotations, paths)) else None
+        for index, cluster in enumerate(self.corpus):
             stored = next(annotated)[1] if annotated else None
             if index in chosen:
                 yield index, cluster, stored

@@ -1,7 +1,7 @@
 """Summaries from a file, with what was read where `summarize --json` wrote that down."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from bartgraphsumm.summarize.summary import Span, Summary
 logger = logging.getLogger(__name__)
 
 
-def with_readings(texts: Sequence[str], clusters: Sequence[Cluster], path: Path) -> list[Summary]:
+def with_readings(texts: Sequence[str], clusters: Iterable[Cluster], path: Path) -> list[Summary]:
     """`texts` are the file's summaries, lined up with the clusters."""
     records = [record for _, record in read_records(path)] if is_json_lines(path) else []
     by_id = {str(record.get("id")).lower(): record for record in records if record.get("read") is not None}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.cleaning import documents_of
 from bartgraphsumm.corpus.clusters import Cluster
+from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.report.building import chosen_clusters
 from bartgraphsumm.report.pages import write_page
 from bartgraphsumm.report.tells import tells_among
@@ -18,6 +19,7 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.outputs import open_output
 from bartgraphsumm.runtime.settings import require_choice
+from bartgraphsumm.runtime.streams import is_stream
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +42,7 @@ class Item(NamedTuple):
 
 def create_study(
     task: str,
-    clusters: Sequence[Cluster],
+    clusters: HeldCorpus,
     systems: Mapping[str, Sequence[str]],
     references: Sequence[Sequence[str]] | None,
     sample: int,
@@ -65,7 +67,7 @@ def create_study(
     shown = [item.shown for item in items]
     hidden = [item.hidden for item in items]
     study_id = fingerprint([task, shown, hidden])
-    if key.exists():
+    if key.exists() and not is_stream(key):
         study_id = _id_in_key(key, study_id, task, hidden)
     for tell in tells_among({name: [summaries[index] for index in chosen] for name, summaries in systems.items()}):
         logger.warning("Raters can tell the systems apart: %s", tell)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from bartgraphsumm.corpus.corpora import Corpus, read_summaries
+from bartgraphsumm.corpus.corpora import read_summaries
+from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.report.building import MAX_CLUSTERS, Report
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.jobs import Job
@@ -10,17 +11,14 @@ from bartgraphsumm.summarize.summary import Summary
 from bartgraphsumm.summarize.writing import Written
 
 
-def summarize_and_report(job: Job, corpus: Corpus, page: Path, nli_model: str | None) -> None:
-    references = [
-        [text for text in (cluster.summary, *cluster.other_summaries) if text]
-        for cluster in corpus.clusters(warns=False)
-    ]
-    count = len(references)
+def summarize_and_report(job: Job, corpus: HeldCorpus, page: Path, nli_model: str | None) -> None:
+    count = len(corpus)
     if count > MAX_CLUSTERS:
         raise InputError(
             f"{count} clusters are past a page's limit of {MAX_CLUSTERS}; "
             "summarize with -o, and then run `bartgraphsumm report --sample N`"
         )
+    references = [[text for text in (cluster.summary, *cluster.other_summaries) if text] for cluster in corpus]
     summaries: list[Summary] = []
 
     def keep(written: Written) -> None:
@@ -39,4 +37,4 @@ def summarize_and_report(job: Job, corpus: Corpus, page: Path, nli_model: str | 
         written_by_reader=job.system.name,
         nli_model=nli_model,
     )
-    report.write(range(count), page, None)
+    report.write(range(count), page, [])

@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import os
 import re
 import shutil
 import zlib
@@ -10,7 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import TextIO
 
+from bartgraphsumm.runtime.command import require_unchanged
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.outputs import as_input
 
@@ -19,7 +22,7 @@ logger = logging.getLogger(__name__)
 _KNOWN_ENCODINGS = ("utf", "windows-1252")
 # A long novel is 3 MB, and the longest Multi-News cluster about as much.
 MAX_TEXT_BYTES = 64 * 2**20
-_TABLE_BLOCK_BYTES = 16 * 2**20
+_TABLE_BLOCK_CHARACTERS = 16 * 2**20
 # Text that was written with CRLF through a file in text mode, on Windows, has two CRs.
 _LINE_END = re.compile("\r\r?\n|\r")
 
@@ -31,14 +34,14 @@ def suffix_of(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """Stream a UTF-8 corpus. Only a line feed ends a line, if there is one: news text holds lone CRs and U+2028."""
-    with _opened(path) as file:
+    with opened(path) as file:
         for number in count(1):
             # One byte past the limit shows that a line is too long, without reading all of it.
             raw = file.readline(MAX_TEXT_BYTES + 1)
             if not raw:
                 return
             if len(raw) > MAX_TEXT_BYTES:
-                raise InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
+                raise _too_long(path, number)
             try:
                 line = raw.decode("utf-8-sig")
             except UnicodeDecodeError as error:
@@ -64,17 +67,43 @@ def _lines_without_feed(text: str, path: Path) -> list[str]:
 
 def read_table_lines(path: Path) -> Iterator[str]:
     """Stream a table, which spreadsheets save in any encoding of `decode` and with any line ends."""
-    with _opened(path) as file:
-        while block := file.read(_TABLE_BLOCK_BYTES):
-            rest_of_line = file.readline(MAX_TEXT_BYTES + 1)
-            if len(rest_of_line) > MAX_TEXT_BYTES:
-                raise InputError(f"{path}: a line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
-            yield from decode(block + rest_of_line, path).removesuffix("\n").split("\n")
+    from bs4.dammit import EncodingDetector
+
+    with opened(path) as file:
+        _, marked = EncodingDetector.strip_byte_order_mark(file.peek(4)[:4])
+        is_wide = marked not in (None, "utf-8")
+        # Latin-1 passes bytes through as they are, for `decode` to judge.
+        stream = io.TextIOWrapper(file, marked if is_wide else "latin-1", newline="")
+        for block in _blocks_of_lines(stream, path):
+            yield from decode(block.encode("utf-8" if is_wide else "latin-1"), path).removesuffix("\n").split("\n")
+
+
+def _blocks_of_lines(stream: TextIO, path: Path) -> Iterator[str]:
+    rest, number = "", 1
+    try:
+        while more := stream.read(_TABLE_BLOCK_CHARACTERS):
+            text = rest + more
+            if len(text.partition("\n")[0].partition("\r")[0]) > MAX_TEXT_BYTES:
+                raise _too_long(path, number)
+            # CRs at the very end may belong to a line feed that is yet to come.
+            end = max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1
+            block, rest = text[:end], text[end:]
+            if block:
+                number += _LINE_END.sub("\n", block).count("\n")
+                yield block
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is cut short, or is not {error.encoding.upper()} throughout") from None
+    if rest:
+        yield rest
+
+
+def _too_long(path: Path, number: int) -> InputError:
+    return InputError(f"{path}:{number}: the line is longer than the limit of {MAX_TEXT_BYTES >> 20} MB")
 
 
 def read_bytes(path: Path) -> bytes:
     """A whole file, unzipped if its name ends in .gz."""
-    with _opened(path) as file:
+    with opened(path) as file:
         raw = file.read(MAX_TEXT_BYTES + 1)
     if len(raw) > MAX_TEXT_BYTES:
         raise InputError(f"{path}: the document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
@@ -82,7 +111,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def copy_unzipped(source: Path, target: Path) -> None:
-    with _opened(source) as file, target.open("wb") as copy:
+    with opened(source) as file, target.open("wb") as copy:
         shutil.copyfileobj(file, copy)
 
 
@@ -90,7 +119,9 @@ def decode(raw: bytes, path: Path) -> str:
     """Text in the encoding that its BOM names, or else UTF-8, or else Windows-1252, with line feeds for line ends."""
     from bs4 import UnicodeDammit
 
-    # It takes an empty file for one that it failed on, and says so.
+    if not raw:
+        return ""
+    # The warning below says it with the file's name.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
@@ -103,17 +134,37 @@ def decode(raw: bytes, path: Path) -> str:
     return _LINE_END.sub("\n", text)
 
 
+def readable(name: str) -> str:
+    """A file's name or an argument as valid text. Python keeps each byte of it that is not UTF-8 as half a letter."""
+    return name if name.isascii() else decode(name.encode(errors="surrogateescape"), Path(name))
+
+
 def read_document(path: Path) -> str:
     """A whole file as text, in whatever encoding it was saved."""
     return decode(read_bytes(path), path)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+def opened(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    """A file's bytes, unzipped if its name ends in .gz."""
+    with opened_raw(path) as file:
+        try:
+            yield gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{path} is cut short, or is not gzip: {error}") from None
+
+
+@contextmanager
+def opened_raw(path: Path) -> Iterator[io.BufferedReader]:
+    """A file that must stay as it is, both while it is open and until the command next opens it."""
     as_input(path)
-    is_zipped = path.suffix.lower() == ".gz"
-    try:
-        with gzip.open(path) if is_zipped else path.open("rb") as file:
-            yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is cut short, or is not gzip: {error}") from None
+    with path.open("rb") as file:
+        _require_same_stamp(path, file)
+        yield file
+        _require_same_stamp(path, file)
+
+
+def _require_same_stamp(path: Path, file: io.BufferedReader) -> None:
+    if file.seekable():
+        status = os.fstat(file.fileno())
+        require_unchanged(path, (status.st_size, status.st_mtime_ns))

@@ -9,7 +9,8 @@ from typing import Any, TextIO
 
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import suffix_of
-from bartgraphsumm.runtime.outputs import is_stream, open_output
+from bartgraphsumm.runtime.outputs import open_output
+from bartgraphsumm.runtime.streams import is_stream
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
@@ -38,8 +39,9 @@ def write_lines(output: Path | None, lines: Iterable[str]) -> None:
         elif suffix in DELIMITERS:
             _write_table(stream, map(json.loads, lines), DELIMITERS[suffix])
         else:
+            is_awaited = output is None or is_stream(output)
             for line in lines:
-                print(line, file=stream, flush=output is None or is_stream(output))
+                print(line, file=stream, flush=is_awaited)
 
 
 def escape_formula(cell: str) -> str:

@@ -4,6 +4,7 @@
 - A file that the command reads is never replaced, and neither is a read-only one.
 - A replaced file keeps its mode. A new one appears whole or not at all.
 - One process at a time writes an output, and clears what a killed one left.
+- A stream, such as /dev/stdout, is written where it stands, even if the shell opened a file for it.
 
 Readers report each file through `as_input`, and commands `claim` their outputs first, so a clash shows before the work.
 """
@@ -19,93 +20,65 @@ import stat
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
+from bartgraphsumm.runtime.command import Command, identity_of, is_input, one_command, set_aside, was_read
+from bartgraphsumm.runtime.companions import companion, companions, note_as_output
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.locks import temporary_lock
+from bartgraphsumm.runtime.scratch import scratch_folder
+from bartgraphsumm.runtime.streams import is_stream, open_stream, require_open
 
-# A device and an inode: the same under any link or spelling.
-_FileId = tuple[int, int]
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
-_OWN_FILE = re.compile(r"(?:^|[/\\])\.[^/\\]+\.(?:part|partial|lock|moving)(?:$|[/\\])")
-
-
-@dataclass
-class _Command:
-    """What one command reads and writes.
-
-    locks: those on its outputs, which it holds until it ends.
-    inputs: the files that it has read.
-    claimed: the outputs that it holds.
-    to_replace: the old files that are still at those outputs, each with the name that the user gave.
-    """
-
-    locks: ExitStack
-    inputs: set[_FileId] = field(default_factory=set)
-    claimed: set[Path] = field(default_factory=set)
-    to_replace: dict[_FileId, Path] = field(default_factory=dict)
-
-
-_command: ContextVar[_Command | None] = ContextVar("command", default=None)
-
-
-@contextmanager
-def one_command() -> Iterator[_Command]:
-    """The span over which inputs are remembered and outputs are held. Inside another, it is that one."""
-    outer = _command.get()
-    if outer:
-        yield outer
-        return
-    with ExitStack() as locks:
-        command = _Command(locks)
-        token = _command.set(command)
-        try:
-            yield command
-        finally:
-            _command.reset(token)
+_OWN_FILE = re.compile(r"(?:^|[/\\])\.[^/\\]+\.(?:part|partial|lock|moving|written)(?:$|[/\\])")
 
 
 def as_input(file: Path | int) -> None:
     """Protect a file, or an open descriptor's, from this command's writing."""
-    command = _command.get()
-    identity = _identity(file)
-    if command and identity:
-        if identity in command.to_replace:
-            raise _replaces_input(command.to_replace[identity])
-        command.inputs.add(identity)
-
-
-def is_input(path: Path) -> bool:
-    command = _command.get()
-    return command is not None and _identity(path) in command.inputs
+    if identity := identity_of(file):
+        with one_command() as command:
+            if identity in command.to_replace:
+                raise _replaces_input(command.to_replace[identity])
+            command.inputs.add(identity)
 
 
 def claim(*outputs: Path | None) -> None:
-    """Hold the files that the user named until the command ends. None, a pipe and a device need no holding."""
-    files = [path for path in outputs if path and not is_stream(path)]
+    """Hold the files that the user named until the command ends. None and a stream need no holding."""
+    named = [path for path in outputs if path]
+    for path in named:
+        _require_short_names(path)
+    streams = [path for path in named if is_stream(path)]
+    # Before any lock is opened, which could take the number of a closed descriptor.
+    for path in streams:
+        require_open(path)
     with one_command() as command:
-        for path in files:
-            if path.resolve() in command.claimed:
-                raise InputError(f"{path} is named for two outputs; give each a name of its own")
-            _require_file_output(path)
-            command.locks.enter_context(_held(path))
-            command.claimed.add(path.resolve())
-            identity = _identity(path)
-            if identity:
+        set_aside(*streams)
+        for path in named:
+            if path not in streams:
+                _claim_file(path, streams, command)
+            if identity := identity_of(path):
                 command.to_replace[identity] = path
 
 
-def is_stream(path: Path) -> bool:
-    """Whether a path is a pipe or a device, which has to be written, not replaced."""
-    return path.exists() and not path.is_file() and not path.is_dir()
+def _claim_file(path: Path, streams: Iterable[Path], command: Command) -> None:
+    _require_file_output(path)
+    if path.resolve() in (*command.claimed, *map(Path.resolve, streams)):
+        raise InputError(f"{path} is named for two outputs; give each a name of its own")
+    command.locks.enter_context(_held(path))
+    command.claimed.add(path.resolve())
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` if the block succeeds."""
+    """A file to write, which takes the place of `path` if the block succeeds. A stream gets its bytes."""
+    if is_stream(path):
+        with scratch_folder() as folder:
+            yield folder / path.name
+            with _binary_output(path) as stream, (folder / path.name).open("rb") as written:
+                shutil.copyfileobj(written, stream)
+        return
     target = path.resolve()
     draft = _scratch_for(target)
     with _drafting(path, draft) as command:
@@ -113,6 +86,8 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             _require_replaceable(path)
             _copy_owner_and_mode(draft, target)
+            if was_read(target.parent):
+                note_as_output(target, draft)
             draft.replace(target)
             command.to_replace = {old: name for old, name in command.to_replace.items() if name.resolve() != target}
         finally:
@@ -132,7 +107,7 @@ def resumable(path: Path, work: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _drafting(path: Path, draft: Path) -> Iterator[_Command]:
+def _drafting(path: Path, draft: Path) -> Iterator[Command]:
     """Hold an output, unless the command does already, and start a draft that is no more public than it."""
     _require_file_output(path)
     target = path.resolve()
@@ -153,15 +128,23 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
         with errors_naming(Path("standard output")):
             yield sys.stdout
             sys.stdout.flush()
-    elif is_stream(path):
-        with errors_naming(path), path.open("w", encoding="utf-8", newline="\n") as stream:
+        return
+    with _binary_output(path) as file:
+        # Without a name and a time in it, the same text gives the same bytes.
+        binary = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix.lower() == ".gz" else file
+        # A path that is quoted in the text may hold bytes that are not UTF-8.
+        with io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+            yield stream
+
+
+@contextmanager
+def _binary_output(path: Path) -> Iterator[BinaryIO]:
+    if is_stream(path):
+        with errors_naming(path), open_stream(path) as stream:
             yield stream
     else:
         with replacing(path) as scratch, scratch.open("wb") as file:
-            # Without a name and a time in it, the same text gives the same bytes.
-            binary = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix.lower() == ".gz" else file
-            with io.TextIOWrapper(binary, encoding="utf-8", newline="\n") as stream:
-                yield stream
+            yield file
 
 
 @contextmanager
@@ -268,17 +251,29 @@ def _held(path: Path) -> Iterator[None]:
             for folder in reversed(missing):
                 folder.mkdir(exist_ok=True)
                 stack.callback(_remove_if_empty, folder)
-            stack.enter_context(temporary_lock(target.with_name(f".{target.name}.lock"), str(path)))
+            stack.enter_context(temporary_lock(companion(target, "lock"), str(path)))
             _clear_leftovers(target)
         yield
 
 
 def _clear_leftovers(target: Path) -> None:
-    left_by_a_kill = re.compile(rf"\.{re.escape(target.name)}\.[0-9]+\.part")
     with suppress(PermissionError):
-        for leftover in target.parent.iterdir():
-            if left_by_a_kill.fullmatch(leftover.name):
-                remove(leftover)
+        for leftover in companions(target, r"[0-9]+\.part"):
+            remove(leftover)
+
+
+def _require_short_names(path: Path) -> None:
+    """The system judges a name only in a folder that exists, so each is tried in the nearest one."""
+    nearest = next(filter(os.path.exists, (path.absolute(), *path.absolute().parents)))
+    for name in path.absolute().relative_to(nearest).parts:
+        try:
+            (nearest / name).stat()
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:
+                size = len(os.fsencode(name))
+                raise InputError(f"{path}: a name of {size} bytes is too long for this file system") from None
+            if error.errno == errno.ELOOP:
+                raise InputError(f"{path}: its symbolic links lead in a circle; give another output") from None
 
 
 def _require_file_output(path: Path) -> None:
@@ -289,6 +284,7 @@ def _require_file_output(path: Path) -> None:
 
 def require_folder(folder: Path, output: Path | None = None) -> None:
     """Raise InputError unless the folder takes new files, or can be made. `output` is what is to be written in it."""
+    _require_short_names(output or folder)
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"{nearest} is a file, so nothing can be written in it; give a folder")
@@ -325,14 +321,6 @@ def _copy_owner_and_mode(new: Path, old: Path) -> None:
             shutil.copymode(old, new)
 
 
-def _identity(file: Path | int) -> _FileId | None:
-    try:
-        status = os.stat(file)  # noqa: PTH116
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
-
-
 def _has_same_content(new: Path, old: Path) -> bool:
     if new.is_symlink():
         return old.is_symlink() and old.readlink() == new.readlink()
@@ -340,7 +328,7 @@ def _has_same_content(new: Path, old: Path) -> bool:
 
 
 def _scratch_for(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{os.getpid()}.part")
+    return companion(target, f"{os.getpid()}.part")
 
 
 def _remove_if_empty(folder: Path) -> None:

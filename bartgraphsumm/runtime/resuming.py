@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-from bartgraphsumm import __version__
+from bartgraphsumm.runtime.code_version import code_version
+from bartgraphsumm.runtime.companions import companion, companions
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.formats import require_known_format, write_lines
-from bartgraphsumm.runtime.outputs import is_stream, resumable
+from bartgraphsumm.runtime.outputs import resumable
+from bartgraphsumm.runtime.streams import is_stream
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ def shard_range(shard: str | None, count: int) -> range:
 
 
 def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Callable[[int], Iterable[str]]) -> None:
-    """Write `lines_from(0)`, or go on from where a run with the same `job` fingerprint stopped.
+    """Write `lines_from(0)`, or go on from where a run of the same code with the same `job` fingerprint stopped.
 
     Lines gather in a hidden file beside the output, which is written as `write_lines` does only when all are there.
     """
@@ -36,7 +38,7 @@ def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Cal
         return
     require_known_format(output)
     target = output.resolve()
-    partial = target.with_name(f".{target.name}.{fingerprint([__version__, job()])}.partial")
+    partial = companion(target, f"{fingerprint([code_version(), job()])}.partial")
     with resumable(output, partial), partial.open("a+b") as file:
         _warn_of_other_jobs(target, partial)
         if done := _keep_whole_lines(file):
@@ -60,9 +62,8 @@ def _keep_whole_lines(file: BinaryIO) -> int:
 
 def _warn_of_other_jobs(target: Path, partial: Path) -> None:
     """Their lines may have taken hours, so they are kept, but not in secret."""
-    unfinished = re.compile(rf"\.{re.escape(target.name)}\.[0-9a-f]{{12}}\.partial")
-    for other in target.parent.iterdir():
-        if other != partial and unfinished.fullmatch(other.name):
+    for other in companions(target, r"[0-9a-f]{12}\.partial"):
+        if other != partial:
             logger.warning(
-                "%s is an unfinished run with other settings or inputs; delete it if it is not wanted", other
+                "%s is an unfinished run with other settings, inputs or code; delete it if it is not wanted", other
             )

@@ -3,20 +3,19 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.corpus.corpora import Corpus
+from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.formats import holds_records, require_known_format
-from bartgraphsumm.runtime.outputs import is_stream
 from bartgraphsumm.runtime.progress import track
 from bartgraphsumm.runtime.resuming import shard_range, write_resumably
+from bartgraphsumm.runtime.streams import is_stream
 from bartgraphsumm.summarize.lengths import Lengths, lengths_for
 from bartgraphsumm.summarize.strategies import one_pass
 from bartgraphsumm.summarize.strategies.plan import Plan, task_of
@@ -49,21 +48,19 @@ class Job:
                 f"--json, --nbest and --cite write JSON Lines, so end the name of {self.output} with .jsonl"
             )
 
-    def summarize_corpus(self, corpus: Corpus, observe: Callable[[Written], None] | None = None) -> None:
-        """`observe` sees each summary that this run writes."""
-        share = shard_range(self.shard, corpus.count())
+    def summarize_corpus(self, corpus: HeldCorpus, observe: Callable[[Written], None] | None = None) -> None:
+        """`corpus` holds this job's shard alone. `observe` sees each summary that this run writes."""
 
         def lines_from(done: int) -> Iterator[str]:
-            rest = share[done:]
             # Before the writing, so that a wrong name costs no wait.
             checker = self.system.checker() if self.cites else None
-            summaries = self.system.write(islice(corpus, rest.start, rest.stop))
-            for written in track(summaries, "Summarizing", len(rest)):
+            summaries = self.system.write(corpus.after(done))
+            for written in track(summaries, "Summarizing", len(corpus) - done):
                 if observe:
                     observe(written)
                 yield self._cited_line(written, checker) if checker else self._line(written)
 
-        self._write(lines_from, corpus.paths, corpus.columns, corpus.screenplay)
+        self._write(lines_from, (), corpus.fingerprint)
 
     def summarize_prepared(self, folder: Path, split: str) -> None:
         from bartgraphsumm.summarize.writers.bart import BartWriter

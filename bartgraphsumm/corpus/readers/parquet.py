@@ -1,18 +1,22 @@
 """Parquet, in which the Hugging Face hub keeps its corpora."""
 
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from bartgraphsumm.corpus.readers.corpus_reader import CorpusReader, Row, rows_of
 from bartgraphsumm.corpus.records import Record
 from bartgraphsumm.corpus.tables import Columns, column_key
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
-from bartgraphsumm.runtime.outputs import as_input
+from bartgraphsumm.runtime.files import MAX_TEXT_BYTES, opened, opened_raw
+from bartgraphsumm.runtime.outputs import errors_naming
+from bartgraphsumm.runtime.scratch import TEMPORARY_FOLDER
 
-_ROWS_PER_BATCH = 64
+_GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 def read(path: Path, columns: Columns, numbers: Iterator[int]) -> Iterator[Row]:
@@ -25,23 +29,38 @@ def count_rows(path: Path) -> int:
 
 
 def _records(path: Path) -> Iterator[Record]:
-    number = 0
     with _opened(path) as file:
-        for batch in file.iter_batches(batch_size=_ROWS_PER_BATCH):
-            for row in batch.to_pylist():
-                number += 1
-                yield f"{path}: row {number}", {column_key(name): value for name, value in row.items()}
+        # A row at a time, since a few bytes of the file may unpack to the same huge text in every row.
+        for number, batch in enumerate(file.iter_batches(batch_size=1), 1):
+            where = f"{path}: row {number}"
+            if batch.nbytes > MAX_TEXT_BYTES:
+                raise InputError(f"{where} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
+            [row] = batch.to_pylist()
+            yield where, {column_key(name): value for name, value in row.items()}
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
-    as_input(path)
     arrow = optional("pyarrow", "parquet")
     parquet = optional("pyarrow.parquet", "parquet")
     try:
-        yield parquet.ParquetFile(path)
+        with _unzipped(path) as file:
+            yield parquet.ParquetFile(file)
     except arrow.ArrowException as error:
         raise InputError(f"{path} is damaged, or not Parquet: {error}") from None
+
+
+@contextmanager
+def _unzipped(path: Path) -> Iterator[IO[bytes]]:
+    """Parquet is read from its end, which gzip cannot do. But pandas' `a.parquet.gz` is zipped only inside."""
+    with opened_raw(path) as file:
+        if not file.peek().startswith(_GZIP_SIGNATURE):
+            yield file
+            return
+    with opened(path) as zipped, tempfile.TemporaryFile() as copy:
+        with errors_naming(TEMPORARY_FOLDER):
+            shutil.copyfileobj(zipped, copy)
+        yield copy
 
 
 READER = CorpusReader((".parquet",), read, count_rows)

@@ -4,7 +4,6 @@ import logging
 import re
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any
 from bartgraphsumm.evaluation.scores import Score
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
+from bartgraphsumm.runtime.scratch import scratch_folder
 from graph_construction.sentences import split_sentences
 
 _PERL_NAMES = {"rouge1": "1", "rouge2": "2", "rougeL": "L", "rougeLsum": "L", "rougeSU4": "SU4"}
@@ -60,8 +60,7 @@ def run_script(
             # pyrouge would overwrite the user's own settings.
             return str(folder / "settings.ini")
 
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         _install(folder / "rouge")
         _write_pages(folder, hypotheses, groups, partial(_page, splits_sentences=splits_sentences, rouge=Rouge))
         logging.getLogger("global").disabled = True

@@ -16,7 +16,10 @@ def read_content(path: Path, screenplay: bool | None = None) -> Content:
 
 
 def content_of(file: DocumentFile) -> Content:
-    return document_reader_for(file).read(file)
+    try:
+        return document_reader_for(file).read(file)
+    except RecursionError:
+        raise InputError(f"{file.path}: its parts are nested too deeply; save it as text") from None
 
 
 def read_screenplay_lines(path: Path) -> list[Line]:

@@ -90,6 +90,8 @@ def _rows(path: Path, header: _Header) -> Iterator[tuple[str, list[str]]]:
             # A quoted cell may span lines, so only the reader knows where the next row starts.
             where = f"{path}:{header.line_number + reader.line_num + 1}"
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(f"{where}: a cell is larger than the limit of {MAX_TEXT_BYTES >> 20} MB") from None
         raise InputError(f"{where}: the row's quotes or line ends are broken ({error})") from None
 
 

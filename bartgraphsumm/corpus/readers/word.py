@@ -17,7 +17,6 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import MAX_TEXT_BYTES
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
-_MAX_UNPACKED_BYTES = 4 * MAX_TEXT_BYTES
 # Elements go by their local names, which are the same in Strict and in Transitional Open XML.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Insert > Symbol stores a place in the Symbol font. These are the signs that change what a figure says.
@@ -48,14 +47,13 @@ def read(file: DocumentFile) -> Content:
 def _body(file: DocumentFile) -> Any:
     from lxml import etree
 
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    # Otherwise a run of more than 10 MB would count as damage.
+    parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
         with zipfile.ZipFile(io.BytesIO(file.raw)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise InputError(f"{file.path} unpacks to more than the limit of {_MAX_UNPACKED_BYTES >> 20} MB")
-            relations = etree.fromstring(archive.read("_rels/.rels"), parser)
+            relations = etree.fromstring(_unpacked(archive, "_rels/.rels", file), parser)
             [part] = [each.get("Target") for each in relations if each.get("Type").endswith("/officeDocument")]
-            [body] = etree.fromstring(archive.read(part.lstrip("/")), parser).iterfind("{*}body")
+            [body] = etree.fromstring(_unpacked(archive, part.lstrip("/"), file), parser).iterfind("{*}body")
     except InputError:
         raise
     except Exception:  # Damaged bytes surface as almost any exception.
@@ -63,6 +61,15 @@ def _body(file: DocumentFile) -> Any:
     if body.find(".//{*}altChunk") is not None:
         raise InputError(f"{file.path} embeds its text in another format; open it in Word and save it again")
     return body
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str, file: DocumentFile) -> bytes:
+    size = archive.getinfo(name).file_size
+    if size > MAX_TEXT_BYTES:
+        raise InputError(f"{file.path}: the document unpacks to more than the limit of {MAX_TEXT_BYTES >> 20} MB")
+    with archive.open(name) as member:
+        # Without a size, all of it would be unpacked before a false one showed.
+        return member.read(size)
 
 
 def _blocks(element: Any) -> Iterator[str]:
@@ -82,10 +89,10 @@ def _blocks(element: Any) -> Iterator[str]:
 
 def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
     """The text within a paragraph. Its text boxes are added to `boxes`."""
+    is_raised = any(_value(each) == "superscript" for each in element.iterfind("{*}rPr/{*}vertAlign"))
     for child in _shown_children(element):
         name = _name(child)
         if name == "t":
-            is_raised = any(_value(each) == "superscript" for each in element.iterfind("{*}rPr/{*}vertAlign"))
             yield (child.text or "").translate(RAISED_DIGITS if is_raised else {})
         elif name in _CHARACTERS:
             yield _CHARACTERS[name]

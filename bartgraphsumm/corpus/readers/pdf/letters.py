@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from ctypes import c_double, c_uint
+from itertools import islice
 from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
@@ -14,6 +15,10 @@ from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, is_one_line
 from bartgraphsumm.runtime.errors import InputError
 
 MAX_PAGES = 2000
+# A dense page has 8,000.
+MAX_CHARACTERS = 10_000 * MAX_PAGES
+# A broadsheet that places each letter by itself has half as many.
+MAX_TEXTS_ON_A_PAGE = 100_000
 # The text layer of a scan leans a little.
 _MOST_DEGREES_OF_SKEW = 4
 # In font sizes: a gap that is wider than a space, the step to a letter's second drawing, and a raised digit's height.
@@ -51,11 +56,29 @@ def read_pages(raw: bytes, path: Path) -> list[Page]:
         with closing(pypdfium2.PdfDocument(raw)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise InputError(f"{path} has {len(pdf)} pages, past the limit of {MAX_PAGES}")
+            _require_little_text(pdf, path)
             return [_read_page(page, number) for number, page in enumerate(pdf, 1)]
     except pypdfium2.PdfiumError as error:
         if error.err_code == _PASSWORD_ERROR:
             raise InputError(f"{path}: this PDF is locked by a password; save a copy without one") from None
         raise InputError(f"{path}: this PDF is damaged or cut short") from None
+
+
+def _require_little_text(pdf: Any, path: Path) -> None:
+    """A small file may unpack to any amount of text. Counting letters is thirty times as fast as reading them."""
+    from pypdfium2.raw import FPDF_PAGEOBJ_TEXT, FPDFPage_CountObjects
+
+    characters = 0
+    for number, page in enumerate(pdf, 1):
+        with closing(page):
+            # PDFium lays out a whole page before it counts, with 100 bytes for each letter.
+            if FPDFPage_CountObjects(page) > MAX_TEXTS_ON_A_PAGE:
+                texts = page.get_objects([FPDF_PAGEOBJ_TEXT])
+                if next(islice(texts, MAX_TEXTS_ON_A_PAGE, None), None):
+                    raise InputError(f"{path}: page {number} is past the limit of {MAX_TEXTS_ON_A_PAGE} pieces of text")
+            characters += page.get_textpage().count_chars()
+        if characters > MAX_CHARACTERS:
+            raise InputError(f"{path} unpacks to more than the limit of {MAX_CHARACTERS} characters")
 
 
 def _read_page(page: Any, number: int) -> Page:

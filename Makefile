@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: install demo test test-slow test-allennlp bench tools
+.PHONY: install demo test test-processors test-slow test-allennlp bench tools
 
 install: $(INSTALLED)
 
@@ -25,7 +26,15 @@ test: install tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST)
+
+# The suite as on older x86 processors. torch, oneDNN, MKL and FBGEMM each have a cap of their own.
+CAPS_avx2 := ATEN_CPU_CAPABILITY=avx2 ONEDNN_MAX_CPU_ISA=AVX2 MKL_ENABLE_INSTRUCTIONS=AVX2 FBGEMM_ENABLE_INSTRUCTIONS=AVX2
+CAPS_default := ATEN_CPU_CAPABILITY=default ONEDNN_MAX_CPU_ISA=SSE41 MKL_ENABLE_INSTRUCTIONS=SSE4_2 FBGEMM_ENABLE_INSTRUCTIONS=AVX2
+test-processors: test-on-avx2 test-on-default
+
+test-on-%: install tools
+	$(CAPS_$*) $(PYTEST)
 
 test-slow: install
 	@scripts/install_test_tools.sh --slow

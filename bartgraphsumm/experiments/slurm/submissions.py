@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 _OUR_ERROR = re.compile(r"^error: (.+)", re.MULTILINE)
 # Such as "slurmstepd: error: Detected 1 oom-kill event".
 _SLURMS_ERROR = re.compile(r"slurmstepd\S*: error: (.+)")
+_PYTHONS_ERROR = re.compile(r"^[\w.]+Error: .+", re.MULTILINE)
 _LOG_BYTES_TO_READ = 2**16
 
 
@@ -129,6 +130,7 @@ def _reason_in(logs: Sequence[Path]) -> str:
         return "It was cancelled before it started, or could not write its log"
     text = "\n".join(map(_last_attempt_in, logs))
     errors = [*_OUR_ERROR.findall(text)[-1:], *_SLURMS_ERROR.findall(text)[-1:]]
+    errors = errors or _PYTHONS_ERROR.findall(text)[:1]
     return "; ".join(error.strip("* \r") for error in errors) or "It ended without a message"
 
 

@@ -74,9 +74,7 @@ def evaluate(
     from bartgraphsumm.runtime.formats import write_lines
 
     claim(output, per_example)
-    if as_json and form and form.lower() != "json":
-        raise InputError(f"--json and --format {form} ask for two formats; give one")
-    form = chosen_form("json" if as_json else form, output)
+    form = chosen_form(form, output, as_json)
     chosen = given(
         metrics=metrics,
         word_limit=word_limit,

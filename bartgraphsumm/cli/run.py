@@ -97,7 +97,7 @@ def ablate(
     from bartgraphsumm.experiments.ablation_table import format_outcomes
 
     claim(output)
-    form = chosen_form("json" if as_json else form, output)
+    form = chosen_form(form, output, as_json)
     if limit is not None:
         require_integer("--limit", limit, 2)
     search = given(beam=beam, min_len=min_len, max_len=max_len, lenpen=lenpen, no_repeat_ngram=no_repeat_ngram)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tabulate import DataRow, Line, TableFormat, tabulate
 
+from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import suffix_of
 from bartgraphsumm.runtime.formats import escape_formula, require_known_format
 from bartgraphsumm.runtime.settings import require_choice
@@ -108,9 +109,13 @@ FORMS = tuple(_RENDERERS)
 _FORM_OF_SUFFIX = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 
 
-def chosen_form(asked: str | None, output: Path | None) -> str:
+def chosen_form(asked: str | None, output: Path | None, as_json: bool = False) -> str:
     """`json` or one of FORMS: the one that was asked for, or else the one that the output's name stands for."""
     require_known_format(output)
+    if as_json and asked and asked.lower() != "json":
+        raise InputError(f"--json and --format {asked} ask for two formats; give one")
+    if as_json:
+        return "json"
     if asked is None:
         return _FORM_OF_SUFFIX.get(suffix_of(output), "table") if output else "table"
     require_choice("--format", asked.lower(), (*FORMS, "json"))

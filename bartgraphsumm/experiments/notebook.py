@@ -13,7 +13,7 @@ from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.finished import FinishedRun
 from bartgraphsumm.experiments.loading import load_experiments
 from bartgraphsumm.experiments.runner import run_experiments
-from bartgraphsumm.runtime.outputs import one_command
+from bartgraphsumm.runtime.command import one_command
 from bartgraphsumm.runtime.settings import given
 
 

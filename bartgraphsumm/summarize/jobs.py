@@ -81,8 +81,11 @@ class Job:
         self._write(lines_from, prepared.files(split))
 
     def _write(self, lines_from: Callable[[int], Iterable[str]], inputs: Sequence[Path], *settings: object) -> None:
-        # A run that stopped for want of patience goes on with more.
-        system = replace(self.system, loading=replace(self.system.loading, timeout=None))
+        # A run that stopped for want of patience or of memory goes on with another limit, batch or device.
+        loading = replace(self.system.loading, timeout=None)
+        if loading.dtype == "float32":
+            loading = replace(loading, device="auto")
+        system = replace(self.system, loading=loading, request=replace(self.system.request, batch_size=None))
         identity = [asdict(system), system.model_stamps(), self.shard, self.as_json, self.cites, settings]
         write_resumably(self.output, lambda: fingerprint(identity, inputs), lines_from)
 

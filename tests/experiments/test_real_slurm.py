@@ -105,7 +105,7 @@ def test_a_training_that_is_requeued_preempted_and_timed_out_ends_in_the_same_we
     run(*settings, "--out", "unbroken")
     for update in (3, 6, 8):
         (tmp_path / f"pause-{update}").touch()
-    job = re.search("train is job ([0-9]+)", run(*settings, *ON_CPUS, "--out", "broken"))[1]
+    job = re.search(": train is job ([0-9]+)", run(*settings, *ON_CPUS, "--out", "broken"))[1]
 
     paused_at(3)
     (progress,) = gather("broken")["unfinished"]

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,6 +12,7 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.walking import walk
 from bartgraphsumm.summarize.system import System
+from bartgraphsumm.summarize.writers.bart import BartWriter
 from bartgraphsumm.summarize.writers.base import Loading
 
 COMMAND = "summarize", "corpus", "--method", "lead", "-o"
@@ -48,6 +50,20 @@ def test_a_run_resumes_on_the_same_documents(cli, stop_after_one, output):
     stop_after_one(output)
     assert "resuming after line 1" in cli(*COMMAND, output).stderr
     assert Path(output).read_text() == "The dam gave way.\nThe harbor froze.\n"
+
+
+def test_a_run_goes_on_with_another_batch_or_on_the_cpu(cli, tiny_bart, monkeypatch):
+    command = "summarize", "corpus", "--model", tiny_bart, "--max-len", 4, "-o", "out"
+    write = BartWriter.write
+
+    def write_the_first(writer, tasks, request):
+        monkeypatch.setattr(BartWriter, "write", Mock(side_effect=InputError("stopped")))
+        return write(writer, tasks, request)
+
+    monkeypatch.setattr(BartWriter, "write", write_the_first)
+    assert cli(*command, "--batch-size", 1).is_refusal("stopped")
+    monkeypatch.setattr(BartWriter, "write", write)
+    assert "resuming after line 1" in cli(*command, "--batch-size", 2, "--device", "cpu").stderr
 
 
 def test_a_change_behind_a_link_starts_the_run_anew(cli, stop_after_one):

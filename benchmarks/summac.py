@@ -29,7 +29,7 @@ def main() -> None:
         for sentence in split_sentences(summary)[1:2]
         if len(split_sentences(source)) <= options.max_source_sentences
     ][: options.sentences]
-    model, results = Entailment(SUMMAC_MODEL, exact=False), {}
+    model, results = Entailment(SUMMAC_MODEL), {}
     for closest in (None, 3, 5):
         started = time.perf_counter()
         scores = np.array([summac(model, *pair, closest) for pair in pairs])

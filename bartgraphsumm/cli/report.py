@@ -52,9 +52,9 @@ def report(
     id_column: options.IdColumn = None,
 ) -> None:
     """Write a page that shows the source behind each summary sentence."""
-    from bartgraphsumm.faithfulness import CHECK_MODEL
     from bartgraphsumm.report.building import Report, chosen_clusters
     from bartgraphsumm.report.stored_summaries import with_readings
+    from bartgraphsumm.runtime.default_models import CHECK_MODEL
     from bartgraphsumm.summarize.system import System
 
     if not output and not evidence:

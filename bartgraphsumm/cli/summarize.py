@@ -8,8 +8,8 @@ from typer import Argument, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.group import stories_of
 from bartgraphsumm.cli.inputs import corpus_of
-from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.runtime.command import set_aside
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document, readable
 from bartgraphsumm.runtime.outputs import claim

@@ -49,7 +49,7 @@ class Checker:
     """Without `nli_model` it finds evidence and marks, and gives no verdicts. Threads can share one."""
 
     def __init__(self, nli_model: str | None = CHECK_MODEL, device: str = "auto") -> None:
-        self._entailment = Entailment(nli_model, device, exact=False) if nli_model else None
+        self._entailment = Entailment(nli_model, device) if nli_model else None
         self._meaning = shared_meaning(device)
         self._latest = _Latest()
 

@@ -26,8 +26,8 @@ _CONTRADICTED = ("contra", "refut")
 
 
 class Entailment:
-    def __init__(self, model: str, device: str = "auto", exact: bool = True) -> None:
-        """Load an NLI model, or a checker with two labels. Unless `exact`, it uses bfloat16 where that is faster."""
+    def __init__(self, model: str, device: str = "auto") -> None:
+        """Load an NLI model, or a checker with two labels."""
         config = text_models.load_config(model)
         self._entailed, self._contradicted = _columns(model, config)
         chosen = choose_device(device)
@@ -36,7 +36,7 @@ class Entailment:
         )
         reader = _OwnDeberta if is_ours else _AnyClassifier
         with room_for(f"The checker {model}"):
-            self._reader = reader(model, config, chosen, text_models.number_type(chosen, exact))
+            self._reader = reader(model, config, chosen)
 
     @torch.inference_mode()
     @room_for("The checker's work")
@@ -52,10 +52,10 @@ class Entailment:
 
 
 class _OwnDeberta:
-    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device) -> None:
         self._device = device
         self._tokenizer = text_models.load_tokenizer(model, min(_LONGEST_PAIR, config["max_position_embeddings"]))
-        weights = text_models.load_weights(model, device, dtype)
+        weights = text_models.load_weights(model, device)
         try:
             self._model = DebertaClassifier(config, weights, text_models.packer_for(device))
         except KeyError as error:
@@ -67,9 +67,9 @@ class _OwnDeberta:
 
 
 class _AnyClassifier:
-    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(self, model: str, config: Mapping[str, Any], device: torch.device) -> None:
         self._tokenizer = load_tokenizer(model, split_special_tokens=True)
-        self._model = load_model("AutoModelForSequenceClassification", model, dtype=dtype).to(device)
+        self._model = load_model("AutoModelForSequenceClassification", model, dtype=torch.float32).to(device)
 
     @using_transformers()
     @without_cudnn_attention

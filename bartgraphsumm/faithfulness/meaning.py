@@ -30,7 +30,7 @@ class Meaning:
         config = text_models.load_config(MEANING_MODEL)
         self._device = choose_device(device)
         self._tokenizer = text_models.load_tokenizer(MEANING_MODEL, _LONGEST_TEXT)
-        weights = text_models.load_weights(MEANING_MODEL, self._device, torch.float32)
+        weights = text_models.load_weights(MEANING_MODEL, self._device)
         self._model = Bert(config, weights, text_models.packer_for(self._device))
 
     def read(self, texts: Sequence[str], words: Sequence[Stretches]) -> list[Vectors]:

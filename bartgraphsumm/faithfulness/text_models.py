@@ -11,7 +11,6 @@ from tokenizers import Encoding, Tokenizer
 from torch import nn
 
 from bartgraphsumm.decoding.packing import PackedLinear
-from bartgraphsumm.decoding.precision import has_fast_bfloat16
 from bartgraphsumm.model import kernels
 from bartgraphsumm.model.text_encoders import Packer, Weights
 from bartgraphsumm.runtime.errors import InputError
@@ -22,11 +21,6 @@ _TOKENS_AT_ONCE = {"cpu": 1024}
 _TOKENS_ON_A_CARD = 16_384
 
 
-def number_type(device: torch.device, exact: bool) -> torch.dtype:
-    """Unless `exact`, bfloat16 where that is faster."""
-    return torch.bfloat16 if not exact and has_fast_bfloat16(device) else torch.float32
-
-
 def load_config(model: str) -> dict[str, Any]:
     config = model_json(model, "config.json")
     if config is None:
@@ -34,13 +28,14 @@ def load_config(model: str) -> dict[str, Any]:
     return config
 
 
-def load_weights(model: str, device: torch.device, dtype: torch.dtype) -> Weights:
+def load_weights(model: str, device: torch.device) -> Weights:
+    """In float32, so that a verdict, and with it a repaired summary, is the same on every processor."""
     path = _required_file(model, "model.safetensors")
     try:
         stored = load_file(path)
     except SafetensorError as error:
         raise InputError(f"{path} is damaged: {error}") from None
-    return {name: each.to(device, dtype) for name, each in stored.items() if each.is_floating_point()}
+    return {name: each.to(device, torch.float32) for name, each in stored.items() if each.is_floating_point()}
 
 
 def load_tokenizer(model: str, longest: int) -> Tokenizer:

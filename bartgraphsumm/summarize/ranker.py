@@ -23,7 +23,7 @@ class Ranker:
         config = text_models.load_config(RANKER_MODEL)
         place = choose_device(device)
         self._tokenizer = text_models.load_tokenizer(RANKER_MODEL, _LONGEST_PAIR)
-        stored = text_models.load_weights(RANKER_MODEL, place, torch.float32)
+        stored = text_models.load_weights(RANKER_MODEL, place)
         weights = {name.removeprefix("bert."): each for name, each in stored.items()}
         self._model = Bert(config, weights, text_models.packer_for(place))
         self._pooler = weights["pooler.dense.weight"], weights["pooler.dense.bias"]

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from bartgraphsumm.checkpoints.variants import VARIANTS
 from bartgraphsumm.corpus.clusters import Cluster
-from bartgraphsumm.faithfulness import CHECK_MODEL
 from bartgraphsumm.faithfulness.citations import shared_checker
+from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.fingerprints import stamps_of
+from bartgraphsumm.runtime.hub import revision_of
 from bartgraphsumm.runtime.settings import given, require_choice
 from bartgraphsumm.runtime.walking import walk
 from bartgraphsumm.selection.baselines import METHODS, OPENING_METHODS
@@ -95,9 +96,10 @@ class System:
         return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)
 
     def model_stamps(self) -> list[object]:
-        """What shows a change in the models that are local files, and in the code of the user's own variants."""
+        """What shows a change in the models, and in the code of the user's own variants."""
         models = [Path(name) for name in (self.loading.model, self.nli_model) if name]
         packages = [sys.modules.get(variant.change.__module__.partition(".")[0]) for variant in VARIANTS.values()]
         folders = [Path(folder) for package in packages for folder in getattr(package, "__path__", ())]
         code = [file for folder in folders for file in walk(folder) if file.suffix == ".py"]
-        return [stamps_of(path) for path in (*models, *code)]
+        commit = revision_of(self.loading.model) if self.loading.model and not self.loading.endpoint else None
+        return [commit, revision_of(self.nli_model), *(stamps_of(path) for path in (*models, *code))]

@@ -6,6 +6,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 from bartgraphsumm import InputError
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.meaning import Meaning
+from bartgraphsumm.model import kernels
 from bartgraphsumm.runtime.default_models import CHECK_MODEL, MEANING_MODEL
 
 # The second is long enough for distances that share a bucket.
@@ -55,3 +56,9 @@ def test_meaning_is_the_mean_of_transformers_states():
             states = model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0]
         expected = torch.nn.functional.normalize(torch.stack([states.mean(dim=0), states[2]]))
         np.testing.assert_allclose([vectors.whole, *vectors.words], expected, atol=1e-5)
+
+
+def test_a_verdict_is_the_same_on_a_processor_with_bfloat16(checker, monkeypatch):
+    pairs = [("The night ferry sank off Skarrow, and all were saved.", "A ferry was lost.")]
+    monkeypatch.setattr(kernels, "has_bfloat16_instructions", lambda: True)
+    assert Entailment(CHECK_MODEL, "cpu").judge(pairs) == pytest.approx(checker._entailment.judge(pairs), abs=1e-5)

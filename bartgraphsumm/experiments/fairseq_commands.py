@@ -144,7 +144,8 @@ def generate_command(
     """The fairseq-generate command for one shard, which writes RESULTS/generate-SPLIT.txt."""
     generate = experiment.generate
     cards = _cards_of(device)
-    sharding = {"num_shards": shards, "shard_id": shard} if shards > 1 else {}
+    # fairseq-generate takes --num-shards and --shard-id, but ignores them.
+    sharding = {"distributed_world_size": shards, "distributed_rank": shard} if shards > 1 else {}
     generating = command(
         "fairseq-generate",
         data,

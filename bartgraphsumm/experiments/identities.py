@@ -11,18 +11,25 @@ from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.handover import content_of
 from bartgraphsumm.runtime.errors import ForeignModelError, InputError
 from bartgraphsumm.runtime.hub import revision_of
+from graph_construction import GraphSettings
 
 # Where one of these cannot be worked out, the setting stands for itself, and the checks before a run say why.
 
 
 def identity_of(name: str) -> str:
     """The content of a file or folder, or the commit behind a name on the hub."""
-    if Path(name).exists():
-        return content_of(Path(name))
+    if (path := Path(name).expanduser()).exists():
+        return content_of(path)
     try:
         return revision_of(name) or name
     except InputError:
         return name
+
+
+def parser_files_of(settings: GraphSettings) -> list[str]:
+    """The content of a pipeline or an archive that is a local path."""
+    names = filter(None, (settings.pipeline, settings.coreference_archive, settings.openie_archive))
+    return [content_of(path) for name in names if (path := Path(name).expanduser()).exists()]
 
 
 def number_type_on(devices: Sequence[str], dtype: str) -> str:

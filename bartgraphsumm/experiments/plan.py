@@ -13,7 +13,7 @@ from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.fairseq_commands import generate_command, placement_for, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
-from bartgraphsumm.experiments.identities import identity_of, number_type_of_baseline, number_type_on
+from bartgraphsumm.experiments.identities import identity_of, number_type_of_baseline, number_type_on, parser_files_of
 from bartgraphsumm.experiments.loading import is_config, load_experiments
 from bartgraphsumm.experiments.placement import Placement
 from bartgraphsumm.experiments.recipe_flags import graph_options, recipe_options
@@ -53,6 +53,7 @@ class Plan:
         self.splits = self._splits(scored)
         self._corpora = {name: self._corpus(name, split) for name, split in self.splits.items()}
         self._start, self._start_identity = self._origin()
+        self._parser_files = parser_files_of(experiment.recipe.graph) if experiment.recipe.needs_graph else []
         # Before the graphs, so that a failing download does not come after hours of annotation.
         start = self._convert()
         self._graphs = self._graph_files()
@@ -87,7 +88,7 @@ class Plan:
         generate = self.experiment.generate
         if self.site is None:
             return generate.devices
-        keeps_to_cpus = generate.dtype == "int8" or all(device.lower() == "cpu" for device in generate.devices)
+        keeps_to_cpus = all(device.lower() == "cpu" for device in generate.devices)
         return ["cpu" if keeps_to_cpus else "auto"] * max(self.site.settings.shards, len(generate.devices))
 
     @cached_property
@@ -160,7 +161,7 @@ class Plan:
     def _graph(self, name: str) -> Path:
         corpus = self._corpora[name]
         parsing, building = graph_options(self.experiment.recipe)
-        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, parsing)
+        annotate = self._add(f"annotate {name}", f"{name}.jsonl", corpus.key, parsing, self._parser_files)
         words = (_SELF, "annotate", corpus.result, "-o")
         options = {**parsing, "workers": self._workers}
         count = self.site.settings.shards if self.site else 1
@@ -202,7 +203,8 @@ class Plan:
         for name in names:
             graph_key = self._graphs[name].parent.name if name in self._graphs else None
             stage_keys.append((self._corpora[name].key, graph_key))
-        return [self.experiment.recipe.to_json(), self._start_identity, stage_keys, code_of("prepare", self.experiment)]
+        code = code_of("prepare", self.experiment)
+        return [self.experiment.recipe.to_json(), self._start_identity, self._parser_files, stage_keys, code]
 
     def _prepare(self) -> Path:
         stage = self._add("prepare", "data", self._inputs_of(*self._corpora))
@@ -240,6 +242,7 @@ class Plan:
         stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
         weights = start.result if start else None
         stage.commands = [train_command(experiment, self.placement, self._data, weights, stage.folder, validates)]
+        stage.number_type = self.placement.precision
         self.training = stage
         self.outputs["checkpoints"] = stage.folder
         return stage.result, stage.key
@@ -269,7 +272,8 @@ class Plan:
 
     def _generate_with_fairseq(self, stage: Stage, name: str) -> None:
         count = self._fairseq_shards(name)
-        logs = stage.split(count, f"generate-{name}.txt")
+        # The shards take batches in turn, so those of two batch sizes do not add up.
+        logs = stage.split(count, f"batches-of-{self.experiment.generate.batch_size}/generate-{name}.txt")
         commands = [
             generate_command(self.experiment, self._data, name, self.checkpoint, log.parent, device, index, count)
             for index, (device, log) in enumerate(zip(self.devices, logs, strict=False))

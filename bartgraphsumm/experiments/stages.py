@@ -17,7 +17,7 @@ class Stage:
 
     shards: where there are several commands, each as a stage of its own, which another machine can do.
     linked: files of other stages that it reads, though its commands do not name them.
-    number_type: the one that it decodes in.
+    number_type: the one that it trains or decodes in.
     """
 
     title: str

@@ -40,13 +40,14 @@ def mend_flags(args: Namespace) -> None:
     if getattr(args, "total_num_update", 0) is None:
         args.total_num_update = 0
     if hasattr(args, "save_dir"):
-        if args.cpu:
+        is_training = hasattr(args, "update_freq")
+        if args.cpu and is_training:
             _keep_to_the_cpu(args)
         with one_line_errors():
             _require_usable_cards(args)
         # fairseq's flat float32 copy of the weights is made only on a GPU.
         needs_gpu = args.fp16 and not (args.memory_efficient_fp16 or args.fp16_no_flatten_grads)
-        if needs_gpu and not find_cards().usable:
+        if needs_gpu and (args.cpu or not find_cards().usable):
             logger.warning("--fp16 needs a GPU, so training is in float32")
             args.fp16 = False
 
@@ -62,6 +63,8 @@ def _keep_to_the_cpu(args: Namespace) -> None:
 
 
 def _require_usable_cards(args: Namespace) -> None:
+    if args.cpu:
+        return
     for index, fault in find_cards().faults.items():
         if index is None:
             logger.warning("No GPU is used: %s", fault)

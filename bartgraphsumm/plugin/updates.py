@@ -1,7 +1,7 @@
 """Every batch counts. fairseq skips one that overflows a card's memory or float16, and ends as if all were well."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from fairseq.trainer import Trainer
@@ -37,12 +37,17 @@ def skip_no_batch() -> None:
 def _train_step(trainer: Trainer, samples: list[Batch], raise_oom: bool = True) -> Any:
     """After an overflow of float16, the same batches are tried again at the lower loss scale."""
     update = trainer.get_num_updates() + 1
-    with _needing_memory(f"in update {update}", _FOR_A_BATCH if _has_several(*samples) else _FOR_ONE_CLUSTER):
+    remedy = _FOR_A_BATCH if _has_several(*samples) else _FOR_ONE_CLUSTER
+    # fairseq raises FloatingPointError at its lowest loss scale, and at once where there is no scale.
+    with _needing_memory(f"in update {update}", remedy), suppress(FloatingPointError):
         for _ in range(_MOST_ATTEMPTS):
             logged = _fairseq_train_step(trainer, samples, raise_oom=True)
             if trainer.get_num_updates() == update:
                 return logged
-    raise SystemExit(f"error: Update {update} overflows at every loss scale; set train.precision=float32")
+    raise SystemExit(
+        f"error: The gradients of update {update} are not finite; "
+        "lower train.lr, or set train.precision to bfloat16 or float32 in place of float16"
+    )
 
 
 def _valid_step(trainer: Trainer, sample: Batch, raise_oom: bool = False) -> Any:

@@ -97,7 +97,7 @@ class System:
 
     def model_stamps(self) -> list[object]:
         """What shows a change in the models, and in the code of the user's own variants."""
-        models = [Path(name) for name in (self.loading.model, self.nli_model) if name]
+        models = [Path(name).expanduser() for name in (self.loading.model, self.nli_model) if name]
         packages = [sys.modules.get(variant.change.__module__.partition(".")[0]) for variant in VARIANTS.values()]
         folders = [Path(folder) for package in packages for folder in getattr(package, "__path__", ())]
         code = [file for folder in folders for file in walk(folder) if file.suffix == ".py"]

@@ -157,9 +157,9 @@ def test_commands_see_only_the_cards_meant_for_them(paper, monkeypatch):
     pretend_cards(monkeypatch, V100, H100, H100)
     outcome = paper("generate={engine: fairseq, devices: ['cuda:2', cpu], dtype: bfloat16, batch_size: 2}")
     assert line_of(outcome, "fairseq-train").startswith("env CUDA_VISIBLE_DEVICES=1,2 torchrun")
-    first, second = (line_of(outcome, f"--shard-id {shard}") for shard in (0, 1))
+    first, second = (line_of(outcome, f"--distributed-rank {shard}") for shard in (0, 1))
     assert first.startswith("env CUDA_VISIBLE_DEVICES=2 fairseq-generate")
-    assert first.endswith("--num-shards 2 --shard-id 0 --decoding-dtype bfloat16")
+    assert first.endswith("--distributed-world-size 2 --distributed-rank 0 --decoding-dtype bfloat16")
     assert second.endswith("--cpu --decoding-dtype bfloat16")
 
 

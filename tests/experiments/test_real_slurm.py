@@ -79,6 +79,9 @@ def test_a_sweep_shares_its_stages_and_ends_as_a_local_one(slurm, run, gather, r
     assert "already" in run(*submitting, config=config)
     assert slurm.jobs("%i %j") == jobs
     assert [each["state"] for each in gather("a sweep")["unfinished"]] == ["waiting"] * 4
+    # Another test set needs data of its own, but the same training.
+    other = "--row", "plain", "seed=1", "limit.test=2", "cache=a sweep/stages", "--out", "other"
+    assert re.search(": train is job [0-9]+ already", run(*ON_CPUS, *other, config=config))
     slurm.ask("scontrol", "update", "PartitionName=main", "State=UP")
     slurm.drain()
 

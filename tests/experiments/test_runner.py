@@ -98,8 +98,10 @@ def test_a_folder_of_the_first_release_is_still_the_runs_own(cli, finished):
 @pytest.mark.slow
 def test_fairseq_generate_on_two_devices_writes_what_the_fast_engine_does(cli, finished):
     arguments, out = finished
-    same = "generate.dtype=float32", "generate.batch_size=1"
-    assert "--shard-id 1" in cli(*arguments, *same, "generate.devices=[cpu,cpu]").stderr
+    same = "generate.lenpen=1.5", "generate.batch_size=1"
+    assert cli(*arguments, *same, "generate.devices=[cpu,cpu]").exit_code == 0
+    logs = out.glob("stages/generate-*/shard-*-of-2/*/generate-test.txt")
+    assert sorted(log.read_text().count("\nD-") for log in logs) == [1, 2]
     sharded = (out / "test.hypo").read_text()
     assert cli(*arguments, *same, "generate.engine=fast").exit_code == 0
     assert sharded == (out / "test.hypo").read_text()

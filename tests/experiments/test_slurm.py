@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bartgraphsumm.experiments.slurm.cluster import Partition, find_partition
+from bartgraphsumm.experiments.slurm.cluster import Partition, able_to_finish, find_partition, queue
 from bartgraphsumm.experiments.slurm.submissions import Submission, Submitted
 
 PARTITIONS = """\
@@ -96,6 +96,7 @@ def test_a_training_keeps_the_papers_batch_on_the_nodes_that_there_are(paper, se
         ("slurm.gpus_per_node=8", "past the 4"),
         ("slurm.nodes=3", "cannot share train.batches_per_update=16"),
         ("generate.dtype=auto", "depend on the node"),
+        ("baselines.a.dtype=int8", "depend on the node"),
         ("train.launcher=[srun]", "remove train.launcher"),
         ("slurm.options.time=5", "slurm.minutes"),
         ('slurm.options.comment="a\\nrm x"', "one line"),
@@ -104,6 +105,15 @@ def test_a_training_keeps_the_papers_batch_on_the_nodes_that_there_are(paper, se
 )
 def test_what_cannot_run_on_the_cluster_is_refused(paper, setting, cause):
     assert paper(setting).is_refusal(cause)
+
+
+def test_a_job_behind_one_that_has_failed_is_not_counted_on(answers):
+    answers(
+        "squeue",
+        "2|PENDING|afterok:1(failed)|a\n3|PENDING|afterok:2(unfulfilled)|b\n4|RUNNING|(null)|c|d\n"
+        "5|PENDING|afterok:4(unfulfilled)|e\n6|COMPLETING|(null)|f\n",
+    )
+    assert [job.name for job in able_to_finish(queue())] == ["c|d", "e"]
 
 
 def test_gather_tells_running_waiting_and_failed_runs_apart(cli, tmp_path, answers):
@@ -119,7 +129,7 @@ def test_gather_tells_running_waiting_and_failed_runs_apart(cli, tmp_path, answe
         Submission(tmp_path / "sweep" / row, logs, jobs).save()
     attempts = "error: It was requeued\nStarting with JobEnvironment\n", "error: The stage `train` was killed\n"
     (logs / "30_0_log.out").write_text("".join(attempts) + "slurmstepd: error: Detected 1 oom-kill event\n")
-    answers("squeue", "10|RUNNING|train-1\n11|PENDING|results-1\n20|PENDING|train-2\n21|PENDING|results-2\n")
+    answers("squeue", "10|RUNNING||train-1\n11|PENDING||results-1\n20|PENDING||train-2\n21|PENDING||results-2\n")
 
     lines = cli("gather", tmp_path / "sweep", "--format", "csv", "--against", "b").stdout.splitlines()
     assert lines[1:] == [

@@ -8,6 +8,7 @@ import pytest
 from support import program
 
 from bartgraphsumm.experiments.loading import load_experiments
+from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.stage_code import reach_of
 from bartgraphsumm.runtime import code_version
 
@@ -57,6 +58,21 @@ def test_a_change_renames_the_stages_that_run_it_and_those_after(cli, root, samp
     assert renamed_by("graph_construction/english/pronoun_weights.json", " ") >= {"annotate", "prepare", "train"}
 
 
+def test_a_local_model_or_pipeline_counts_by_its_content_also_behind_a_tilde(root, tmp_path, monkeypatch):
+    def keys():
+        settings = "model.start=~/start", "recipe.graph.pipeline=~/pipeline", f"data={root}/data/sample"
+        (experiment,) = load_experiments(root / "configs/smoke.yaml", settings)
+        return {stage.title: stage.key for stage in Plan(experiment).stages}
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for folder, stage in (("start", "convert"), ("pipeline", "annotate train")):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "weights").write_text("1")
+        before = keys()
+        (tmp_path / folder / "weights").write_text("22")
+        assert {title for title, key in keys().items() if key != before[title]} >= {stage, "prepare", "train"}
+
+
 def test_a_new_module_and_new_data_count_with_no_list_to_keep(append, tmp_path):
     append("bartgraphsumm/novel/part.py", "from . import deeper")
     append("bartgraphsumm/novel/deeper.py", "VALUE = 1")
@@ -102,12 +118,13 @@ def test_no_stage_calls_the_code_that_is_left_out_of_its_version(root, sample, t
     (tmp_path / "sitecustomize.py").write_text(TRACER)
     config = root / "configs/smoke.yaml"
     settings = [*settings, f"model.start={tiny_bart}", "generate.engine=fast", "baselines.a.method=salient"]
-    traced = os.environ | {"PYTHONPATH": str(tmp_path), "TRACED": str(root / "bartgraphsumm")}
+    traced = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{root}", "TRACED": str(root / "bartgraphsumm")}
     program("bartgraphsumm", "run", config, "--data", sample, "--out", tmp_path / "out", *settings, env=traced)
     (experiment,) = load_experiments(config, settings)
     calls = {path.stem: set(map(Path, path.read_text().splitlines())) for path in tmp_path.glob("*.called")}
     assert calls.keys() >= {"convert", "prepare", "train", "generate", "summarize", "evaluate"}
     starting = {root / "bartgraphsumm" / name for name in ("__main__.py", "cli/__init__.py", "cli/app.py")}
     for kind in calls.keys() - {"run"}:
+        assert len(calls[kind]) > 10
         entries, left_out = reach_of(kind, experiment)
         assert calls[kind] - code_version.files_behind(*entries, without=left_out) <= starting, kind

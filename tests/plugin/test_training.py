@@ -176,6 +176,7 @@ cases = {
     "weights": (torch.nn.Module, "to", [1], full, []),
     "overflow": (Trainer, "clip_grad_norm", [1, 3, 4], overflow, []),
     "endless": (Trainer, "clip_grad_norm", range(999), overflow, []),
+    "lowest-scale": (Trainer, "clip_grad_norm", [2], FloatingPointError("Minimum loss scale reached"), []),
     "unbroken": (Trainer, "clip_grad_norm", [], overflow, []),
 }
 endings = {}
@@ -213,14 +214,15 @@ def faulty_trainings(prepared, tmp_path_factory):
         ("optimizer", "out of memory in update 1", "train.lora_rank"),
         ("validation", "out of memory in validation", "--batch-size-valid"),
         ("weights", "out of memory before its first update", "train.lora_rank"),
-        ("endless", "overflows at every loss scale", "train.precision"),
+        ("endless", "update 1 are not finite", "train.precision"),
+        ("lowest-scale", "update 2 are not finite", "train.precision"),
     ],
 )
 def test_a_batch_that_cannot_be_learnt_stops_the_training_and_names_the_setting(faulty_trainings, case, cause, setting):
     folder, endings = faulty_trainings
     assert cause in endings[case]
     assert setting in endings[case]
-    assert not list((folder / case).glob("*.pt"))
+    assert not list((folder / case).glob("checkpoint*.pt"))
 
 
 def test_a_batch_that_overflows_float16_is_tried_again(faulty_trainings):

@@ -27,10 +27,12 @@ class Partition:
 
 @dataclass(frozen=True)
 class Queued:
-    """A job that has not ended. `state` is Slurm's, such as PENDING."""
+    """A job that has not ended. `state` is Slurm's, such as PENDING. `waits_for` has the ids of other jobs."""
 
     id: str
+    name: str
     state: str
+    waits_for: tuple[str, ...]
 
 
 def has_slurm() -> bool:
@@ -61,13 +63,23 @@ def partitions_with_gpus() -> list[str]:
     return sorted({name.removesuffix("*") for name, _, resources, _ in _kinds_of_node() if _gpus_in(resources, None)})
 
 
-def queue(names: Iterable[str]) -> dict[str, Queued]:
-    """The jobs with these names that have not ended, by name."""
-    wanted = set(names)
-    # `--name` would take them all in one argument, which a large sweep overflows.
-    lines = _ask("squeue", "--all", "--format=%i|%T|%j") if wanted else []
-    jobs = (line.split("|", 2) for line in lines if line.count("|") >= 2)
-    return {name: Queued(number, state) for number, state, name in jobs if name in wanted}
+def queue() -> list[Queued]:
+    """Everyone's jobs that have not ended, oldest first. A cache that people share has the jobs of them all."""
+    lines = _ask("squeue", "--all", "--sort=i", "--format=%i|%T|%E|%j")
+    jobs = (line.split("|", 3) for line in lines if line.count("|") >= 3)
+    return [Queued(number, name, state, tuple(re.findall("[0-9]+", after))) for number, state, after, name in jobs]
+
+
+def able_to_finish(jobs: Iterable[Queued]) -> list[Queued]:
+    """Without those that wait for a job that is gone, which Slurm is about to cancel.
+
+    One that is COMPLETING may have failed. If it comes back instead, the later of the two finds no work.
+    """
+    able: dict[str, Queued] = {}
+    for job in jobs:
+        if job.state != "COMPLETING" and all(other in able for other in job.waits_for):
+            able[job.id] = job
+    return list(able.values())
 
 
 def _kinds_of_node() -> list[list[str]]:

@@ -93,5 +93,5 @@ def _can_use_a_gpu(stage: Stage, plan: Plan) -> bool:
         label = stage.title.split()[-1]
         baseline = Baseline.of(label, experiment.baselines[label] or {})
         is_local_model = baseline.system.method == "model" and not baseline.endpoint
-        return is_local_model and baseline.device != "cpu" and baseline.dtype != "int8"
+        return is_local_model and baseline.device != "cpu"
     return False

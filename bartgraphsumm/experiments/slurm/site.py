@@ -39,8 +39,10 @@ class Site:
         """The experiment with nothing left to the devices of the machine that plans it."""
         baselines = {f"baselines.{label}": options or {} for label, options in experiment.baselines.items()}
         for section, options in {"generate": {"dtype": experiment.generate.dtype}, **baselines}.items():
-            if options.get("dtype") == "auto":
-                raise InputError(f"{section}.dtype=auto would depend on the node; name a type, such as float32")
+            if (dtype := options.get("dtype")) in ("auto", "int8"):
+                raise InputError(
+                    f"{section}.dtype={dtype} would depend on the node; name a float type, such as float32"
+                )
         train = experiment.train
         if train is None:
             return experiment

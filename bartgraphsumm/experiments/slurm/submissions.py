@@ -110,15 +110,15 @@ def unfinished_in(folders: Sequence[Path]) -> list[Unfinished]:
     """The submitted runs in these folders or below them."""
     records = dict.fromkeys(path for folder in folders for path in sorted(records_in(folder, SUBMISSION)))
     submissions = list(filter(None, (Submission.open(path.parent) for path in records)))
-    queued = _queue_if_known([job.name for submission in submissions for job in submission.jobs])
+    queued = _queue_if_known() if submissions else None
     progress = [submission.progress(queued) for submission in submissions]
     # A run that ended while Slurm was being asked is not in the queue, and has not failed.
     return [each for each in progress if (each.folder / SUBMISSION).exists()]
 
 
-def _queue_if_known(names: Sequence[str]) -> dict[str, Queued] | None:
+def _queue_if_known() -> dict[str, Queued] | None:
     try:
-        return queue(names) if has_slurm() else None
+        return {job.name: job for job in queue()} if has_slurm() else None
     except InputError as error:
         logger.warning("%s", error)
         return None

@@ -14,7 +14,7 @@ from bartgraphsumm.experiments.config import Experiment
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.preflight import Preflight
 from bartgraphsumm.experiments.runner import finish, locked, require_corpus
-from bartgraphsumm.experiments.slurm.cluster import queue
+from bartgraphsumm.experiments.slurm.cluster import able_to_finish, queue
 from bartgraphsumm.experiments.slurm.fetching import fetch_for_nodes
 from bartgraphsumm.experiments.slurm.jobs import Job, Resources, jobs_of
 from bartgraphsumm.experiments.slurm.site import Site
@@ -86,15 +86,17 @@ class _Submitter:
         if not jobs:
             finish(plan, warnings)
             return
-        # A job that is COMPLETING may have failed. If it comes back, the one of the two that is later finds no work.
-        queued = {name: job.id for name, job in queue(job.name for job in jobs).items() if job.state != "COMPLETING"}
+        in_queue = queue()
+        able = {job.name: job for job in able_to_finish(in_queue)}
+        queued = {job.name: job for job in in_queue if job.state != "COMPLETING"}
         for job in jobs:
             if job.name in self._ids:
                 continue
-            # One that waits for a job that has failed is about to be cancelled.
-            if job.name in queued and not self._new.intersection(job.needs):
-                self._ids[job.name] = queued[job.name]
-                logger.info("%s: %s is job %s already", out, job.title, queued[job.name])
+            # Slurm is slow to note that a job which others wait for has ended well, so that alone is no failure.
+            earlier_job = (able if self._new.intersection(job.needs) else queued).get(job.name)
+            if earlier_job:
+                self._ids[job.name] = earlier_job.id
+                logger.info("%s: %s is job %s already, which keeps its resources", out, job.title, earlier_job.id)
             else:
                 self._ids[job.name] = self._submit(job, plan)
                 self._new.add(job.name)
@@ -103,8 +105,8 @@ class _Submitter:
         Submission(out, _logs_of(plan), submitted).save()
 
     def warn_of_unwanted_jobs(self) -> None:
-        if unwanted := queue(self._earlier - self._ids.keys()):
-            ids = " ".join(job.id for job in unwanted.values())
+        unwanted = self._earlier - self._ids.keys()
+        if unwanted and (ids := " ".join(job.id for job in queue() if job.name in unwanted)):
             logger.warning(
                 "Jobs with earlier settings or code are still queued; if no other run needs them: scancel %s", ids
             )

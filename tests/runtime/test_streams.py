@@ -34,7 +34,10 @@ def test_the_shell_and_the_command_write_one_after_the_other():
     assert Path("new.txt").read_text() == "one\nThe dam gave way.\ntwo\n"
 
 
-@pytest.mark.parametrize("folder", ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd", f"/proc/{os.getpid()}/fd"])
+@pytest.mark.parametrize(
+    "folder",
+    ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd", pytest.param(f"/proc/{os.getpid()}/fd", id="/proc/PID/fd")],
+)
 def test_every_name_of_a_descriptor_appends(cli, appended, folder):
     if not Path(folder).exists():
         pytest.skip("this system has no such folder")

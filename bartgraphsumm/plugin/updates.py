@@ -1,11 +1,14 @@
 """Every batch counts. fairseq skips one that overflows a card's memory or float16, and ends as if all were well."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
+import fairseq.trainer
+from fairseq.nan_detector import NanDetector
 from fairseq.trainer import Trainer
 
+from bartgraphsumm.model.bart import Bart
 from bartgraphsumm.model.memory import is_out_of_memory
 
 Batch = dict[str, Any]
@@ -27,6 +30,7 @@ _fairseq_train_step, _fairseq_valid_step = Trainer.train_step, Trainer.valid_ste
 
 
 def skip_no_batch() -> None:
+    fairseq.trainer.NanDetector = _nan_detector
     placing_weights = _needing_memory("before its first update", _FOR_WEIGHTS)
     Trainer.__init__ = placing_weights(_fairseq_init)
     Trainer.load_checkpoint = placing_weights(_fairseq_load_checkpoint)
@@ -48,6 +52,11 @@ def _train_step(trainer: Trainer, samples: list[Batch], raise_oom: bool = True) 
         f"error: The gradients of update {update} are not finite; "
         "lower train.lr, or set train.precision to bfloat16 or float32 in place of float16"
     )
+
+
+def _nan_detector(model: Any) -> AbstractContextManager[Any]:
+    """fairseq's hooks crash on a layer whose output is no tensor, such as our encoder, and so hide the cause."""
+    return nullcontext() if isinstance(model, Bart) else NanDetector(model)
 
 
 def _valid_step(trainer: Trainer, sample: Batch, raise_oom: bool = False) -> Any:

@@ -7,6 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+# MKL sets up exp, log and their kin at their first call. If two threads make that call at once, one of them now and
+# then gets other results, and the same training ends in other weights. So one thread makes it here.
+torch.ones(1, device="cpu").exp()
+
 
 @cache
 def has_onednn() -> bool:

@@ -165,6 +165,14 @@ def test_an_earlier_submission_does_not_overwrite_a_later_run(slurm, run, tmp_pa
     assert list(json.loads((tmp_path / "out/test.scores.json").read_text())["intervals"]) == ["rouge1"]
 
 
+def test_the_nodes_need_no_internet(slurm, run, gather, tmp_path, monkeypatch):
+    monkeypatch.setitem(slurm.environment, "HF_HOME", str(tmp_path / "empty cache"))
+    model = "model={arch: bart_base_long_graph, start: facebook/bart-base}", "train=null", "limit.test=1"
+    run(*ON_CPUS, *model, "slurm.options.export='ALL,HF_HUB_OFFLINE=1'", "--out", "out")
+    slurm.drain()
+    assert gather("out")["unfinished"] == []
+
+
 def test_an_option_that_slurm_refuses_gets_one_line(slurm, root, sample):
     words = "run", root / "configs/smoke.yaml", "--data", sample, *ON_CPUS, "slurm.options.constraint=none_such"
     result = program("bartgraphsumm", *words, env=slurm.environment, check=False)

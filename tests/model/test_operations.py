@@ -1,5 +1,8 @@
+import os
+
 import pytest
 import torch
+from support import program
 from torch.nn import functional
 from torch.testing import assert_close
 
@@ -51,3 +54,23 @@ def test_attention_by_lookups_equals_the_fused_kernel_also_once_an_input_has_lef
     assert keys.mT.is_contiguous()
     fused = functional.scaled_dot_product_attention(queries[:2], keys.float(), values.float(), mask.float())
     assert_close(attention_by_lookups(queries[:2], keys, values, mask).float(), fused, atol=3e-3, rtol=0)
+
+
+# If nothing sets MKL up first, about one fork in thirty differs.
+FIRST_CALLS = """
+import os, torch
+import bartgraphsumm.model.bart
+
+differing = 0
+for _ in range(150):
+    if (child := os.fork()) == 0:
+        logits = torch.randn(200, 64) @ torch.randn(64, 1000) / 8
+        os._exit(not torch.equal(logits.exp(), logits.exp()))
+    differing += os.waitpid(child, 0)[1] != 0
+print(differing)
+"""
+
+
+@pytest.mark.slow
+def test_the_first_exponential_on_two_threads_equals_later_ones():
+    assert program("python", "-c", FIRST_CALLS, env=os.environ | {"OMP_NUM_THREADS": "2"}).stdout == "0\n"

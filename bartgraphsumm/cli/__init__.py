@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bartgraphsumm.cli.errors import exiting_on_error
+from bartgraphsumm.cli.terminal import harmless
 from bartgraphsumm.runtime.command import one_command, set_aside
 
 __all__ = ["main"]
@@ -21,7 +22,7 @@ class _StandardErrorHandler(logging.Handler):
         self._warnings: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        message = harmless(record.getMessage())
         if record.levelno >= logging.WARNING:
             message = "warning: " + message
             # A file may be read more than once, as a table is for its header.

@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.errors import exiting_on_error
 from bartgraphsumm.cli.inputs import corpus_of, rereadable
-from bartgraphsumm.cli.read import harmless
+from bartgraphsumm.cli.terminal import harmless
 from bartgraphsumm.runtime.command import identity_of, is_aside, set_aside
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.formats import holds_records, require_known_format, write_lines
@@ -75,7 +75,7 @@ def check(
             write_lines(output, [json.dumps(record | {"totals": _totals(sentences)})])
         else:
             if stated.left_out:
-                logger.info(harmless("Not checked: " + ", ".join(f"“{text}”" for text in stated.left_out)))
+                logger.info("Not checked: %s", ", ".join(f"“{text}”" for text in stated.left_out))
             write_lines(output, map(harmless, _lines(sentences)))
         if report:
             from bartgraphsumm.report.building import Report

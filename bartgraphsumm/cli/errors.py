@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bartgraphsumm.cli.terminal import harmless
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.memory import room_for
 from bartgraphsumm_english.errors import PipelineError
@@ -23,5 +24,5 @@ def exiting_on_error(status: int) -> Iterator[None]:
 
 
 def _fail(message: str, status: int) -> None:
-    print("error: " + " ".join(message.splitlines()), file=sys.stderr)
+    print("error: " + harmless(" ".join(message.splitlines())), file=sys.stderr)
     sys.exit(status)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -12,6 +11,7 @@ from typer import Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.inputs import corpus_of
+from bartgraphsumm.cli.terminal import harmless
 from bartgraphsumm.runtime.formats import holds_records, write_lines
 from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm_english.words import count_words, one_line
@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from bartgraphsumm.corpus.clusters import Cluster
 
 logger = logging.getLogger(__name__)
-
-# A terminal would obey these.
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
 def read(
@@ -60,7 +57,7 @@ def read(
     else:
         write_lines(output, map(harmless, _texts(every, has_clusters=len(first_two) > 1)))
     reasons = ", ".join(f"{reason} {count}" for reason, count in (+set_aside).most_common())
-    logger.info(harmless(f"Words read: {taken}. Set aside: {set_aside.total()}{reasons and f' ({reasons})'}."))
+    logger.info("Words read: %d. Set aside: %d%s.", taken, set_aside.total(), f" ({reasons})" if reasons else "")
 
 
 def _texts(accounts: Iterator["Account"], has_clusters: bool) -> Iterator[str]:
@@ -73,7 +70,3 @@ def _texts(accounts: Iterator["Account"], has_clusters: bool) -> Iterator[str]:
             yield f"\n==> {name} <==" if number else f"==> {name} <=="
         if account.read.text:
             yield account.read.text.rstrip()
-
-
-def harmless(text: str) -> str:
-    return _CONTROL.sub(lambda control: f"\\x{ord(control[0]):02x}", text)

@@ -92,6 +92,13 @@ def test_no_escape_code_reaches_the_terminal(cli, tmp_path, flags):
     assert (outcome.stdout + outcome.stderr).replace("\n", "").isprintable()
 
 
+def test_no_escape_code_in_a_refused_files_name_reaches_the_terminal(cli, tmp_path):
+    path = tmp_path / "a\x1b[2J.pdf"
+    path.write_bytes(b"%PDF-1.4 and no more")
+    outcome = cli("read", path)
+    assert outcome.stderr.startswith(f"error: {tmp_path}/a\\x1b[2J.pdf")
+
+
 def test_reading_loads_no_model_library(story):
     script = "import sys; sys.modules.update(torch=None, spacy=None); from bartgraphsumm.cli import main; main()"
     assert program("python", "-c", script, "read", story).stdout == CLEANED

@@ -92,12 +92,21 @@ class Document:
     @property
     def body(self) -> "Document":
         """The document without what its file marks as a notice, as history or as void. No summary is made of those."""
-        if self.marked_blocks is None and self.marked_kind is None and (turns := exported_blocks(self.text)):
-            return Document.of_blocks(turns, self.name, self.date).body
-        is_mail = self.marked_blocks is None and bool(set_aside_in(self.text))
-        marked = self.blocks if is_mail else self.marked_blocks or ()
-        own = [block for block in marked if block.role not in NOT_IN_BODY]
-        return self if len(own) == len(marked) else Document.of_blocks(own, self.name, self.date, self.marked_kind)
+        return self._other_body or self
+
+    @cached_property
+    def _other_body(self) -> "Document | None":
+        """None if the document is its own body. One that held itself would keep its parse until a collection."""
+        if self.marked_blocks is None:
+            if self.marked_kind is None and (turns := exported_blocks(self.text)):
+                return Document.of_blocks(turns, self.name, self.date).body
+            # Only in a mail is more than its look known of a plain text's notice.
+            if not set_aside_in(self.text):
+                return None
+        own = [block for block in self.blocks if block.role not in NOT_IN_BODY]
+        if len(own) == len(self.blocks):
+            return None
+        return Document.of_blocks(own, self.name, self.date, self.marked_kind)
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:

@@ -36,12 +36,15 @@ def numbered_documents(cluster: Cluster, should_clean: bool) -> dict[int, Docume
 
 @lru_cache(_MOST_CLUSTERS_KEPT)
 def _numbered(documents: tuple[Document, ...], should_clean: bool) -> Mapping[int, Document]:
-    # Copies, since what is worked out for a document stays with it, and a caller may hold a whole corpus.
-    copies = (replace(document.body) for document in documents)
-    bodies = {number: body for number, body in enumerate(copies) if body.text.strip()}
-    if not should_clean:
-        return bodies
-    return clean(bodies) or bodies
+    filled = {number: document for number, document in enumerate(documents) if document.body.text.strip()}
+    if should_clean and (cleaned := clean(filled)):
+        return cleaned
+    return {number: _copy_of_body(document) for number, document in filled.items()}
+
+
+def _copy_of_body(document: Document) -> Document:
+    """What is worked out for a document stays with it, and a caller may hold a whole corpus."""
+    return replace(document.body)
 
 
 def clean(documents: Mapping[int, Document]) -> dict[int, Document]:
@@ -59,7 +62,7 @@ def clean(documents: Mapping[int, Document]) -> dict[int, Document]:
 
 def clean_document(document: Document) -> Document:
     """A document's body with a line for each block, and no notices. Nothing is left of a web archive's notice."""
-    lines = list(_lines_of(document.body))
+    lines = list(_lines_of(_copy_of_body(document)))
     blocks = []
     if not is_crawl_notice(" ".join(line for line, _ in lines)):
         for line, block in lines:

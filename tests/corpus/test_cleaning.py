@@ -120,3 +120,14 @@ def test_real_crawl_notices_and_tweet_boilerplate_are_gone(shared_data):
     for debris in ("alexa internet", "seed for this crawl", "add location information to your tweets"):
         assert debris in str(raw).lower()
         assert debris not in left
+
+
+@pytest.mark.parametrize("should_clean", [True, False])
+def test_a_held_document_is_searched_for_mail_once_and_keeps_no_blocks(should_clean, monkeypatch):
+    searched = []
+    monkeypatch.setattr("bartgraphsumm_english.document.set_aside_in", searched.append)
+    cluster = Cluster.of_texts("", [f"The dam held.\nCleaning is {should_clean}."])
+    assert not cluster.is_empty
+    assert numbered_documents(cluster, should_clean)[0].sentences
+    assert searched == list(cluster.texts)
+    assert "blocks" not in vars(cluster.documents[0])

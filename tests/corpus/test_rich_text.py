@@ -108,6 +108,56 @@ def test_each_sort_of_box_stays_with_its_words(read, empty, ticked):
     ]
 
 
+COLORS = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue0;}"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_seen"),
+    [
+        (r"{\cf1 Secret}", False),
+        (r"\cb1\cf1 Secret", False),
+        (r"{\highlight2 Secret}", False),
+        (r"\trowd\clcbpat2\cellx9\cellx19\intbl a\cell\cf1 Secret\cell\row", False),
+        (r"\trowd\clcbpat2\cellx9\intbl a\cell\row\pard\cf1 Secret", False),
+        (r"\trowd\cellx9\clcbpat2\cellx19\intbl a\cell\cf1 Secret\cell\row", True),
+        (r"\cf1\plain Secret", True),
+        (r"\cf1\highlight2 Secret", True),
+        (r"\cbpat2\cf1 Secret", True),
+        (r"{\shp{\*\shpinst{\shptxt\cf1 Secret}}}", True),
+        (r"{\shp{\*\shpinst\shpfblwtxt1}}\cf1 Secret", True),
+        (r"{\*\expandedcolortbl;\cssrgb\cname textColor;;}\cf1 Secret", True),
+    ],
+)
+def test_text_in_the_colour_of_its_ground_is_hidden(read, body, is_seen):
+    assert ("Secret" in read(COLORS + r"It is so.\par" + body).body.text) == is_seen
+
+
+def test_a_paragraph_that_is_indented_under_an_item_lies_deeper(read):
+    document = read(r"{\listtext\f2\'a8\tab}\fi-360\li720 Renew.\par\pard\li720 It rises.\par\pard Sign.")
+    assert [block.depth for block in document.blocks] == [0, 1, 0]
+
+
+LISTS = (
+    r"{\*\listtable{\list{\listlevel\levelnfc0{\leveltext\'02\'00.;}}{\listlevel\levelnfc4{\leveltext\'03(\'01);}}"
+    r"{\listname Law;}\listid7}}{\*\listoverridetable{\listoverride\listid7\ls1}"
+    r"{\listoverride\listid7{\lfolevel\listoverridestartat\levelstartat5}\ls2}}"
+)
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (rf"{{\listtext 1.\tab}}\ls1 Do {field('LISTNUM')} this {field('LISTNUM')} too.", "1. Do (a) this (b) too."),
+        ("Do " + field(r"LISTNUM Law \\l 2 \\s 4") + " this.", "Do (d) this."),
+        (f"Do {field('LISTNUM', 'ix)')} this.", "Do ix) this."),
+        (rf"{field('AUTONUM')} Pay.\par {field('AUTONUM')} Go.", "1. Pay.\n2. Go."),
+        (r"\ls1 Pay.\par\ilvl1 Soon.\par\pard\ls2 Go.", "1. Pay.\n(a) Soon.\n5. Go."),
+    ],
+)
+def test_numbers_that_the_file_does_not_hold_are_counted(read, body, text):
+    assert read(LISTS + body).text == text
+
+
 def test_a_drop_down_gives_its_choice(read):
     menu = form("FORMDROPDOWN", r"\fftype2\ffres1{\*\ffname Fit}\ffdefres0{\*\ffl fit}{\*\ffl unfit}")
     assert read(f"He is {menu}.").text == "He is unfit."

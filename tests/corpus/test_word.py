@@ -171,7 +171,68 @@ def test_each_sort_of_box_stays_with_its_words(read, empty, ticked, layout):
     ]
 
 
-@pytest.mark.parametrize(("bullet", "text"), [("\uf0a8", "☐ Lifts"), ("\uf0fe", "☑ Lifts"), ("\uf0d8", "Lifts")])
+WHITE, NAVY = setting("color", "FFFFFF"), "<w:shd w:val='clear' w:fill='1F3864'/>"
+SECRET = paragraph(run("Secret", WHITE))
+
+
+def table(content, form="", cell_form=""):
+    return f"<w:tbl><w:tblPr>{form}</w:tblPr><w:tr><w:tc><w:tcPr>{cell_form}</w:tcPr>{content}</w:tc></w:tr></w:tbl>"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_seen"),
+    [
+        (SECRET, False),
+        (paragraph("Secret", form=setting("pStyle", "White")), False),
+        (paragraph(run("Secret", "<w:color w:val='000000' w:themeColor='background1'/>")), False),
+        (paragraph(run("Secret", setting("highlight", "black"))), False),
+        (table(SECRET, cell_form="<w:shd w:val='clear' w:fill='auto'/>"), False),
+        (paragraph(run("Secret", WHITE + NAVY)), True),
+        (paragraph(run("Secret", WHITE + setting("highlight", "darkBlue"))), True),
+        (paragraph(run("Secret", WHITE + "<w:outline/>")), True),
+        (paragraph(run("Secret", "<w:shd w:fill='000000'/>")), True),
+        (paragraph(run("Secret", WHITE), form=setting("pStyle", "Dark")), True),
+        (table(SECRET, cell_form=NAVY), True),
+        (table(table(SECRET), NAVY), True),
+        (table(SECRET, setting("tblStyle", "Dark")), True),
+        (paragraph(f"<w:r><w:txbxContent>{SECRET}</w:txbxContent></w:r>"), True),
+        (paragraph("<w:r><w:anchor behindDoc='1'><w:wrapNone/></w:anchor></w:r>") + SECRET, True),
+    ],
+)
+def test_text_in_the_colour_of_its_ground_is_hidden(read, body, is_seen):
+    document = read(paragraph("It is so.") + body, styles=style("White", WHITE) + style("Dark", form=NAVY))
+    assert ("Secret" in document.body.text, set_aside(document)) == (is_seen, [("hidden", "Secret")] * (not is_seen))
+
+
+def test_white_text_leaves_a_blank(read):
+    assert read(paragraph("Pay", run("x", WHITE), "60", run(" ", WHITE), "(net).")).body.text == "Pay 60 (net)."
+
+
+def indent(left, first_line=0):
+    return f"<w:ind w:left='{left}' w:firstLine='{first_line}'/>"
+
+
+@pytest.mark.parametrize(
+    ("item", "following", "depth"),
+    [
+        (paragraph("☐ Renew."), paragraph("It rises.", form=indent(360)), 1),
+        (paragraph("☐ Renew."), paragraph("<w:r><w:tab/></w:r>", "It rises."), 1),
+        (paragraph("☐ Renew."), paragraph("It rises.", form=listed()), 1),
+        (paragraph("☐ Renew.", form=indent(360)), paragraph("It rises.", form=indent(360)), 0),
+        (paragraph("Renew.", form=listed()), paragraph("It rises.", form=setting("pStyle", "Later")), 1),
+        (paragraph("Renew.", form=listed()), paragraph("It rises.", form=indent(0, 720)), 0),
+        (paragraph("So.", form=indent(720)) + paragraph("☐ Renew."), paragraph("It rises.", form=indent(720)), 0),
+    ],
+)
+def test_a_paragraph_that_is_indented_under_an_item_lies_deeper(read, item, following, depth):
+    numbering = scheme(1, level(0, "•", "bullet", "<w:pPr><w:ind w:left='720' w:hanging='360'/></w:pPr>"))
+    document = read(item + following + paragraph("Sign."), numbering=numbering, styles=style("Later", form=indent(720)))
+    assert [block.depth for block in document.blocks[-3:]] == [0, depth, 0]
+
+
+@pytest.mark.parametrize(
+    ("bullet", "text"), [("\uf0a8", "☐ Lifts"), ("\uf0fe", "☑ Lifts"), ("\uf0fc", "✓ Lifts"), ("\uf0d8", "Lifts")]
+)
 def test_a_bullet_stays_if_it_is_a_box(read, bullet, text):
     numbering = scheme(1, level(0, bullet, "bullet", "<w:rPr><w:rFonts w:ascii='Wingdings'/></w:rPr>"))
     assert read(paragraph("Lifts", form=listed()), numbering=numbering).text == text

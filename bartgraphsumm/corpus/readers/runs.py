@@ -12,6 +12,8 @@ from bartgraphsumm_english.blocks import Block, Role
 STRUCK, HIDDEN, DELETED, MOVED, PLACEHOLDER = "struck out", "hidden", "deleted", "moved elsewhere", "placeholder"
 # What a tracked change takes out of the document, with its paragraph ends and its numbers.
 REMOVED = (DELETED, MOVED)
+# Text in the colour of its ground. It is hidden too, but leaves a blank on the page.
+INVISIBLE = "invisible"
 
 RAISED = RAISED_DIGITS | str.maketrans("+-−–", "⁺⁻⁻⁻")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -75,7 +77,10 @@ def _on_the_line(runs: Iterable[Run]) -> Iterator[Run]:
             text = text.translate(LOWERED)
         elif height is Height.RAISED or (height is Height.LIFTED and not before.isspace() and " " not in text.strip()):
             text = _raised(text, before)
-        if text:
+        if reason == INVISIBLE:
+            yield from (Run(text.strip(), HIDDEN), Run(" ")) if text.strip() else [Run(text)]
+            before = " "
+        elif text:
             before = before if reason else text[-1]
             yield Run(text, reason)
 

@@ -3,7 +3,7 @@
 import codecs
 from dataclasses import dataclass
 
-from bartgraphsumm.corpus.readers.rich_text.groups import Control, Group, controls_of, flattened, groups_in, text_of
+from bartgraphsumm.corpus.readers.rich_text.groups import Control, Group, controls_of, first_in, flattened, text_of
 from bartgraphsumm.corpus.readers.symbol_fonts import in_unicode, is_symbol_font
 
 _WINDOWS, _MAC = 1252, 10000
@@ -32,7 +32,7 @@ class Fonts:
         )
         # Word gives each font a group, and TextEdit does not.
         entries: list[Group] = [[]]
-        for each in flattened(list(groups_in(document, "fonttbl"))):
+        for each in flattened(first_in(document, "fonttbl")):
             if isinstance(each, Control) and each.name == "f":
                 entries.append([])
             entries[-1].append(each)

@@ -8,17 +8,30 @@ from bartgraphsumm.corpus.readers.runs import DELETED, HIDDEN, MOVED, STRUCK, He
 _VOIDING = {"deleted": DELETED, "mvf": MOVED, "v": HIDDEN, "strike": STRUCK, "striked": STRUCK}
 _HEIGHTS = {"super": Height.RAISED, "sub": Height.LOWERED, "nosupersub": Height.LEVEL}
 _NUMBERED = {"f": "font", "s": "style", "outlinelevel": "outline_level", "ilvl": "list_depth", "itap": "table_depth"}
+_NUMBERED |= {"ls": "list_id", "li": "left", "fi": "first_line", "cbpat": "shading", "shading": "pattern"}
+_NUMBERED |= {"cf": "ink", "highlight": "highlight", "cb": "fill", "chcbpat": "fill", "chshdng": "fill_pattern"}
+# \plain resets these, and \pard all the others.
+_OF_CHARACTERS = ("voiding", "height", "font", "ink", "highlight", "fill", "fill_pattern")
 
 
 class Format(NamedTuple):
-    """`voiding` has the names of the controls that are on, and that each take the text back."""
+    """`voiding` has the names of the controls that are on, and that each take the text back. Colours are numbers."""
 
     voiding: frozenset[str] = frozenset()
     height: Height = Height.LEVEL
     font: int | None = None
+    ink: int = 0
+    highlight: int = 0
+    fill: int = 0
+    fill_pattern: int = 0
     style: int = 0
     outline_level: int | None = None
+    list_id: int | None = None
     list_depth: int = 0
+    left: int = 0
+    first_line: int = 0
+    shading: int = 0
+    pattern: int = 0
     table_depth: int = 0
 
     @property
@@ -41,7 +54,7 @@ class Format(NamedTuple):
         if name == "intbl":
             return self._replace(table_depth=max(self.table_depth, 1))
         if name == "pard":
-            return Format(self.voiding, self.height, self.font)
+            return Format(**{each: getattr(self, each) for each in _OF_CHARACTERS})
         if name == "plain":
-            return self._replace(voiding=frozenset(), height=Height.LEVEL, font=None)
+            return self._replace(**{each: self._field_defaults[each] for each in _OF_CHARACTERS})
         return self

@@ -7,13 +7,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
-from bartgraphsumm.corpus.readers.office.paragraphs import CONTENTS, Layout, as_notices, blocks_of_paragraph, content_of
+from bartgraphsumm.corpus.readers.office.number_fields import Numbers
+from bartgraphsumm.corpus.readers.office.paragraphs import (
+    CONTENTS,
+    Layout,
+    Nesting,
+    as_notices,
+    blocks_of_paragraph,
+    content_of,
+)
 from bartgraphsumm.corpus.readers.office.tables import Row, blocks_of_table
 from bartgraphsumm.corpus.readers.runs import Run
+from bartgraphsumm.corpus.readers.word.grounds import Grounds
 from bartgraphsumm.corpus.readers.word.lists import Lists
 from bartgraphsumm.corpus.readers.word.paragraph import Paragraph, children_of
 from bartgraphsumm.corpus.readers.word.parts import NOTICE_PARTS, integer_of, name_of, read_parts, value_of
-from bartgraphsumm.corpus.readers.word.styles import Styles, first_at
+from bartgraphsumm.corpus.readers.word.styles import Styles, paragraph_settings_of
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm_english.blocks import Block
 
@@ -48,6 +57,9 @@ class _Reading:
     def __init__(self, parts: dict[str, list[Any]]) -> None:
         self._styles = Styles(parts["styles"])
         self._lists = Lists(parts["numbering"])
+        self._numbers = Numbers(self._lists.listings.values())
+        self._grounds = Grounds(parts)
+        self._nesting = Nesting()
 
     def blocks_within(self, element: Any, outer_reason: str = "") -> Iterator[Block]:
         """The blocks within an element, blank ones too. A text box follows the paragraph that it is tied to."""
@@ -56,24 +68,26 @@ class _Reading:
             if name_of(child) != "p":
                 blocks = list(self._blocks_of(child, reason))
                 if runs and blocks:
-                    yield from blocks_of_paragraph(runs, Layout())
+                    yield from blocks_of_paragraph(runs, Layout(), self._nesting)
                     runs = []
                 yield from blocks
                 continue
             runs_on = not reason and _runs_into_next(child)
             # Its own number is counted before those within it.
             layout = Layout() if reason or runs_on else self._layout_of(child)
-            paragraph = Paragraph(child, reason, self._styles, self._lists.fields)
+            settings = self._styles.inherited(self._styles.id_of(child)) | paragraph_settings_of(child)
+            ground = settings.get("shading") or self._grounds.behind(child)
+            paragraph = Paragraph(child, reason, ground, self._styles, self._numbers)
             runs += paragraph.runs
             if not runs_on:
-                yield from blocks_of_paragraph(runs, layout)
+                yield from blocks_of_paragraph(runs, layout, self._nesting)
                 runs = []
             elif gone := next((run.reason for run in reversed(paragraph.runs) if run.text), ""):
                 runs.append(Run("\n", gone))
             for text_box, its_reason in paragraph.text_boxes:
                 yield from self.blocks_within(text_box, its_reason)
         if runs:
-            yield from blocks_of_paragraph(runs, Layout())
+            yield from blocks_of_paragraph(runs, Layout(), self._nesting)
 
     def _blocks_of(self, holder: Any, reason: str) -> Iterator[Block]:
         if name_of(holder) == "tbl":
@@ -85,8 +99,10 @@ class _Reading:
 
     def _row_of(self, row: Any, reason: str) -> Row:
         cells, starts = [], [integer_of(row.find("{*}trPr/{*}gridBefore"))]
+        self._nesting = Nesting()
         for cell, its_reason in _all("tc", row, reason):
             cells.append([] if _is_covered(cell) else list(self.blocks_within(cell, its_reason)))
+            self._nesting = Nesting()
             starts.append(starts[-1] + max(integer_of(cell.find("{*}tcPr/{*}gridSpan")), 1))
         return Row(cells, starts[:-1])
 
@@ -94,9 +110,15 @@ class _Reading:
         style_id = self._styles.id_of(paragraph)
         styles = self._styles.lineage(style_id)
         names = [style_id, *(value_of(style.find("{*}name")) or "" for style in styles.values())]
-        outline = first_at("{*}pPr/{*}outlineLvl", [paragraph, *styles.values()])
-        level = None if outline is None else integer_of(outline)
-        return Layout(names, level, *self._lists.next_item(paragraph, styles, level))
+        inherited, own = self._styles.inherited(style_id), paragraph_settings_of(paragraph)
+        listing = self._lists.listings.get((inherited | own).get("list_id"))
+        depth = self._lists.depth_in(listing, {"": paragraph, **styles}) if listing else 0
+        of_level = listing.levels[depth].indents if listing and depth in listing.levels else {}
+        # A style that makes its paragraphs items has the last word on their indents.
+        settings = {**inherited, **of_level, **own} if "list_id" in own else {**of_level, **inherited, **own}
+        level = settings.get("outline_level")
+        marker = self._numbers.start_paragraph(listing, depth, level)
+        return Layout(names, level, marker, depth, settings.get("left", 0), settings.get("first_line", 0))
 
 
 def _is_covered(cell: Any) -> bool:

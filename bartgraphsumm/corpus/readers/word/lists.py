@@ -4,43 +4,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bartgraphsumm.corpus.readers.word.number_fields import NumberFields
-from bartgraphsumm.corpus.readers.word.numbering import DEPTHS, Level, Listing, Numbering
+from bartgraphsumm.corpus.readers.office.numbering import DEPTHS, Level, Listing
 from bartgraphsumm.corpus.readers.word.parts import integer_of, is_on, value_of
-from bartgraphsumm.corpus.readers.word.styles import first_at, look_of, settings_of
+from bartgraphsumm.corpus.readers.word.styles import look_of, paragraph_settings_of, settings_of
 
 
 class Lists:
-    """Numbers a document's paragraphs, which it must be shown in order, and the `fields` within them."""
+    """A document's `listings`, by their ids."""
 
     def __init__(self, roots: Sequence[Any]) -> None:
         schemes = {value_of(each, "abstractNumId"): each for root in roots for each in root.iterfind("{*}abstractNum")}
         # A list's style has its levels in one scheme, to which others point.
         styled = {value_of(link): each for each in schemes.values() for link in each.iterfind("{*}styleLink")}
         levels = {each: {depth: _level(level) for depth, level in _by_depth(each, "lvl")} for each in schemes.values()}
-        self._listings: dict[str | None, Listing] = {}
+        self.listings: dict[str | None, Listing] = {}
         for entry in (entry for root in roots for entry in root.iterfind("{*}num")):
             if (scheme := schemes.get(value_of(entry.find("{*}abstractNumId")))) is not None:
                 scheme = styled.get(value_of(scheme.find("{*}numStyleLink")), scheme)
-                self._listings[value_of(entry, "numId")] = _listing(entry, scheme, levels[scheme])
+                self.listings[value_of(entry, "numId")] = _listing(entry, scheme, levels[scheme])
         self._style_depths = {
             (scheme, value_of(style)): integer_of(style.getparent(), "ilvl")
             for scheme in schemes.values()
             for style in scheme.iterfind("{*}lvl/{*}pStyle")
         }
-        self._numbering = Numbering()
-        names = {scheme: value_of(scheme.find("{*}name")) for scheme in schemes.values()}
-        named = {name.upper(): each for each in self._listings.values() if (name := names[each.scheme])}
-        self.fields = NumberFields(self._numbering, named)
 
-    def next_item(self, paragraph: Any, styles: dict[str, Any], outline_level: int | None) -> tuple[str | None, int]:
-        """A paragraph's marker, or None, and its depth. `styles` is the lineage of its style."""
-        listing = self._listings.get(value_of(first_at("{*}pPr/{*}numPr/{*}numId", [paragraph, *styles.values()])))
-        depth = self._depth_in(listing, {"": paragraph, **styles}) if listing else 0
-        self.fields.start_paragraph(listing, depth, outline_level)
-        return self._numbering.next_marker(listing, depth) if listing else None, depth
-
-    def _depth_in(self, listing: Listing, holders: dict[str, Any]) -> int:
+    def depth_in(self, listing: Listing, holders: dict[str, Any]) -> int:
         """Either a level names its style, or a paragraph or its style names the level. The nearest that does counts."""
         for style_id, holder in holders.items():
             if (listing.scheme, style_id) in self._style_depths:
@@ -62,7 +50,7 @@ def _listing(entry: Any, scheme: Any, shared: dict[int, Level]) -> Listing:
         if (start := override.find("{*}startOverride")) is not None and depth in levels:
             levels[depth] = replace(levels[depth], start=integer_of(start))
             restarts.add(depth)
-    return Listing(scheme, levels, restarts)
+    return Listing(scheme, levels, restarts, value_of(scheme.find("{*}name")) or "")
 
 
 def _level(level: Any) -> Level:
@@ -77,4 +65,5 @@ def _level(level: Any) -> Level:
         start=integer_of(level.find("{*}start")),
         is_legal=is_on(level.find("{*}isLgl")),
         restarting_levels=None if restart is None else integer_of(restart),
+        indents=paragraph_settings_of(level),
     )

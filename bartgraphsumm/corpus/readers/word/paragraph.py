@@ -13,8 +13,8 @@ from bartgraphsumm.corpus.readers.office.fields import (
     shown_by,
     sign_at,
 )
+from bartgraphsumm.corpus.readers.office.number_fields import Numbers
 from bartgraphsumm.corpus.readers.runs import DELETED, HIDDEN, MOVED, PLACEHOLDER, REMOVED, Run
-from bartgraphsumm.corpus.readers.word.number_fields import NumberFields
 from bartgraphsumm.corpus.readers.word.parts import integer_of, is_on, name_of, value_of
 from bartgraphsumm.corpus.readers.word.styles import Look, Styles, look_of
 
@@ -59,24 +59,24 @@ class _Field:
 class Paragraph:
     """A paragraph's `runs`, and the `text_boxes` that are tied to it, each with the reason why it is not in force."""
 
-    def __init__(self, element: Any, reason: str, styles: Styles, numbers: NumberFields) -> None:
+    def __init__(self, element: Any, reason: str, ground: str, styles: Styles, numbers: Numbers) -> None:
         self.runs: list[Run] = []
         self.text_boxes: list[tuple[Any, str]] = []
         self._styles, self._style = styles, styles.id_of(element)
-        self._numbers = numbers
+        self._ground, self._numbers = ground, numbers
         self._fields: list[_Field] = []
         self._read(element, reason, _PLAIN)
         # A check box may be around a whole paragraph or cell.
         if state := _box_of(next(element.iterancestors("{*}sdt"), element)):
             self._show_state(0, state, reason)
         if (mark := element.find("{*}pPr")) is not None:
-            self.runs.append(Run("", reason or styles.look(mark, self._style).reason))
+            self.runs.append(Run("", reason or styles.look(mark, self._style, ground).reason))
 
     def _read(self, element: Any, outer_reason: str, look: Look) -> None:
         for child, reason in children_of(element, outer_reason):
             name, start = name_of(child), len(self.runs)
             if name == "r":
-                own = self._styles.look(child, self._style)
+                own = self._styles.look(child, self._style, self._ground)
                 self._read(child, reason or own.reason, own)
             elif name == "txbxContent":
                 self.text_boxes.append((child, reason))

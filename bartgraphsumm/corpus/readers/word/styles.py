@@ -1,19 +1,23 @@
 """The format of a paragraph or a run: what it sets itself, over what its styles set."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from bartgraphsumm.corpus.readers.runs import HIDDEN, STRUCK, Height, height_of
+from bartgraphsumm.corpus.readers.office.colors import is_invisible
+from bartgraphsumm.corpus.readers.runs import HIDDEN, INVISIBLE, STRUCK, Height, height_of
 from bartgraphsumm.corpus.readers.symbol_fonts import as_typed
+from bartgraphsumm.corpus.readers.word.grounds import color_of, fill_of
 from bartgraphsumm.corpus.readers.word.parts import integer_of, is_on, name_of, value_of
 
 _VOIDING = {"vanish": HIDDEN, "strike": STRUCK, "dstrike": STRUCK}
 _HEIGHTS = {"superscript": Height.RAISED, "subscript": Height.LOWERED}
 # A run has one font for ASCII, and one for other Western characters.
 _FONTS = ("ascii", "hAnsi")
+_INDENTS = (("left", "left", 1), ("start", "left", 1), ("firstLine", "first_line", 1), ("hanging", "first_line", -1))
+# With one of these, white letters show on white.
+_EFFECTS = ("outline", "shadow", "emboss", "imprint", "glow", "textOutline")
 _MOST_STYLES_INHERITED = 20
 
 
@@ -44,6 +48,12 @@ def settings_of(properties: Any) -> dict[str, Any]:
             settings[name] = value_of(setting)
         elif name == "position":
             settings[name] = integer_of(setting)
+        elif name in ("color", "highlight"):
+            settings[name] = color_of(setting)
+        elif name == "shd":
+            settings[name] = fill_of(setting)
+        elif name in _EFFECTS:
+            settings[name] = is_on(setting) and setting.find("{*}noFill") is None
         elif name == "rFonts":
             settings |= {
                 key: font for key in _FONTS if (font := value_of(setting, f"{key}Theme") or value_of(setting, key))
@@ -51,8 +61,29 @@ def settings_of(properties: Any) -> dict[str, Any]:
     return settings
 
 
-def look_of(settings: Mapping[str, Any]) -> Look:
+def paragraph_settings_of(holder: Any) -> dict[str, Any]:
+    """The same for the paragraph properties of a paragraph, a style or a list's level."""
+    settings: dict[str, Any] = {}
+    for setting in holder.iterfind("{*}pPr/*"):
+        name = name_of(setting)
+        if name == "outlineLvl":
+            settings["outline_level"] = integer_of(setting)
+        elif name == "shd":
+            settings["shading"] = fill_of(setting)
+        elif name == "numPr" and (list_id := value_of(setting.find("{*}numId"))):
+            settings["list_id"] = list_id
+        elif name == "ind":
+            for attribute, key, sign in _INDENTS:
+                if value_of(setting, attribute):
+                    settings[key] = sign * integer_of(setting, attribute)
+    return settings
+
+
+def look_of(settings: Mapping[str, Any], ground: str = "") -> Look:
     reason = next((reason for name, reason in _VOIDING.items() if settings.get(name)), "")
+    colors = settings.get("color", ""), settings.get("highlight", ""), settings.get("shd") or ground
+    if not reason and is_invisible(*colors) and not any(map(settings.get, _EFFECTS)):
+        reason = INVISIBLE
     height = _HEIGHTS.get(settings.get("vertAlign", "")) or height_of(settings.get("position", 0))
     font = settings.get("ascii", "")
     return Look(reason, height, font, settings.get("hAnsi", font))
@@ -64,14 +95,15 @@ class Styles:
     def __init__(self, roots: Sequence[Any]) -> None:
         styles = [style for root in roots for style in root.iterfind("{*}style")]
         self._styles = {style_id: style for style in styles if (style_id := value_of(style, "styleId"))}
-        self._settings = {style_id: settings_of(style.find("{*}rPr")) for style_id, style in self._styles.items()}
-        self._defaults = settings_of(first_at("{*}docDefaults/{*}rPrDefault/{*}rPr", roots))
+        defaults = (each for root in roots for each in root.iterfind("{*}docDefaults/{*}rPrDefault/{*}rPr"))
+        self._defaults = settings_of(next(defaults, None))
         usual = (
             each
             for each in styles
             if value_of(each, "type") == "paragraph" and value_of(each, "default") in ("1", "true")
         )
         self._usual = value_of(next(usual, None), "styleId") or ""
+        self._inherited: dict[str, dict[str, Any]] = {}
         self._looks: dict[tuple[Any, ...], Look] = {}
 
     def id_of(self, paragraph: Any) -> str:
@@ -85,16 +117,19 @@ class Styles:
             style_id = value_of(lineage[style_id].find("{*}basedOn")) or ""
         return lineage
 
-    def look(self, run: Any, paragraph_style: str) -> Look:
+    def inherited(self, style_id: str) -> dict[str, Any]:
+        """All that a style sets for its runs and its paragraphs, or takes from those that it is based on."""
+        if style_id not in self._inherited:
+            settings = self._inherited[style_id] = {}
+            for style in reversed(self.lineage(style_id).values()):
+                settings |= settings_of(style.find("{*}rPr")) | paragraph_settings_of(style)
+        return self._inherited[style_id]
+
+    def look(self, run: Any, paragraph_style: str, ground: str) -> Look:
         # A run of an equation has two sets of properties.
         own = {name: value for each in run.iterfind("{*}rPr") for name, value in settings_of(each).items()}
-        key = (paragraph_style, *own.items())
+        key = (paragraph_style, ground, *own.items())
         if key not in self._looks:
-            styles = [*self.lineage(own.get("rStyle", "")), *self.lineage(paragraph_style)]
-            self._looks[key] = look_of(ChainMap(own, *(self._settings[each] for each in styles), self._defaults))
+            settings = self._defaults | self.inherited(paragraph_style) | self.inherited(own.get("rStyle", "")) | own
+            self._looks[key] = look_of(settings, ground)
         return self._looks[key]
-
-
-def first_at(path: str, holders: Sequence[Any]) -> Any:
-    """The element at a path in the first holder that has one, or None."""
-    return next((found for holder in holders for found in holder.iterfind(path)), None)

@@ -1,4 +1,4 @@
-"""The numbers before items and headings. A .docx holds only the rules by which they are counted."""
+"""The numbers before items and headings. A file may hold only the rules by which they are counted."""
 
 import re
 from collections import defaultdict
@@ -23,6 +23,7 @@ class Level:
         start: The first count.
         is_legal: Whether the counts of higher levels are written in digits here, so that 2.1 follows Article II.
         restarting_levels: How many of the top levels make it start again. None for all that are above it.
+        indents: Those that its items have unless they set their own, by their names in a `Layout`.
     """
 
     pattern: str
@@ -30,6 +31,7 @@ class Level:
     start: int
     is_legal: bool = False
     restarting_levels: int | None = None
+    indents: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -39,6 +41,7 @@ class Listing:
     scheme: object
     levels: Mapping[int, Level]
     restarts: set[int] = field(default_factory=set)
+    name: str = ""
 
 
 class Numbering:

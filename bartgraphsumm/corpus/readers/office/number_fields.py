@@ -1,8 +1,9 @@
 """The numbers that LISTNUM and AUTONUM fields show within a line. Word counts them anew whenever it opens the file."""
 
 import re
+from collections.abc import Iterable
 
-from bartgraphsumm.corpus.readers.word.numbering import DEPTHS, Level, Listing, Numbering
+from bartgraphsumm.corpus.readers.office.numbering import DEPTHS, Level, Listing, Numbering
 
 _FIELD = re.compile(r'\s*(?P<kind>LISTNUM|AUTONUM(?:LGL|OUT)?)\b\s*"?(?P<name>\w*)', re.IGNORECASE)
 _SWITCH = re.compile(r"\\([ls])\s*([0-9]{1,9})")
@@ -27,21 +28,24 @@ _BUILT_IN = {"NUMBERDEFAULT": _NUMBERS, "OUTLINEDEFAULT": _OUTLINE, "LEGALDEFAUL
 _BY_HEADING = {"AUTONUM": _listing("1. " * len(DEPTHS)), "AUTONUMOUT": _OUTLINE, "AUTONUMLGL": _LEGAL}
 
 
-class NumberFields:
-    """Counts such fields on from the numbered paragraphs. `named` has the document's lists by name, in capitals."""
+class Numbers:
+    """Counts a document's numbered paragraphs and such fields, which count on from each other."""
 
-    def __init__(self, numbering: Numbering, named: dict[str, Listing]) -> None:
-        self._numbering, self._named = numbering, _BUILT_IN | named
+    def __init__(self, listings: Iterable[Listing]) -> None:
+        self._numbering = Numbering()
+        self._named = _BUILT_IN | {listing.name.upper(): listing for listing in listings if listing.name}
         # Where a LISTNUM field counts unless it says otherwise.
         self._listing, self._depth = _NUMBERS, 0
         self._follows_marker = False
         self._outline_level: int | None = None
         self._depth_under_heading = 0
 
-    def start_paragraph(self, listing: Listing | None, depth: int, outline_level: int | None) -> None:
+    def start_paragraph(self, listing: Listing | None, depth: int, outline_level: int | None) -> str | None:
+        """Returns its number or bullet, or None if it is in no list."""
         self._outline_level, self._follows_marker = outline_level, False
         if listing and depth in listing.levels and listing.levels[depth].style != "bullet":
             self._listing, self._depth, self._follows_marker = listing, depth, True
+        return self._numbering.next_marker(listing, depth) if listing else None
 
     def next_number(self, instruction: str) -> str:
         """What a field shows, or "" if it is of another kind."""

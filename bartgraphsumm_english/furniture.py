@@ -67,18 +67,7 @@ _PICTURE_CREDIT = re.compile(
     re.VERBOSE,
 )
 # Each credit has one of these, which are far quicker to seek.
-_WORDS_OF_CREDITS = (
-    "photo",
-    "image",
-    "picture",
-    "illustration",
-    "getty",
-    "reuters",
-    "credit",
-    "press",
-    "caption",
-    "file",
-)
+_WORD_OF_CREDIT = re.compile("photo|image|picture|illustration|getty|reuters|credit|press|caption|file")
 _TABLE_CAPTION = re.compile(r"(?:Table|Figure|Chart) [\d.]+[:.]")
 _CAPTION = re.compile(
     r"""\b(?:Image|Media|Photo)\ [Cc]aption\b | ^In\ this\ .{0,40}\b(?:photo|image)\b
@@ -170,8 +159,7 @@ def is_caption(line: str) -> bool:
 
 
 def _has_credit(text: str) -> bool:
-    lowered = text.lower()
-    return any(word in lowered for word in _WORDS_OF_CREDITS) and bool(_PICTURE_CREDIT.search(text))
+    return bool(_WORD_OF_CREDIT.search(text.lower()) and _PICTURE_CREDIT.search(text))
 
 
 def is_furniture(sentence: str, is_in_news: bool = False) -> bool:

@@ -36,9 +36,9 @@ _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[^\W\d_]")
 # As in "Fig. 2" and "Fig. S1".
 _NUMBER = re.compile(r"[A-Z]?\d")
 _LEADING_LETTERS = re.compile(r"\w*")
-# The marks of notes after a full stop, as in "1961.[1]", "1961.[citation needed]", "1961.¹" and "frost.12,13".
 # A last word, with its closing marks and those of its notes.
 _LONGEST_ENDING = 80
+# The marks of notes after a full stop, as in "1961.[1]", "1961.[citation needed]", "1961.¹" and "frost.12,13".
 _NOTE_MARKS = re.compile(
     r"""(?:(?<=[.!?]) | (?<=[.!?]["'”’)]))
         (?: \ ?\[\^?\d[\d,;\ –-]{0,20}\](?::\ ?\d[\d–-]*)? | \[\^?[a-zA-Z][\w\ ?]{0,24}\] | \(\d{1,3}\)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.settings import require_choice, require_integer
 from bartgraphsumm.selection import centrality
 from bartgraphsumm.selection.excerpts import Excerpt, joined
 from bartgraphsumm.selection.manners import Manner, is_unpunctuated
@@ -27,8 +26,6 @@ _MIN_SENTENCE_WORDS = 6
 
 def extract(documents: Sequence[Document | str], method: str, words: int = DEFAULT_WORDS) -> str:
     """A summary on one line, of at most `words` words. Where no sentence fits, it is the documents' opening words."""
-    require_choice("method", method, METHODS)
-    require_integer("words", words, 1)
     given = [Document(each) if isinstance(each, str) else each for each in documents]
     return METHODS[method](given, words) or _lead(given, words)
 
@@ -78,7 +75,7 @@ def _first(documents: Sequence[Document], words: int) -> str:
 
 def _salient(documents: Sequence[Document], words: int) -> str:
     """The sentences that the default model would be given."""
-    return joined(Selector(dict(enumerate(documents))).most_salient(words, count_words), words)
+    return joined(Selector(dict(enumerate(documents))).most_salient(words), words)
 
 
 def _ranked(ranker: centrality.Ranker, documents: Sequence[Document], words: int) -> str:

@@ -50,7 +50,7 @@ class Coverage:
         # The same words under another heading or box tell another fact, and a shared lead-in makes no two alike.
         told: dict[tuple[str, str, bool], Told] = defaultdict(Told)
         self._told = [told[each.frame.heading, each.frame.lead_in, each.is_unticked] for each in sentences]
-        self._facts = [Frame(each.speaker).label + each.said for each in sentences]
+        self._facts = [Frame(each.frame.speaker).label + each.said for each in sentences]
 
         weights = np.where(concepts.is_pair, _PAIR_WEIGHT, 1)
         self._worth = weights * chances.in_summary

@@ -1,6 +1,6 @@
 """Chosen sentences, worded so that they can be read without those that were left out."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -128,11 +128,11 @@ def texts_by_document(excerpts: Iterable[Excerpt]) -> dict[int, str]:
     return {number: "\n".join(excerpt.text for excerpt in group) for number, group in groups}
 
 
-def fitting(excerpts: Iterable[Excerpt], budget: int, cost: Callable[[str], int] = count_words) -> list[Excerpt]:
-    """Each in its turn, if what is left of the budget holds it."""
+def fitting(excerpts: Iterable[Excerpt], words: int) -> list[Excerpt]:
+    """Each in its turn, if what is left of so many words holds it."""
     kept = []
     for excerpt in excerpts:
-        if count_words(excerpt.text) <= budget and (needed := cost(excerpt.text)) <= budget:
+        if (needed := count_words(excerpt.text)) <= words:
             kept.append(excerpt)
-            budget -= needed
+            words -= needed
     return kept

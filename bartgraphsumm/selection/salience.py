@@ -53,7 +53,9 @@ class Selector:
         """For each document, from surname to full name."""
         return full_names(self.sentences)
 
-    def most_salient(self, budget: int, cost: Callable[[str], int], required: Sequence[Place] = ()) -> list[Excerpt]:
+    def most_salient(
+        self, budget: int, cost: Callable[[str], int] = count_words, required: Sequence[Place] = ()
+    ) -> list[Excerpt]:
         """Sentences whose costs fit the budget, document by document, and in the order of the source within each.
 
         The document that best opens the story comes first. Of a long document, they are its lead, its conclusions, and
@@ -64,50 +66,14 @@ class Selector:
             cost: A text's words or tokens. It is never less than its words.
             required: Places whose sentences are added, beyond the budget.
         """
-        sentences, names = self.sentences, self.names
-        if not sentences:
+        if not self.sentences:
             return []
-        # A reader gets a list's lead-in once, and a writer with each item.
-        cost_is_words, cost = cost is count_words, cache(cost)
-
-        def cost_of(chosen: Sequence[int]) -> int:
-            excerpts = self._worded(chosen)
-            if cost_is_words:
-                return count_words(joined(excerpts))
-            return sum(cost(excerpt.text) for excerpt in excerpts)
-
-        if (whole := self._whole(budget)) and cost_of(whole) <= budget:
-            return self._worded(list(dict.fromkeys([*whole, *self._numbers_at(required)])))
-        outline = self._outline
-        coverage = Coverage(sentences, self._concepts, self._chances)
-
-        def most_cost(number: int) -> int:
-            sentence = sentences[number]
-            return cost(introduce(sentence.text, names.get(sentence.place.document, {}), known=set()))
-
-        def left() -> int:
-            return budget - cost_of(list(coverage.chosen))
-
-        if outline:
-            coverage.add_gist(budget // 2, most_cost, words=0)
-            _add_conclusions(coverage, outline, budget, left(), most_cost)
-        else:
-            coverage.add_gist(budget, most_cost)
-        weight = _weight_for(coverage, outline, budget)
-        coverage.add_detail([Grade.STORY], left(), most_cost, weight)
-        # Each sentence was charged for full names that only the first to have them needs.
-        coverage.add_detail([Grade.STORY], left(), most_cost, weight)
-        # In a conversation, what is left over is small talk, which would seem to answer whatever was chosen.
-        is_spoken = all(each.kind is Kind.CONVERSATION for each in self.documents.values())
-        has_little = not is_spoken and left() > budget / 2 and _story_share(sentences) < _LEAST_STORY_SHARE
-        if has_little or not coverage.chosen:
-            coverage.add_detail([Grade.ASIDE, Grade.ROUGH], left(), most_cost, weight)
-        if all(each.grade is Grade.FURNITURE for each in sentences):
-            coverage.add_detail([Grade.FURNITURE], budget, most_cost)
-        # A sentence gets its "But" back when the one before it is chosen, which nothing was charged for.
-        while coverage.chosen and left() < 0:
-            coverage.chosen.popitem()
-        return self._worded(list(dict.fromkeys([*coverage.chosen, *self._numbers_at(required)])))
+        # Tokens are dear to count, and each sentence's are asked for again and again.
+        cost = cost if cost is count_words else cache(cost)
+        chosen = self._whole(budget)
+        if not chosen or self._cost_of(chosen, cost) > budget:
+            chosen = self._covering(budget, cost)
+        return self._worded(list(dict.fromkeys([*chosen, *self._numbers_at(required)])))
 
     def untold(self, told: Sequence[Place], words: int) -> list[Excerpt]:
         """Up to so many words of the sentences that add most to those at the places that are `told`."""
@@ -143,6 +109,44 @@ class Selector:
             for number in own:
                 told.add(real[number].text)
         return sorted(numbers)
+
+    def _covering(self, budget: int, cost: Callable[[str], int]) -> list[int]:
+        """The lead and the gist, then detail, and lesser sentences only if there is little else."""
+        sentences, outline = self.sentences, self._outline
+        coverage = Coverage(sentences, self._concepts, self._chances)
+
+        def most_cost(number: int) -> int:
+            sentence = sentences[number]
+            return cost(introduce(sentence.text, self.names.get(sentence.place.document, {}), known=set()))
+
+        def left() -> int:
+            return budget - self._cost_of(list(coverage.chosen), cost)
+
+        if outline:
+            coverage.add_gist(budget // 2, most_cost, words=0)
+            _add_conclusions(coverage, outline, budget, left(), most_cost)
+        else:
+            coverage.add_gist(budget, most_cost)
+        weight = _weight_for(coverage, outline, budget)
+        coverage.add_detail([Grade.STORY], left(), most_cost, weight)
+        # Each sentence was charged for full names that only the first to have them needs.
+        coverage.add_detail([Grade.STORY], left(), most_cost, weight)
+        # In a conversation, what is left over is small talk, which would seem to answer whatever was chosen.
+        is_spoken = all(each.kind is Kind.CONVERSATION for each in self.documents.values())
+        has_little = not is_spoken and left() > budget / 2 and _story_share(sentences) < _LEAST_STORY_SHARE
+        if has_little or not coverage.chosen:
+            coverage.add_detail([Grade.ASIDE, Grade.ROUGH], left(), most_cost, weight)
+        if all(each.grade is Grade.FURNITURE for each in sentences):
+            coverage.add_detail([Grade.FURNITURE], budget, most_cost)
+        # A sentence gets its "But" back when the one before it is chosen, which nothing was charged for.
+        while coverage.chosen and left() < 0:
+            coverage.chosen.popitem()
+        return list(coverage.chosen)
+
+    def _cost_of(self, chosen: Sequence[int], cost: Callable[[str], int]) -> int:
+        """A reader, who counts words, gets a list's lead-in once. A writer gets it with each item."""
+        excerpts = self._worded(chosen)
+        return count_words(joined(excerpts)) if cost is count_words else sum(cost(each.text) for each in excerpts)
 
     @cached_property
     def _outline(self) -> Outline | None:

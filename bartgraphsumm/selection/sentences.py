@@ -35,6 +35,7 @@ class Sentence:
         manner: That of its document.
         emphasis: How much it counts beside others with the same words.
         needs_next: The next sentence answers it or takes it back.
+        is_unticked: It or its heading has an empty box.
     """
 
     place: Place
@@ -50,28 +51,22 @@ class Sentence:
     is_unticked: bool = False
 
     @property
-    def speaker(self) -> str:
-        return self.frame.speaker
-
-    @property
     def said(self) -> str:
         """The text without its frame."""
         return self.text.removeprefix(self.frame.label)
 
 
-def sentences_of(documents: Mapping[int, Document]) -> Iterator[Sentence]:
-    """Each sentence that has words, without its dateline. `documents` go by their places in the cluster."""
+def sentences_of(documents: Mapping[int, Document], keeps_voice: bool = False) -> Iterator[Sentence]:
+    """Each sentence that has words, without its dateline. `documents` go by their places in the cluster.
+
+    With `keeps_voice`, no document is taken for news: "I" and "we" belong to the story, as they do in a report.
+    """
     for number, manner in manners_of(documents).items():
-        yield from _sentences_in(documents[number], number, manner, is_alone=len(documents) == 1)
+        own = Manner.LONG if keeps_voice and manner is Manner.NEWS else manner
+        yield from _sentences_in(documents[number], number, own, is_alone=len(documents) == 1)
 
 
-def voiced_sentences_of(documents: Mapping[int, Document]) -> Iterator[Sentence]:
-    """The sentences with no document taken for news: "I" and "we" belong to the story, as they do in a report."""
-    for number, manner in manners_of(documents).items():
-        yield from _sentences_in(documents[number], number, Manner.LONG if manner is Manner.NEWS else manner)
-
-
-def _sentences_in(document: Document, number: int, manner: Manner, is_alone: bool = False) -> Iterator[Sentence]:
+def _sentences_in(document: Document, number: int, manner: Manner, is_alone: bool) -> Iterator[Sentence]:
     previous = None
     opening_signs = _opening_signs(document, manner, is_alone)
     stretches = stretches_of(document)

@@ -14,13 +14,13 @@ from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.selection.chances import rarity
 from bartgraphsumm.selection.coverage import runs_of
-from bartgraphsumm.selection.excerpts import Excerpt, excerpts_of
+from bartgraphsumm.selection.excerpts import Excerpt, as_sentence, excerpts_of
 from bartgraphsumm.selection.grades import Grade
 from bartgraphsumm.selection.salience import Selector
-from bartgraphsumm.selection.sentences import Sentence, voiced_sentences_of
+from bartgraphsumm.selection.sentences import Sentence, sentences_of
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.repeats import Told
-from bartgraphsumm_english.sentences import CLOSING_MARKS, ends_sentence
+from bartgraphsumm_english.sentences import CLOSING_MARKS
 from bartgraphsumm_english.terms import terms_in
 from bartgraphsumm_english.words import count_words
 
@@ -52,7 +52,7 @@ class Answer:
             self._sentences = list(_statements_of(cluster.screenplay, script))
         else:
             self.selector = Selector(numbered_documents(cluster, clean))
-            self._sentences = list(voiced_sentences_of(self.selector.documents))
+            self._sentences = list(sentences_of(self.selector.documents, keeps_voice=True))
         self._runs = [run or [number] for number, run in enumerate(runs_of(self._sentences))]
         self._scores = _scores_of(self._sentences, query, device)
         self._best = self._scores.max(initial=0)
@@ -73,7 +73,8 @@ class Answer:
         chosen: set[int] = set()
         leading: list[int] = []
         told = Told()
-        for number in self._ranked(only_relevant):
+        ranked = self._ranked(only_relevant)
+        for number in ranked:
             if min(budget, enough) <= 0:
                 break
             if number in chosen or told.has(self._sentences[number].text):
@@ -90,7 +91,8 @@ class Answer:
             for sentence in filterfalse(_is_question, (self._sentences[each] for each in needed)):
                 told.add(sentence.text)
         order = sorted(chosen) if self._is_screenplay else self._in_order(chosen, leading)
-        return list(map(_as_sentence, excerpts_of(order or self._ranked(only_relevant)[:1], self._sentences, names={})))
+        excerpts = excerpts_of(order or ranked[:1], self._sentences, names={})
+        return [replace(each, text=as_sentence(each.text)) for each in excerpts]
 
     def _ranked(self, only_relevant: bool) -> list[int]:
         """The numbers of the sentences that may be part of the answer, the most relevant first."""
@@ -123,7 +125,7 @@ def _statements_of(screenplay: Screenplay, script: ScriptText) -> Iterator[Sente
 def _scores_of(sentences: Sequence[Sentence], query: str, device: str) -> np.ndarray:
     if not sentences:
         return np.zeros(0)
-    scores = relevance_of([each.text for each in sentences], query, device)
+    scores = _relevance_of([each.text for each in sentences], query, device)
     carried = 0.0
     for number, sentence in enumerate(sentences):
         if number and sentences[number - 1].place.document != sentence.place.document:
@@ -140,11 +142,7 @@ def _is_question(sentence: Sentence) -> bool:
     return sentence.text.rstrip(CLOSING_MARKS).endswith("?")
 
 
-def _as_sentence(excerpt: Excerpt) -> Excerpt:
-    return excerpt if ends_sentence(excerpt.text) else replace(excerpt, text=excerpt.text.rstrip(".,;:") + ".")
-
-
-def relevance_of(sentences: Sequence[str], query: str, device: str) -> np.ndarray:
+def _relevance_of(sentences: Sequence[str], query: str, device: str) -> np.ndarray:
     """How much each sentence bears on a question, from 0 to 1, by the ranker."""
     from bartgraphsumm.summarize.ranker import shared_ranker
 

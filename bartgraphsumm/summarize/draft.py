@@ -28,7 +28,7 @@ class SummaryDraft(Draft[Place]):
     def text(self) -> str:
         """Its passages on one line, where each person has a full name at the first mention."""
         names, known = self._selector.names, set[str]()
-        turns = {each.place for each in self._selector.sentences if each.speaker}
+        turns = {each.place for each in self._selector.sentences if each.frame.speaker}
         # Whatever followed a turn would seem to be its speaker's.
         passages = sorted(self.passages, key=lambda each: each.origin in turns)
         text = " ".join(introduce(each.text, names.get(each.origin.document, {}), known) for each in passages)

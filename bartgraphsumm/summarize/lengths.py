@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.selection.baselines import DEFAULT_WORDS
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm_english.words import count_words
@@ -22,7 +23,6 @@ _PLOT_MAX_LEN = 1023
 # Forced to write much more than this share of its input, a model pads with junk.
 _FORCED_SHARE_IF_GUESSED = 0.25
 _FORCED_SHARE_IF_ASKED = 0.5
-_USUAL_WORDS = 250
 # A summary of a short article is not nearly as long as the article.
 _LARGEST_SHARE = 0.5
 # But half of a few briefs would leave out some of the story itself.
@@ -34,7 +34,7 @@ def usual_words(documents: Iterable[str]) -> int:
     """How many words a summary of these documents has, where the user does not say."""
     given = sum(map(count_words, documents))
     fewest = min(_WHOLE_STORY_WORDS, _SHARE_OF_A_BRIEF * given)
-    return round(min(_USUAL_WORDS, max(fewest, _LARGEST_SHARE * given)))
+    return round(min(DEFAULT_WORDS, max(fewest, _LARGEST_SHARE * given)))
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,11 @@ class Loading(Options):
         str | PathLike[str] | None, About("An entailment model's name or folder, in place of the default.")
     ] = None
 
+    @property
+    def cleans(self) -> bool:
+        """Whether documents are cleaned for a baseline, or for a writer that has no recipe."""
+        return self.clean is not False
+
 
 @dataclass(frozen=True, kw_only=True)
 class Decoding(Options):

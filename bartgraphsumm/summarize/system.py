@@ -64,7 +64,7 @@ class System:
 
     @property
     def cleans(self) -> bool:
-        return self.writer.profile.clean if self.method == "model" else self.loading.clean is not False
+        return self.writer.profile.clean if self.method == "model" else self.loading.cleans
 
     @property
     def repairs(self) -> bool:
@@ -90,7 +90,7 @@ class System:
         plans = with_notices(map(self.plan, clusters))
         if self.method == "model":
             return write_plans(plans, self.writer, self.request, self.checker, wants_scores)
-        return (Written(plan, [Candidate(plan.join([]))]) for plan in plans)
+        return (Written(plan, [Candidate(plan.text)]) for plan in plans)
 
     def summary_of(self, written: Written) -> Summary:
         """The whole value, with citations if the request asks for them."""

@@ -62,7 +62,7 @@ def write_plans(
             if own_checker and plan.tasks:
                 candidates = _repaired(plan, results, own_checker(), request.candidates)
             else:
-                candidates = _joined(results, plan.join) if plan.tasks else [Candidate(plan.join([]))]
+                candidates = _joined(results, plan.join) if plan.tasks else [Candidate(plan.text)]
             yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.candidates]])
 
 

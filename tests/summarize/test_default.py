@@ -68,7 +68,7 @@ def test_a_screenplay_goes_to_the_plot_adapter(writer, root):
 )
 def test_a_conversation_a_form_a_letter_or_an_update_is_given_in_its_own_words(writer, text):
     plan = plan_for(Cluster.of_texts("1", (text,)), writer, Request())
-    assert (plan.join([]), list(plan.tasks)) == (text.replace("\n", " "), [])
+    assert (plan.text, list(plan.tasks)) == (text.replace("\n", " "), [])
 
 
 def test_of_a_brief_the_writer_reads_only_what_the_summary_has_room_for(writer):

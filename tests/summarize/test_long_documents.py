@@ -12,7 +12,7 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.selection.baselines import extract
 from bartgraphsumm.selection.manners import is_long
 from bartgraphsumm.selection.salience import Selector
-from bartgraphsumm.selection.sentences import voiced_sentences_of
+from bartgraphsumm.selection.sentences import sentences_of
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.strategies.choice import plan_for
 from bartgraphsumm.summarize.writers.base import Skill
@@ -91,7 +91,7 @@ def test_a_transcripts_sentences_name_their_speakers(label):
 
 def test_a_narrators_line_is_given_to_no_speaker():
     text = "Ann Reid: The tower leans to the west.\nEngineers have measured it for years.\n" * 6
-    assert [each.speaker for each in voiced_sentences_of(numbered(text))][:2] == ["Ann Reid", ""]
+    assert [each.frame.speaker for each in sentences_of(numbered(text))][:2] == ["Ann Reid", ""]
 
 
 def test_speech_without_full_stops_is_covered_too():
@@ -124,7 +124,7 @@ def test_the_default_plan_leaves_room_for_the_conclusion_and_what_the_writer_pas
 
 
 def test_a_summary_that_has_the_last_lines_is_still_given_the_conclusion():
-    told = [each.place for each in voiced_sentences_of(numbered(REPORT)) if "quay 199" in each.text]
+    told = [each.place for each in sentences_of(numbered(REPORT)) if "quay 199" in each.text]
     assert CONCLUSION in [each.text for each in Selector(numbered(REPORT)).untold(told, 40)]
 
 

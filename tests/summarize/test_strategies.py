@@ -13,7 +13,7 @@ from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.summarize.declaring import options_of
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.strategies import in_parts
-from bartgraphsumm.summarize.strategies.choice import ASKED, USUAL, InputKind, plan_for
+from bartgraphsumm.summarize.strategies.choice import STRATEGIES, InputKind, plan_for
 from bartgraphsumm.summarize.writers.base import Skill
 from bartgraphsumm_english.words import count_words
 
@@ -54,11 +54,9 @@ def test_the_strategy_suits_the_input_and_the_writer(long_news, ferry, kind, pro
     assert plan_for(cluster, Copier(**profile), Request(**options)).strategy == strategy
 
 
-def test_the_tables_have_an_entry_for_every_case():
-    assert all(set(USUAL[kind]) == set(Skill) for kind in InputKind)
-    names = set(options_of(Request)["strategy"].choices) - {"auto"}
-    # To ask for a strategy is to ask for the model's words, however few the input has.
-    assert all(set(ASKED[kind]) == names for kind in InputKind if kind is not InputKind.FEW_WORDS)
+def test_the_table_has_every_kind_of_input_and_no_name_that_cannot_be_asked_for():
+    assert set(STRATEGIES) == set(InputKind)
+    assert set().union(*STRATEGIES.values()) <= {*Skill, *options_of(Request)["strategy"].choices}
 
 
 @pytest.mark.parametrize(("max_len", "skill"), [(60, Skill.OTHER), (140, Skill.PARAGRAPHS), (512, Skill.OTHER)])

@@ -1,7 +1,7 @@
 """Which strategy an input gets: by its kind, and by what the writer can do or what the user asked for.
 
-Each entry of the tables lists strategies in the order in which they are tried. One that has too little to work with
-gives way to the next: a short cluster, say, makes no parts. A baseline has no writer, and `no_writer.py` plans it.
+The table lists strategies in the order in which they are tried. One that has too little to work with gives way to the
+next, and in the end to a single pass: a short cluster, say, makes no parts. `no_writer.py` plans the baselines.
 """
 
 from collections.abc import Callable, Sequence
@@ -38,85 +38,60 @@ class InputKind(Enum):
     SHORT = auto()
 
 
-USUAL: dict[InputKind, dict[Skill, Sequence[Strategy]]] = {
+# By the writer's skill, or by the name that `--strategy` gives. What is not listed gets a single pass.
+STRATEGIES: dict[InputKind, dict[Skill | str, Sequence[Strategy]]] = {
     InputKind.SHORT: {
-        Skill.EXTRACTS: [in_own_words, extract, one_pass],
-        Skill.OPENINGS: [one_pass],
-        Skill.PARAGRAPHS: [in_parts, one_pass],
-        Skill.INSTRUCTIONS: [one_pass],
-        Skill.OTHER: [one_pass],
+        Skill.EXTRACTS: [in_own_words, extract],
+        Skill.PARAGRAPHS: [in_parts],
+        "extract": [extract],
+        "parts": [in_parts],
     },
     InputKind.LONG: {
-        Skill.EXTRACTS: [in_own_words, half_written, in_parts, extract, one_pass],
-        Skill.OPENINGS: [one_pass],
-        Skill.PARAGRAPHS: [in_parts, whole_if_it_fits, extract, one_pass],
-        Skill.INSTRUCTIONS: [whole_if_it_fits, extract, one_pass],
-        Skill.OTHER: [whole_if_it_fits, in_parts, extract, one_pass],
+        Skill.EXTRACTS: [in_own_words, half_written, in_parts, extract],
+        Skill.PARAGRAPHS: [in_parts, whole_if_it_fits, extract],
+        Skill.INSTRUCTIONS: [whole_if_it_fits, extract],
+        Skill.OTHER: [whole_if_it_fits, in_parts, extract],
+        "extract": [extract],
+        "parts": [in_parts],
     },
     InputKind.SCREENPLAY: {
-        Skill.EXTRACTS: [one_pass],
-        Skill.OPENINGS: [one_pass],
-        Skill.PARAGRAPHS: [plot, one_pass],
-        Skill.INSTRUCTIONS: [plot, one_pass],
-        Skill.OTHER: [plot, one_pass],
+        Skill.PARAGRAPHS: [plot],
+        Skill.INSTRUCTIONS: [plot],
+        Skill.OTHER: [plot],
+        "parts": [plot],
+        "plot": [plot],
     },
     InputKind.QUESTION: {
-        Skill.EXTRACTS: [answer_at_once],
-        Skill.OPENINGS: [answer_at_once],
-        Skill.PARAGRAPHS: [answer_in_parts, answer_at_once],
-        Skill.INSTRUCTIONS: [answer_at_once],
-        Skill.OTHER: [answer_at_once],
+        Skill.PARAGRAPHS: [answer_in_parts],
+        "parts": [answer_in_parts],
+        "plot": [answer_in_parts],
     },
     InputKind.FEW_WORDS: {skill: [as_it_is] for skill in Skill},
 }
 
-_ASKED_OF_TEXT: dict[str, Sequence[Strategy]] = {
-    "one-pass": [one_pass],
-    "extract": [extract, one_pass],
-    "parts": [in_parts, one_pass],
-    # It is refused for all but an empty cluster.
-    "plot": [one_pass],
-}
-# With `--strategy`, whatever the writer is.
-ASKED: dict[InputKind, dict[str, Sequence[Strategy]]] = {
-    InputKind.SHORT: _ASKED_OF_TEXT,
-    InputKind.LONG: _ASKED_OF_TEXT,
-    InputKind.SCREENPLAY: {
-        "one-pass": [one_pass],
-        "extract": [one_pass],
-        "parts": [plot, one_pass],
-        "plot": [plot, one_pass],
-    },
-    InputKind.QUESTION: {
-        "one-pass": [answer_at_once],
-        "extract": [answer_at_once],
-        "parts": [answer_in_parts, answer_at_once],
-        "plot": [answer_in_parts, answer_at_once],
-    },
-}
-
 
 def plan_for(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan:
-    """The plan of the first strategy in the tables that can make one."""
+    """The plan of the first strategy in the table that can make one."""
     _require_possible(cluster, request)
     # An answer is no plot, so a screenplay with a question needs no writer of its own.
     assignment = Assignment(cluster, writer if request.query else writer.suited_to(cluster), request)
-    plans = (strategy(assignment) for strategy in strategies_for(assignment))
-    return replace(next(filter(None, plans)), writer=assignment.writer)
+    last_resort = answer_at_once if request.query else one_pass
+    plans = (strategy(assignment) for strategy in _strategies_for(assignment))
+    return replace(next(filter(None, plans), None) or last_resort(assignment), writer=assignment.writer)
 
 
-def strategies_for(assignment: Assignment) -> Sequence[Strategy]:
-    kind, request, profile = kind_of(assignment), assignment.request, assignment.profile
+def _strategies_for(assignment: Assignment) -> Sequence[Strategy]:
+    request, profile, row = assignment.request, assignment.profile, STRATEGIES[_kind_of(assignment)]
     if request.strategy != "auto":
-        return ASKED[kind][request.strategy]
-    strategies = USUAL[kind][profile.skill]
+        return row.get(request.strategy, [])
+    strategies = row.get(profile.skill, [])
     # A limit in tokens, on what is written or on what is read, is that of a single pass.
     if request.has_token_lengths or profile.loading.max_source_tokens:
         return [each for each in strategies if each not in (in_parts, answer_in_parts)]
     return strategies
 
 
-def kind_of(assignment: Assignment) -> InputKind:
+def _kind_of(assignment: Assignment) -> InputKind:
     request = assignment.request
     if request.query:
         return InputKind.QUESTION

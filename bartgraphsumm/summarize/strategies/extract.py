@@ -41,11 +41,11 @@ def in_own_words(assignment: Assignment) -> Plan | None:
     selector, words = assignment.selector, _words_wanted(assignment)
     if not assignment.request.words and _words_in(selector) <= _BRIEF_WORDS:
         words = _BRIEF_WORDS
-    sentences = selector.most_salient(words, count_words)
-    if not is_beyond_writer(assignment, sentences or selector.most_salient(baselines.DEFAULT_WORDS, count_words)):
+    sentences = selector.most_salient(words)
+    if not is_beyond_writer(selector, sentences or selector.most_salient(baselines.DEFAULT_WORDS)):
         return None
     text = joined(sentences, words) or baselines.extract(list(selector.documents.values()), "lead", words)
-    return Plan("extract", assignment.cluster, selector, places_of(sentences), join=lambda _: text)
+    return Plan("extract", assignment.cluster, selector, places_of(sentences), text=text)
 
 
 def is_guarded(assignment: Assignment) -> bool:
@@ -53,12 +53,9 @@ def is_guarded(assignment: Assignment) -> bool:
     return _is_completed(assignment) and not assignment.request.wants_the_model
 
 
-def is_beyond_writer(assignment: Assignment, sentences: Sequence[Excerpt]) -> bool:
+def is_beyond_writer(selector: Selector, sentences: Sequence[Excerpt]) -> bool:
     """Whether so many of these sentences are unlike news that they are better given as they stand."""
-    if not is_guarded(assignment):
-        return False
-    all_sentences = assignment.selector.sentences
-    if all(each.manner is Manner.NOTE for each in all_sentences) and any(map(_is_personal, all_sentences)):
+    if all(each.manner is Manner.NOTE for each in selector.sentences) and any(map(_is_personal, selector.sentences)):
         return True
     # The writer learnt from clusters that had blogs and statements among their articles.
     is_alone = len({each.place.document for each in sentences}) == 1
@@ -73,9 +70,8 @@ def is_framed(sentence: Excerpt) -> bool:
     """Whether it has a name, a box, a lead-in, a row's brackets or a "That is not true.", which a writer might drop."""
     text = sentence.text
     is_row = text.startswith("[") and text.endswith("]")
-    return bool(sentence.frame or is_row or BOX.search(text)) or any(
-        map(takes_back_previous, split_sentences(text)[1:])
-    )
+    is_taken_back = any(map(takes_back_previous, split_sentences(text)[1:]))
+    return bool(sentence.frame or is_row or BOX.search(text) or is_taken_back)
 
 
 def extract(assignment: Assignment) -> Plan | None:
@@ -126,7 +122,7 @@ def _of_salient(assignment: Assignment, request: Request) -> Plan | None:
         # The repair may add these in the source's words.
         sentences = given = [each for each in sentences if not is_framed(each)] or sentences
         if _words_in(selector) <= _COPIED_WORDS:
-            given = [each for each in selector.most_salient(words, count_words) if not is_framed(each)] or sentences
+            given = [each for each in selector.most_salient(words) if not is_framed(each)] or sentences
     return replace(of_sentences(assignment, request, selector, given, words), excerpts=sentences) if sentences else None
 
 

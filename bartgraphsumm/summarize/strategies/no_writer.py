@@ -26,12 +26,12 @@ def as_it_is(assignment: Assignment) -> Plan:
     """The text itself is the summary."""
     selector = assignment.selector
     text = extract(list(selector.documents.values()), "first", assignment.request.words or DEFAULT_WORDS)
-    return Plan("as-it-is", assignment.cluster, selector, _whole(selector.documents), join=lambda _: text)
+    return Plan("as-it-is", assignment.cluster, selector, _whole(selector.documents), text=text)
 
 
 def plan_baseline(cluster: Cluster, method: str, loading: Loading, request: Request) -> Plan:
-    """A baseline's plan, whose `join` gives its summary. All that the method could choose from counts as read."""
-    words, clean = request.words or DEFAULT_WORDS, loading.clean is not False
+    """A baseline's summary. All that the method could choose from counts as read."""
+    words, clean = request.words or DEFAULT_WORDS, loading.cleans
     if request.query:
         return _answer_of_baseline(cluster, Answer(cluster, request.query, clean, loading.device), method, words)
     if cluster.screenplay and loading.keep:
@@ -44,7 +44,7 @@ def plan_baseline(cluster: Cluster, method: str, loading: Loading, request: Requ
         leaves_much_unread = method in OPENING_METHODS and selector.is_long and not cluster.screenplay
         read = _openings(selector.documents, words) if leaves_much_unread else _whole(selector.documents)
         summary = extract(list(selector.documents.values()), method, words)
-    return Plan("extract", cluster, selector, read, join=lambda _: summary)
+    return Plan("extract", cluster, selector, read, text=summary)
 
 
 def answer_as_it_is(cluster: Cluster, answer: Answer, sentences: list[Excerpt], words: int | None = None) -> Plan:
@@ -52,7 +52,7 @@ def answer_as_it_is(cluster: Cluster, answer: Answer, sentences: list[Excerpt], 
     text, read = joined(sentences, words), places_of(sentences)
     if words and not text:
         text = within([(each.frame.label, each.said) for each in sentences], words)
-    return Plan("extract", cluster, answer.selector, read, join=lambda _: text, addresses_query=answer.is_addressed)
+    return Plan("extract", cluster, answer.selector, read, text=text, addresses_query=answer.is_addressed)
 
 
 def _answer_of_baseline(cluster: Cluster, answer: Answer, method: str, words: int) -> Plan:

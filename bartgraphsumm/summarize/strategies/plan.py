@@ -55,6 +55,7 @@ class Plan:
         read: The places in those documents that the writer gets as text.
         tasks: The writer's passes.
         join: Makes a summary from one text for each task.
+        text: The summary, if there are no tasks.
         facts: The places that the writer gets through a graph.
         excerpts: The extract that the writer draws on, if any.
         complete_to: The words up to which a repair adds what the writer left out of the story.
@@ -69,6 +70,7 @@ class Plan:
     read: Sequence[Place] = ()
     tasks: Sequence[Task] = ()
     join: Callable[[Sequence[str]], str] = "".join
+    text: str = ""
     facts: Sequence[Place] = ()
     excerpts: Sequence[Excerpt] = ()
     complete_to: int = 0
@@ -84,7 +86,7 @@ class Plan:
     def best_sentences(self, words: int) -> list[Excerpt]:
         """What stands in where nothing that was written will do. An answer gets its best sentence, however long."""
         if self.addresses_query is None:
-            return self.selector.most_salient(words, count_words)
+            return self.selector.most_salient(words)
         return fitting(self.excerpts, words) or list(self.excerpts[:1])
 
     def additions(self, told: Sequence[Place], words: int) -> list[Excerpt]:

@@ -33,7 +33,9 @@ def answer_at_once(assignment: Assignment) -> Plan:
     else:
         sentences = answer.excerpts(words)
         needs_writer = request.wants_the_model or count_words(text_of(sentences)) > min(words, _MOST_WORDS_AS_THEY_ARE)
-        if is_beyond_writer(assignment, sentences) or (is_guarded(assignment) and any(map(is_framed, sentences))):
+        if is_guarded(assignment) and (
+            any(map(is_framed, sentences)) or is_beyond_writer(assignment.selector, sentences)
+        ):
             needs_writer = False
     if not (sentences and needs_writer):
         return answer_as_it_is(assignment.cluster, answer, sentences, request.words)

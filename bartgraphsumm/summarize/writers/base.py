@@ -77,8 +77,9 @@ class Profile:
 class Input(Generic[Content]):
     """Documents in the form that one writer takes, and what of them that holds.
 
-    reach: for each document, how many of its leading characters.
-    facts: where the facts of its graph are stated.
+    Attributes:
+        reach: For each document, how many of its leading characters.
+        facts: Where the facts of its graph are stated.
     """
 
     content: Content

@@ -81,7 +81,7 @@ def profile_for(
         output_limit=output_limit,
         skill=skill,
         loading=loading,
-        clean=loading.clean is not False,
+        clean=loading.cleans,
         extraction=Extraction(**given(keep=loading.keep)),
     )
 

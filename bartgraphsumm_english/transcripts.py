@@ -7,23 +7,25 @@ from dataclasses import replace
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.conversation.caption_turns import caption_blocks
 from bartgraphsumm_english.conversation.captions import captions_in
-from bartgraphsumm_english.labels import possible_label_of
+from bartgraphsumm_english.conversation.numbered_lines import unnumbered_blocks
+from bartgraphsumm_english.labels import possible_label_of, stop_label_of
 from bartgraphsumm_english.labels.stamps import DATE_AND_TIME, WITHOUT_DIRECTION_MARKS
-from bartgraphsumm_english.layout import blocks_in
+from bartgraphsumm_english.layout import blocks_in, with_roles
 
 # Most texts lack two such times, and are spared the work of finding their blocks.
-_TIME_NEAR_START = re.compile(r"^(?:[^\n]{0,100}?\d:\d\d|[^\n]{6,20}?\d\.\d\d[^\n]{0,10}[-\]] )", re.MULTILINE)
+_TIME_NEAR_START = re.compile(r"^(?:.{0,100}?(?:\d:\d\d| ago$)|.{6,20}?\d\.\d\d.{0,10}[-\]] )", re.MULTILINE)
 
 
 def exported_blocks(text: str) -> list[Block] | None:
-    """The turns of a plain text that is captions, or a conversation with times. None for any other text."""
+    """The turns of a plain text that is captions, or a conversation with times or numbered lines. Else None."""
     if captions := captions_in(text):
         return caption_blocks(captions)
+    if (paragraphs := unnumbered_blocks(text)) and _has_turns(blocks := with_roles(paragraphs)):
+        return in_plain_form(blocks)
     if len(_TIME_NEAR_START.findall(text)) <= 1:
         return None
     blocks = blocks_in(text)
-    has_turns = any(block.role is Role.TURN for block in blocks)
-    return in_plain_form(blocks) if has_turns and any(map(_has_time, blocks)) else None
+    return in_plain_form(blocks) if _has_turns(blocks) and any(map(_has_time, blocks)) else None
 
 
 def pasted_captions(blocks: Sequence[Block]) -> list[Block] | None:
@@ -40,7 +42,8 @@ def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
         if block.role is not Role.TURN or not block.speaker:
             plain.append(block)
             continue
-        label = possible_label_of(block.text[: block.label_length])
+        written = block.text[: block.label_length]
+        label = possible_label_of(written) or stop_label_of(written)
         if label and block.speaker in (label.speaker, label.in_full):
             in_full[block.speaker] = label.in_full
         if block.words:
@@ -49,6 +52,10 @@ def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
             turn = Block.joined([replace(words, text=name, label_length=len(name), shifts=()), words], "")
             plain.append(turn if turn.shifts else replace(turn, text=turn.text.translate(WITHOUT_DIRECTION_MARKS)))
     return plain
+
+
+def _has_turns(blocks: Sequence[Block]) -> bool:
+    return any(block.role is Role.TURN for block in blocks)
 
 
 def _has_time(block: Block) -> bool:

@@ -10,30 +10,24 @@ from typing import NamedTuple
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.conversation.captions import Caption, Captions, Shown
 from bartgraphsumm_english.conversation.forms import SHARE_LABELLED_THROUGHOUT, told_apart
-from bartgraphsumm_english.labels import Label, name_line, possible_label_of
+from bartgraphsumm_english.conversation.sounds import name_in_brackets, without_sounds
+from bartgraphsumm_english.labels import Label, name_line, possible_label_of, whole_label_of
 from bartgraphsumm_english.labels.speaker_names import (
     is_field,
-    is_no_english,
+    is_person,
     is_written_as_name,
     may_be_name,
     names_someone,
 )
 from bartgraphsumm_english.labels.stamps import is_programs_line
-from bartgraphsumm_english.lexicon import has_negation
 from bartgraphsumm_english.sentences import ends_sentence
-from bartgraphsumm_english.words import count_words, one_line
+from bartgraphsumm_english.words import count_words
 
 # A dash right before a figure is its sign.
 _DASH = r"[-–—](?![$£€]?\.?\d|-)"
 _NEW_VOICE = re.compile(rf"(?:>>+|{_DASH}) ?")
 _BEFORE_ARROWS = re.compile(r" (?=>>+ ?[^\d\s>])")
 _BEFORE_DASH = re.compile(rf"(?<=[.!?…\]]) (?={_DASH})")
-_NAME_IN_BRACKETS = re.compile(r"[\[(]([^\[\]()]{1,40})[\])]:? ?")
-_SOUND = re.compile(r"\[[^\[\]\d]*\]|^\((?:[^()a-z\d]*|[^()\d ]+(?: [^()\d ]+){0,3})\)$|^\([^()a-z\d]*\)")
-# As in "[Man Coughs]".
-_DOING = re.compile(r"(?i) \w+(?:s|ing)$")
-_UNHEARD = re.compile(r"(?i)inaudible|unintelligible")
-_MUSIC = re.compile("[♪♫]")
 _MOST_WORDS_OF_ODD_NAME = 6
 _MOST_SHARE_OF_CHANGES = 0.6
 # A long speech is parted about this often, as a writer would part it into paragraphs.
@@ -76,17 +70,24 @@ def _above_captions(line: str) -> Block:
 
 def _with_named_voices(captions: Sequence[Caption]) -> Sequence[Caption]:
     """In Word, Teams gives the speaker as each caption's first line."""
-    firsts = [each.lines[0].text for each in captions if len(each.lines) > 1 and not each.lines[0].voice]
-    uses = Counter(firsts)
-    labels = {text: name_line(text) or (possible_label_of(f"{text}:") if may_be_name(text) else None) for text in uses}
-    names = {text: label for text, label in labels.items() if label and not ends_sentence(text.removesuffix("Jr."))}
-    written = sum(uses[text] for text, label in names.items() if is_written_as_name(label.speaker) or uses[text] > 1)
-    has_people = written == len(captions) > 1 or any(
-        uses[text] > 1 or _is_person(names[text].speaker) for text in names
-    )
-    if 2 * written <= len(captions) or not has_people:
-        return captions
-    if all(text.isupper() and not names_someone(text) for text in names):
+    tops = [lines for _, lines in captions if len(lines) > 1 and not lines[0].voice]
+    uses = Counter(lines[0].text for lines in tops)
+    possible = (text for text in uses if not ends_sentence(text.removesuffix("Jr.")))
+    names = {
+        text: label for text in possible if (name_line(text) or may_be_name(text)) and (label := whole_label_of(text))
+    }
+    # A user's name in lower case stands above the start of a sentence, as a few words of a speech seldom do.
+    above_capitals = {lines[0].text for lines in tops if lines[1].text[0].isupper() and len(names) == len(uses)}
+    sure = [
+        text for text in names if is_written_as_name(names[text].speaker) or uses[text] > 1 or text in above_capitals
+    ]
+    named = sum(uses[text] for text in sure)
+    has_people = named == len(captions) > 1 or any(uses[text] > 1 or is_person(names[text].speaker) for text in names)
+    if (
+        2 * named <= len(captions)
+        or not has_people
+        or all(text.isupper() and not names_someone(text) for text in names)
+    ):
         return captions
     return [
         Caption(seconds, [Shown(names[first.text].in_full, line.text) for line in rest])
@@ -94,10 +95,6 @@ def _with_named_voices(captions: Sequence[Caption]) -> Sequence[Caption]:
         else Caption(seconds, [first, *rest])
         for seconds, (first, *rest) in captions
     ]
-
-
-def _is_person(name: str) -> bool:
-    return names_someone(name) or (not name.isupper() and is_no_english(name))
 
 
 def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:
@@ -119,9 +116,9 @@ def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:
         if number not in labels and is_programs_line(text) and not is_first:
             yield Block(Role.NOTICE, text, seconds=seconds, reason="system message"), False
             continue
-        words, sounds = _without_sounds(text)
         is_new_voice = is_new_voice or bool(mark)
         previous = "" if number in labels else previous
+        words, sounds = without_sounds(text, "" if mark else previous)
         if words:
             turn = Block.turn(label.in_full if label else "", words, seconds=seconds)
             yield replace(turn, speaker=label.speaker if label else ""), is_new_voice
@@ -152,27 +149,30 @@ def _labels(lines: Sequence[_Line]) -> dict[int, Label]:
     for number, label in possible.items():
         name, line = label.speaker, lines[number]
         opens = bool(line.mark) or number == 0 or ends_sentence(lines[number - 1].text)
-        if is_named_throughout and line.is_first:
+        words = line.text[label.length :]
+        if line.text.startswith(("[", "(")) and ":" not in line.text[: label.length]:
+            # "[Stone] said so" only puts in the name for a "he".
+            is_label = uses[name] > 1 or not words[:1].islower() or name.isupper()
+        elif is_named_throughout and line.is_first:
             is_label = uses[name] > 1 or (count_words(name) <= _MOST_WORDS_OF_ODD_NAME and not is_field(name))
         elif is_field(name) or not may_be_name(name):
             is_label = False
-        elif has_regular and line.is_first and " " not in name and line.text[label.length :][:1].isupper():
+        elif has_regular and line.is_first and " " not in name and words[:1].isupper():
             # Such as "Stone: " or "émile: ", whose words would go to the speaker before.
-            is_label = name[0].isupper() or opens or _is_person(name)
+            is_label = name[0].isupper() or opens or is_person(name)
         elif not is_written_as_name(name):
             is_label = opens and uses[name] > 1
         elif uses[name] > 1 or name.isupper() or line.mark:
             is_label = True
         else:
-            is_label = (opens or line.is_first) and (" " in name or _is_person(name))
+            is_label = (opens or line.is_first) and (" " in name or is_person(name))
         if is_label:
             labels[number] = label
     return told_apart(labels)
 
 
 def _voice(name: str) -> Label:
-    label = possible_label_of(f"{name}:")
-    return replace(label, length=0) if label and label.length > len(name) else Label(name, 0, in_full=name)
+    return replace(whole_label_of(name) or Label(name, 0, in_full=name), length=0)
 
 
 def _label_in(text: str) -> Label | None:
@@ -180,28 +180,13 @@ def _label_in(text: str) -> Label | None:
     label = possible_label_of(text)
     if label and label.speaker and not label.is_timed and not text.startswith(("<", "A.", "Q.")):
         return label
-    found = _NAME_IN_BRACKETS.match(text)
-    if found and is_written_as_name(found[1]) and _is_person(found[1]):
-        is_sound = _DOING.search(found[1]) and not is_no_english(found[1].split()[-1])
-        return None if is_sound else Label(found[1], found.end(), in_full=found[1])
-    return None
+    return name_in_brackets(text)
 
 
 def _names_only_changes(labels: Mapping[int, Label], lines: Sequence[_Line]) -> bool:
     speakers = [labels[number].speaker for number in sorted(labels)]
     are_few = len(speakers) <= _MOST_SHARE_OF_CHANGES * sum(line.is_first for line in lines)
     return 0 in labels and are_few and len(set(speakers)) > 1 and all(one != other for one, other in pairwise(speakers))
-
-
-def _without_sounds(text: str) -> tuple[str, list[str]]:
-    """A line's words, and what it says is heard. "(but not today)" is said, and so was a word that is [inaudible]."""
-    sounds = [
-        sound[0]
-        for sound in _SOUND.finditer(text)
-        if (sound[0] == text and text.startswith("[")) or not (has_negation(sound[0]) or _UNHEARD.search(sound[0]))
-    ]
-    words = _SOUND.sub(lambda sound: " " if sound[0] in sounds else sound[0], text) if sounds else text
-    return one_line(_MUSIC.sub("", words)), sounds
 
 
 def _goes_on(turn: Sequence[Block], line: Block) -> bool:

@@ -1,5 +1,6 @@
 """Which lines may open a turn, in each of the forms that transcripts have."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,8 +9,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bartgraphsumm_english.conversation.speech import is_reply
-from bartgraphsumm_english.labels import Label, name_line, possible_label_of, row_label_of
+from bartgraphsumm_english.labels import (
+    Label,
+    name_line,
+    possible_label_of,
+    row_label_of,
+    stop_label_of,
+    whole_label_of,
+)
 from bartgraphsumm_english.labels.speaker_names import (
+    has_title,
     is_field,
     is_full_name,
     is_no_english,
@@ -17,11 +26,14 @@ from bartgraphsumm_english.labels.speaker_names import (
     may_be_name,
     names_someone,
 )
-from bartgraphsumm_english.labels.stamps import CHAT_EVENT, is_only_time
+from bartgraphsumm_english.labels.stamps import CHAT_EVENT, is_only_time, seconds_in
 from bartgraphsumm_english.sentences import ends_sentence
 
 # Where nearly every line has a label, even an odd one is more likely a name than the start of a sentence.
 SHARE_LABELLED_THROUGHOUT = 0.8
+_NOBODY = Label("", 0)
+_CAPITALS = re.compile(r"[A-ZÀ-Þ]{2}")
+_PART_OF_TEXT = re.compile(r"(?i)(?:act|scene|chapter|part|section|article|proof|lemma|theorem|remark)\b")
 
 
 class Line(NamedTuple):
@@ -32,9 +44,10 @@ class Line(NamedTuple):
 
 
 class Form(Enum):
-    """How labels stand out from what is said: by a time, by a colon, in a list or a table, or by standing alone."""
+    """How labels stand out from what is said: by a time, a full stop or a colon, in a list or a table, or alone."""
 
     TIMED = auto()
+    STOP = auto()
     COLON = auto()
     LISTED = auto()
     BARE = auto()
@@ -53,6 +66,12 @@ def labellings_of(lines: Sequence[Line]) -> Iterator[tuple[Form, dict[int, Label
         yield Form.TIMED, above
     if 2 * sum(label.is_timed for label in inline.values()) > _count(inline):
         yield Form.TIMED, _of_timed_speakers(inline)
+    letters, names = _stop_labels(lines)
+    if len(names) + len(letters) > _count(inline) and len(names) > len(letters):
+        yield Form.STOP, {at: label for at, label in inline.items() if label.speaker.isupper()} | names | letters
+    if letters:
+        # Lawyers break into an examination under their own names.
+        yield Form.COLON, inline | names | letters
     yield Form.COLON, inline
     yield Form.LISTED, {number: label for number, line in enumerate(lines) if (label := row_label_of(line.text))}
     yield Form.BARE, _bare_names(lines)
@@ -87,10 +106,14 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
     # Lines that all have labels only seem to be wrapped.
     has_no_others = len(own) == len(lines)
     labels = {}
+    has_begun = False
     for number, label in own.items():
         name, line = label.speaker, lines[number]
         is_named, is_possible = is_written_as_name(name), may_be_name(name)
-        if line.text.startswith("A.") and name == "A" and not uses["Q"]:
+        words = line.text[label.length :]
+        # "Interviewer: Ann Lee" above the first turn only says who took part.
+        has_begun = has_begun or not (has_title(name) and name_line(words)) or is_reply(words)
+        if not has_begun or (line.text.startswith("A.") and name == "A" and not uses["Q"]):
             continue
         is_known = label.is_timed or (uses[name] > 1 and (is_named or is_possible or has_few_others))
         may_go_on = line.is_wrapped and not (is_known or has_no_others)
@@ -98,11 +121,53 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
             continue
         # "Good news: " is written as a sentence is, and "ann lee: " as a user's name.
         is_like_sentence = not is_named and " " in name and name[0].isupper() and not names_someone(name)
-        if not is_field(name) and (is_known or (is_possible and not is_like_sentence)):
+        if not is_field(name) and not name.startswith("BY M") and (is_known or (is_possible and not is_like_sentence)):
             labels[number] = label
         elif (is_named or is_possible or has_few_others) and not line.is_wrapped:
-            labels[number] = Label("", 0)
+            labels[number] = _NOBODY
     return labels
+
+
+def _stop_labels(lines: Sequence[Line]) -> tuple[dict[int, Label], dict[int, Label]]:
+    """Those like "Q. ", and those like "Mr. SMITH. "."""
+    letters, names = {}, {}
+    last_letter = ""
+    for number, line in enumerate(lines):
+        label = stop_label_of(line.text)
+        if label is None or is_reply(label.speaker) or (line.is_wrapped and not has_ended(lines[number - 1].text)):
+            continue
+        if label.speaker not in ("Q", "A"):
+            names[number] = label
+        # "A. " may letter a list, and "A Ford" opens a sentence.
+        elif "Q" in (label.speaker, last_letter) or (last_letter and label.length > len("A ")):
+            letters[number], last_letter = label, label.speaker
+    return letters, _set_alike(names, lines, may_be_above=not letters)
+
+
+def _set_alike(names: Mapping[int, Label], lines: Sequence[Line], may_be_above: bool) -> dict[int, Label]:
+    """A short sentence looks like a name and its stop. Names are all above their words or not, in capitals or not."""
+    above = {at: label for at, label in names.items() if label.length == len(lines[at].text)}
+    if may_be_above and 2 * len(above) > len(names):
+        names = {at: label for at, label in names.items() if at - 1 not in above or label.speaker.isupper()}
+    else:
+        names = {at: label for at, label in names.items() if at not in above}
+    in_capitals = {at: label for at, label in names.items() if _CAPITALS.search(label.speaker)}
+    are_in_capitals = 2 * len(in_capitals) > len(names)
+    uses = Counter(label.speaker for label in names.values())
+    labels = {}
+    for number, label in (in_capitals if are_in_capitals else names).items():
+        name, is_wrapped = label.speaker, lines[number].is_wrapped
+        is_known = are_in_capitals or uses[name] > 1 or has_title(name) or (names_someone(name) and not is_wrapped)
+        if is_known and not is_field(name) and not _PART_OF_TEXT.match(name):
+            labels[number] = label
+        elif not is_wrapped:
+            labels[number] = _NOBODY
+    return labels
+
+
+def has_ended(line: str) -> bool:
+    """Whether a line may be the last of a turn: it ends a sentence, a remark in brackets, or breaks off."""
+    return line.endswith((":", "--", "—", ")", "]")) or ends_sentence(line)
 
 
 def _of_timed_speakers(labels: Mapping[int, Label]) -> dict[int, Label]:
@@ -129,7 +194,7 @@ def _opens_anew(previous: str, line: str, label: Label) -> bool:
 
 
 def _timed_names(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict[int, Label]:
-    """Names that stand above their words with a time: all on their own line, or else all with it on the next."""
+    """Names that stand above their words with a time: on the same line or the next, as most of them have it."""
     are_times = [is_only_time(line.text) for line in lines]
     beside = {
         number: label
@@ -139,9 +204,9 @@ def _timed_names(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict[i
     above = {}
     for number, (line, following) in enumerate(pairwise(lines)):
         if are_times[number + 1] and not are_times[number] and number not in possible and number - 2 not in above:
-            label = None if ends_sentence(line.text) else possible_label_of(f"{line.text} {following.text}")
-            if label and label.speaker and label.is_timed:
-                above[number] = replace(label, length=len(line.text))
+            label = None if ends_sentence(line.text) else whole_label_of(line.text)
+            if label:
+                above[number] = replace(label, is_timed=True, seconds=seconds_in(following.text))
     labels = above if len(above) > len(beside) else beside
     uses = Counter(label.speaker for label in labels.values())
 
@@ -151,7 +216,8 @@ def _timed_names(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict[i
             return may_be_name(name) and is_no_english(name)
         return uses[name] > 1 or may_be_name(name)
 
-    return {at: label for at, label in labels.items() if not is_field(label.speaker) and is_speaker(label.speaker)}
+    speakers = {name for name in uses if not is_field(name) and is_speaker(name)}
+    return {at: label for at, label in (above | beside).items() if label.speaker in speakers}
 
 
 def _bare_names(lines: Sequence[Line]) -> dict[int, Label]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bartgraphsumm_english.conversation.forms import SHARE_LABELLED_THROUGHOUT, Form, Line, labellings_of, told_apart
 from bartgraphsumm_english.conversation.speech import is_narration, is_reaction, is_talk, surnames_of
-from bartgraphsumm_english.labels import Label
+from bartgraphsumm_english.labels import IN_BRACKETS, Label
 from bartgraphsumm_english.labels.speaker_names import (
     is_field,
     is_full_name,
@@ -86,7 +86,7 @@ class _Turns(NamedTuple):
 def conversation_in(lines: Sequence[Line]) -> Conversation | None:
     """The conversation that these lines are. Only labels of its one form count: a message may quote "Tom: Yes"."""
     for form, labels in labellings_of(lines):
-        if conversation := _judged(told_apart(labels), lines, form):
+        if conversation := _judged(told_apart(dict(sorted(labels.items()))), lines, form):
             return conversation
     return None
 
@@ -115,6 +115,8 @@ def _judged(labels: Mapping[int, Label], lines: Sequence[Line], form: Form) -> C
     is_whole = head <= _MOST_PARAGRAPHS_OF_HEAD
     if form is Form.TIMED:
         is_found = (is_whole or share >= LEAST_SHARE_OF_TURNS) and _is_timed_talk(turns, is_chat)
+    elif form is Form.STOP:
+        is_found = (is_whole or share >= LEAST_SHARE_OF_TURNS or turns.recurring >= _FEWEST_TURNS) and _is_debate(turns)
     elif form is Form.LISTED:
         # Tasks and offices are listed by name too.
         is_found = share >= _HALF and turns.has_talk and _are_speeches(turns)
@@ -136,7 +138,7 @@ def _is_narrated(others: Sequence[str], turns: _Turns, is_whole: bool) -> bool:
         # Nobody is named again and again unless another voice comes between.
         return True
     surnames = surnames_of(speakers)
-    told = sum(is_narration(text, surnames) for text in others)
+    told = sum(is_narration(text, surnames) for text in others if not IN_BRACKETS.fullmatch(text))
     return told > (1 if is_whole else 0) and told >= _LEAST_SHARE_OF_NARRATION * len(others)
 
 
@@ -170,6 +172,15 @@ def _is_timed_talk(turns: _Turns, is_chat: bool) -> bool:
     if is_verse or not (turns.recurring or turns.share_of_sentences >= _HALF):
         return False
     return turns.are_by_people(is_no_english) if turns.has_talk else turns.are_by_people()
+
+
+def _is_debate(turns: _Turns) -> bool:
+    """A contract's clauses, a glossary's terms and a bibliography's entries open with a few words and a stop too."""
+    if len(set(turns.speakers)) == 1 or not turns.has_talk:
+        return False
+    if 2 * turns.recurring < len(turns.speakers):
+        return all(" " in name or name == "Q" for name in turns.speakers) and turns.are_by_people()
+    return turns.are_by_people(is_no_english) or any(is_reaction(*pair) for pair in pairwise(turns.said))
 
 
 def _are_speeches(turns: _Turns) -> bool:

@@ -11,11 +11,12 @@ from bartgraphsumm_english.conversation.forms import Line
 from bartgraphsumm_english.conversation.recognition import Conversation, conversation_in
 from bartgraphsumm_english.conversation.speech import is_narration, is_talk, surnames_of
 from bartgraphsumm_english.furniture import is_notice_of_rights
-from bartgraphsumm_english.labels import IN_BRACKETS, Label, label_of, possible_label_of
+from bartgraphsumm_english.labels import IN_BRACKETS, Label, label_of, possible_label_of, stop_label_of
 from bartgraphsumm_english.labels.speaker_names import is_field, is_full_name
 from bartgraphsumm_english.labels.stamps import (
     DATE_AND_TIME,
     MARK_AFTER_WORDS,
+    REACTION,
     TIME,
     is_only_time,
     is_programs_line,
@@ -27,11 +28,11 @@ from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import count_words
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_BEFORE_LABEL = re.compile(r"(?<!\S)(?P<word>\S{1,40}) +(?=(?P<label>[^:!?]{1,60}:) )")
+_BEFORE_LABEL = re.compile(r"(?<!\S)(?P<word>\S{0,40}[.!?…\"”’)\]]) +(?=(?P<start>.{1,62}))")
 _TIME_BEFORE_WORDS = re.compile(rf"(?=[\[(]){TIME}\s+", re.VERBOSE)
 # Captioners mark a new voice so, even if they cannot name it.
 _NEW_VOICE = ">>"
-_NO_SPEECH = re.compile(r"#{1,6} |[-=_*~]{3,}$")
+_NO_SPEECH = re.compile(r"#{1,6} |[-=_*~]{3,}$|_?(?:(?:Re-e|E)nter [A-Z]|Exit(?:\.| [A-Z])|Exeunt)")
 _CONTINUING = re.compile(r"(?:It|That|Those|There|And|But|Or|So|Also|Then|Otherwise|Because)\b|[-*•\d]")
 _CLOSING = re.compile(r"Th(?:e|is) (?:meeting|session|hearing|interview|conversation|transcript|recording)\b")
 _MOST_WORDS_OF_REPLY = 6
@@ -72,15 +73,24 @@ def _lines_of(blocks: Sequence[Block]) -> list[list[re.Match[str]]]:
 
 def _names_within(line: re.Match[str]) -> dict[int, str]:
     """By their offsets, the name that opens a line and those that open its later sentences as labels."""
-    opening = label_of(line[0])
+    read = _name_in_capitals if _name_in_capitals(line[0]) else label_of
+    opening = read(line[0])
     if opening is None or opening.is_timed or is_field(opening.speaker):
         return {}
     names = {line.start(): opening.speaker}
     for found in _BEFORE_LABEL.finditer(line.string, line.start() + opening.length, line.end()):
-        label = label_of(f"{found['label']} ") if ends_sentence(found["word"]) else None
-        if label and not is_field(label.speaker) and not any(map(ends_sentence, label.speaker.split())):
+        label = read(found["start"]) if ends_sentence(found["word"]) else None
+        if label is None or label.is_timed or label.length == len(found["start"]) or is_field(label.speaker):
+            continue
+        if not any(map(ends_sentence, label.speaker.split())):
             names[found.end()] = label.speaker
     return names
+
+
+def _name_in_capitals(text: str) -> Label | None:
+    """That of "CHAIR POWELL. ". After a sentence, "Mr. Smith. " only calls on him."""
+    label = stop_label_of(text)
+    return label if label and label.speaker.split()[-1].isupper() and "." in text[: label.length] else None
 
 
 def _parted(
@@ -107,6 +117,8 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
     """Each part with its speaker: that of its label, or else of the turn that it goes on with."""
     last = max(number for number, (_, label) in enumerate(parts) if label)
     is_recording = all(each.seconds is not None for each in conversation.labels.values() if each.is_timed)
+    texts = [block.text for block, _ in parts]
+    reactions = {at for at, pair in enumerate(pairwise(texts)) if REACTION.fullmatch("\n".join(pair))}
     speaker, seconds = "", None
     awaits_words = has_long_turns = False
     for number, (block, label) in enumerate(parts):
@@ -119,9 +131,11 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
         elif is_only_time(block.text):
             seconds = seconds_in(block.text) if is_recording else None
             yield replace(block, role=Role.NOTICE, reason=DATE_AND_TIME)
-        elif (label and label.date_length) or is_programs_line(block.text):
+        elif (label and label.date_length) or is_programs_line(block.text) or {number - 1, number} & reactions:
             yield replace(block, role=Role.NOTICE, reason="system message")
         elif IN_BRACKETS.fullmatch(block.text) and not conversation.is_delimited:
+            # As after "[The statement of Ms. Lee follows:]".
+            speaker = "" if block.text[:-1].endswith(":") else speaker
             yield block
         else:
             closes_text = number > last and not (has_long_turns and conversation.is_whole)
@@ -148,6 +162,8 @@ def _goes_on(block: Block, previous: Block, speaker: str, closes_text: bool, con
     if conversation.is_delimited or (text[:1].islower() and not is_lone_word):
         return True
     if conversation.is_narrated or _NO_SPEECH.match(text) or is_notice_of_rights(text):
+        return False
+    if text.isupper() and " " in text and text[-1].isalnum() and not previous.text.isupper():
         return False
     if is_talk(narration_of(text)):
         return True

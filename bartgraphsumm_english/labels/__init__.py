@@ -22,13 +22,14 @@ from bartgraphsumm_english.labels.stamps import (
     seconds_in,
 )
 from bartgraphsumm_english.rows import CELL_GAP
+from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import one_line
 
 _LONGEST_LABEL = 250
 _LONGEST_NAME_LINE = 100
 
 # Most lines have none, which is far quicker to see.
-_SIGN_OF_LABEL = re.compile(r"[:：<\[]|[QA]\.\s|\d\.\d\d")
+_SIGN_OF_LABEL = re.compile(r"[:：<\[]|[QA]\.\s|\d\.\d\d|\d (?:minute|hour|day|month)")
 _OPENING = re.compile(
     rf"""[\s{DIRECTION_MARKS}]* (?:>>+\ ?)?
     (?: (?P<date>{CHAT_STAMP}) | (?P<time>{TIME})\s+(?!(?i:[ap]\.?m\b))(?:[-–|]\s)? )?""",
@@ -55,6 +56,17 @@ _BEFORE_WORDS = (
 _BEFORE_GAP = re.compile(
     rf"(?P<who>[^\t|]{{1,60}}?) (?:{CELL_GAP}(?P<time>{TIME}))? (?:{CELL_GAP} | \ [-–—]\  | (?<=\])\ ) (?=\S)",
     re.VERBOSE,
+)
+_NAME_WORD = r"[^\W\d_a-z][\w'’-]+"
+_BEFORE_SURNAME = rf"(?:(?i:mrs?|ms|dr|prof|rev|sen|rep|gen|st)\.|[A-Z]\.|{_NAME_WORD}|of|the|de|v[ao]n)"
+_BEFORE_STOP = (
+    re.compile(r"(?P<who>[QA])(?:\.\s+|\s+(?=[A-Z\d\"“$]))"),
+    # "HAMLET. ", "Mr. DAVIS of Ohio. " or "The SPEAKER pro tempore (Ms. Lee). ".
+    re.compile(
+        rf"""(?P<who> (?:{_BEFORE_SURNAME}\ ){{0,6}} {_NAME_WORD} (?:\ pro\ tempore|\ \d)?
+        (?:\ [\[(][^\])]{{1,60}}[\])])? ) \.(?:\s+|$)""",
+        re.VERBOSE,
+    ),
 )
 _HEAD_OF_NAMES = "Speaker"
 _ITEM = re.compile(r"(?:[-–•*]|\d{1,4}[.)])\s+")
@@ -125,6 +137,18 @@ def row_label_of(line: str) -> Label | None:
         return None
     is_name = is_written_as_name(found["who"]) or ("\t" in found[0] and may_be_name(found["who"]))
     return _label(found["who"], found.end(), opening["time"] or found["time"] or "") if is_name else None
+
+
+def stop_label_of(line: str) -> Label | None:
+    """What stands where hearings and plays have the name, before a full stop. One line cannot tell it from "Yes."."""
+    found = next(filter(None, (form.match(line) for form in _BEFORE_STOP)), None)
+    return _label(found["who"], found.end()) if found and ends_sentence(f"{found['who']}.") else None
+
+
+def whole_label_of(line: str) -> Label | None:
+    """The label that all of a line would be, whatever its words."""
+    label = possible_label_of(f"{line}:")
+    return replace(label, length=len(line)) if label and label.speaker and label.length > len(line) else None
 
 
 def name_line(line: str) -> Label | None:

@@ -83,11 +83,21 @@ def is_field(text: str) -> bool:
     return len(words) == 1 or words[-1] not in _ALSO_SURNAMES
 
 
+def has_title(text: str) -> bool:
+    """Whether it is like "Mr. Olm", "The Chairman" or "Interviewer"."""
+    words = LETTERS.findall(text.lower())
+    return not PARTS_IN_TALK.isdisjoint(words[:1] + words[-1:])
+
+
 def names_someone(text: str) -> bool:
     """Whether it has a common first name, a plain surname, an address, or a part in a talk such as "SPEAKER_01"."""
-    words = LETTERS.findall(text.lower())
-    is_part = words in _LETTERS_OF_PARTS or not PARTS_IN_TALK.isdisjoint(words[:1] + words[-1:])
+    is_part = LETTERS.findall(text.lower()) in _LETTERS_OF_PARTS or has_title(text)
     return is_part or _has_first_name(text) or bool(ADDRESS.fullmatch(text) or _SIGN_OF_SURNAME.search(text))
+
+
+def is_person(text: str) -> bool:
+    """Whether it names someone, or has a word that is neither English nor in capitals, as a surname has."""
+    return names_someone(text) or (not text.isupper() and is_no_english(text))
 
 
 def is_full_name(text: str) -> bool:

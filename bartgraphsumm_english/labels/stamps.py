@@ -20,17 +20,23 @@ _DATE = rf"""(?: \d{{1,4}}[./-]\ ?\d\d?[./-]\ ?\d{{1,4}}\.? | \d\d?/\d\d?
 _ANY_DAY = rf"(?: (?:{_WEEKDAY},?\ )?{_DATE} | {_WEEKDAY} | Today | Yesterday )"
 _CLOCK = rf"\d{{1,3}}(?::\d\d?)?:\d\d(?:[.,]\d{{1,3}})?(?:\s?{_HALF_OF_DAY})?"
 _CLOCK_AFTER_DATE = rf"(?:[^\x00-\u024f\s]{{2}}\s?)?\d\d?(?:[:.]\d\d){{1,2}}(?:\s?{_HALF_OF_DAY})?"
+_TIME_IN_WORDS = r"(?:\d+\ hours?\ )?\d+\ minutes?\ \d+\ seconds?"
+_AGO = r"\d+\ (?:minute|hour|day|month)s?\ ago"
+_EMOJI = r"(?::[a-z+-][\w+-]*:)+"
 # These three are for patterns with re.VERBOSE.
 TIME = rf"[\[(]?{_CLOCK}(?:\ ?(?:-->|[-–])\ ?{_CLOCK})?[\])]?"
-DAY_AND_TIME = rf"(?:[\[(]?{_ANY_DAY}(?:,|\ at|\ [•·|])?\s)?{TIME}"
+DAY_AND_TIME = rf"(?:(?:[\[(]?{_ANY_DAY}(?:,|\ at|\ [•·|])?\s|{_TIME_IN_WORDS})?{TIME} | {_TIME_IN_WORDS} | {_AGO})"
 # "[04/03/2025, 09:12:05] " and "4.3.25, 9:12 pm - ", as each message of an exported chat opens.
 CHAT_STAMP = rf"""(?: \[?{_DATE}(?:,|\ à|\ at|\ um)?[\sT]{_CLOCK_AFTER_DATE} | \[{_CLOCK_AFTER_DATE},\s{_DATE} )
     (?: \]\s* | \s[-–]\s | :?\s+ )"""
 
-_ONLY_TIME = re.compile(rf"(?:\#+\ )? (?: {DAY_AND_TIME} | (?:\d+h\ )?(?:\d+m\ )\d+s )", re.VERBOSE)
+# Slack puts a user's status before the time.
+_ONLY_TIME = re.compile(
+    rf"(?:\#+\ | (?:{_EMOJI}|APP)\s+)? (?: {DAY_AND_TIME} | (?:\d+h\ )?(?:\d+m\ )\d+s )", re.VERBOSE
+)
 # With a day or AM, it is the time of day and no place in a recording.
 _TIME_OF_DAY = re.compile(rf"\d\s?{_HALF_OF_DAY} | {_ANY_DAY}(?:,|\ at)?\s\d\d?:", re.VERBOSE)
-_TIME_IN_RECORDING = re.compile(r"\d+(?::\d\d?){1,2}")
+_TIME_IN_RECORDING = re.compile(rf"\d+(?::\d\d?){{1,2}}|{_TIME_IN_WORDS}")
 
 _PROGRAMS_LINE = re.compile(
     r"""(?:(?!I\ |We\ )[^.:!?]|(?<!\w{3})\.){0,60} \b(?:started|stopped)\ (?:transcription|recording) (?:\s+[\d:]+)?
@@ -72,6 +78,8 @@ _MESSAGES_SET_ASIDE = (
 MARK_AFTER_WORDS = re.compile(
     r"\u200e?(?P<edit><This message was edited>|\(edited\))$|\u200e(?:<attached: [^<>]{1,200}>|\w{1,20} omitted)$"
 )
+# An emoji under a message, and how many people chose it.
+REACTION = re.compile(rf"{_EMOJI}\n\d+")
 CHAT_EVENT = re.compile(r"\b(?:added|removed|joined|left|created|changed|encrypted)\b")
 # Android names nobody before these, so a colon in one is no label's.
 GROUP_EVENT = re.compile(r"\b(?:changed (?:the|this) (?:subject|group)|created (?:the )?group)\b")
@@ -87,7 +95,7 @@ def seconds_in(stamp: str) -> int | None:
     time = _TIME_IN_RECORDING.search(stamp)
     if time is None or _TIME_OF_DAY.search(stamp):
         return None
-    return sum(int(part) * 60**place for place, part in enumerate(reversed(time[0].split(":"))))
+    return sum(int(part) * 60**place for place, part in enumerate(reversed(re.findall(r"\d+", time[0]))))
 
 
 def is_programs_line(line: str) -> bool:

@@ -40,6 +40,8 @@ def set_aside(document):
             "Rates < 5 or > 9, x <y and z> 3, -5 degrees and -$4 or 12",
         ),
         (["It is [not] [inaudible] pounds [coughs] now."], "It is [not] [inaudible] pounds now."),
+        (["[Music]", "Our [net] income", "rose. [applause]", "[We] paid."], "Our [net] income rose. [We] paid."),
+        (["[Stone] I refuse.", "[Door Opens] Why?", "[Reed] said so."], "Stone: I refuse.\nWhy? [Reed] said so."),
         (["- How many?\n- 5.", "-Who? -Me."], "How many?\n5.\nWho?\nMe."),
         (['{\\an8}<font color="red">(door opens)</font>', "We sail\n(but not today)"], "We sail (but not today)"),
         ([">> ANN: IT BURST.", "WE LEFT. >> I SAW IT."], "ANN: IT BURST. WE LEFT.\nI SAW IT."),
@@ -166,6 +168,7 @@ def test_a_caption_s_speaker_may_cut_in_once_under_one_word(tmp_path, name):
     assert [block.speaker for block in document_of(tmp_path, "talk.srt", captions).blocks] == ["Ann", name, "Ann"]
 
 
-def test_ordinary_words_above_every_caption_are_its_speakers(tmp_path):
-    captions = subrip("Reed\nThe clinic shuts in May.", "Stone\nI will ring them.")
-    assert [block.speaker for block in document_of(tmp_path, "talk.srt", captions).blocks] == ["Reed", "Stone"]
+@pytest.mark.parametrize("names", [["Reed", "Stone"], ["Ann Lee", "émile"], ["dov hallam", "bo_k"]])
+def test_the_words_above_every_caption_are_its_speakers(tmp_path, names):
+    captions = subrip(f"{names[0]}\nThe clinic shuts in May.", f"{names[1]}\nI will ring them.")
+    assert [block.speaker for block in document_of(tmp_path, "talk.srt", captions).blocks] == names

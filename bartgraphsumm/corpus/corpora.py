@@ -176,7 +176,7 @@ def summary_records(path: Path, columns: Columns) -> Iterator[Record]:
         records = read_records(path, bare_field="summary", columns=columns)
     else:
         wanted = columns.summary or 'the summaries; call their column "summary"'
-        records = read_table(path, lambda names: bool(columns.summary_in(names)), wanted)
+        records = read_table(path, columns, lambda names: bool(columns.summary_in(names)), wanted)
     for where, record in records:
         summary = record.get(columns.summary_in(record) or "summary")
         yield where, {**record, "summary": summary, "id": columns.id_in(record)}

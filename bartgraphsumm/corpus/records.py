@@ -9,7 +9,7 @@ from typing import Any, TypeGuard
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
 from bartgraphsumm.corpus.frames import rows_of_frame
 from bartgraphsumm.corpus.stored_layouts import with_layouts
-from bartgraphsumm.corpus.tables import Columns, column_key, text_of_item
+from bartgraphsumm.corpus.tables import Columns, by_column_key, text_of_item
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document, read_lines, suffix_of
 from bartgraphsumm.runtime.formats import JSON_SUFFIXES
@@ -34,16 +34,15 @@ def is_json_lines(path: Path) -> bool:
 
 def read_records(path: Path, bare_field: str = "documents", columns: Columns | None = None) -> Iterator[Record]:
     """Each object of JSON Lines or of a JSON array, with its place. Any other item of an array is a `bare_field`."""
+    columns = columns or Columns()
     for where, value in _json_values(path):
-        if isinstance(value, dict):
-            value = rows_of_frame(value, columns or Columns()) or value
-        if isinstance(value, dict):
-            yield where, _by_key(value)
-        elif isinstance(value, list):
-            for number, item in enumerate(value, 1):
-                yield f"{where}: item {number}", _by_key(item) if isinstance(item, dict) else {bare_field: item}
-        else:
+        if not isinstance(value, dict | list):
             raise InputError(f"{where}: JSON Lines holds one object per line, not a {type(value).__name__}")
+        if isinstance(value, dict) and not (rows := rows_of_frame(value, columns)):
+            yield where, by_column_key(value)
+            continue
+        for number, item in enumerate(value if isinstance(value, list) else rows, 1):
+            yield f"{where}: item {number}", by_column_key(item) if isinstance(item, dict) else {bare_field: item}
 
 
 def _json_values(path: Path) -> Iterator[tuple[str, object]]:
@@ -87,10 +86,6 @@ def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[str, object]]
         yield f"{path}:{line}", value
 
 
-def _by_key(fields: dict[str, Any]) -> dict[str, Any]:
-    return {column_key(key): value for key, value in fields.items()}
-
-
 def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
     """The cluster in a record from `Columns.rename`. `number` stands in for a missing id."""
     texts = [text for value in record["documents"] for text in _documents(value, where)]
@@ -110,9 +105,7 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
 def _id(record: dict[str, Any], where: str, number: int) -> str:
     if isinstance(record["id"], list | dict):
         raise InputError(f'{where}: "id" must be a string')
-    if record["id"] in (None, ""):
-        return str(number)
-    return valid_unicode(str(record["id"]).strip())
+    return str(number) if record["id"] in (None, "") else valid_unicode(str(record["id"]).strip())
 
 
 def _graph(record: dict[str, Any], where: str) -> tuple[str | None, str | None]:
@@ -158,7 +151,7 @@ def _names(record: dict[str, Any], count: int, row: int) -> tuple[str, ...]:
 
 
 def _name_in(fields: dict[str, Any], wanted: Sequence[str]) -> str:
-    by_key = _by_key(fields)
+    by_key = by_column_key(fields)
     names = (str(by_key[key]).strip() for key in wanted if isinstance(by_key.get(key), str | int))
     return valid_unicode(next(filter(None, names), ""))
 

@@ -85,9 +85,9 @@ class Columns:
         document_keys = list(map(column_key, self.documents)) or self._find_documents(row, where, prose)
         return {
             **row,
-            "documents": [row[key] for key in document_keys],
-            "summary": row[summary_key] if summary_key else None,
-            "id": self.id_in(row),
+            "documents": [_without_na(row[key]) for key in document_keys],
+            "summary": _without_na(_unboxed(row[summary_key])) if summary_key else None,
+            "id": _unboxed(self.id_in(row)),
         }
 
     def _find_documents(self, row: Collection[str], where: str, prose: Collection[str]) -> list[str]:
@@ -115,7 +115,7 @@ def prose_columns(rows: Sequence[dict[str, Any]]) -> set[str]:
     """The columns in which at least half of the filled cells hold running text."""
     columns = set()
     for name in {name for row in rows for name in row}:
-        verdicts = [_is_prose(row[name]) for row in rows if row.get(name)]
+        verdicts = [is_prose(row[name]) for row in rows if row.get(name)]
         if verdicts and 2 * sum(verdicts) >= len(verdicts):
             columns.add(name)
     return columns
@@ -126,11 +126,25 @@ def column_key(name: str) -> str:
     return name.strip().lower()
 
 
+def by_column_key(fields: dict[str, Any]) -> dict[str, Any]:
+    return {column_key(name): value for name, value in fields.items()}
+
+
+def _unboxed(cell: object) -> object:
+    """R's jsonlite writes a single value as a list of one."""
+    return cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
+
+
+def _without_na(cell: object) -> object:
+    """R writes a missing text as NA."""
+    return "" if cell == "NA" else cell
+
+
 def text_of_item(item: object) -> object:
     """An item in a list of documents may be an object, as in the output of `annotate` or of a news service."""
     if not isinstance(item, dict):
         return item
-    fields = {column_key(name): value for name, value in item.items()}
+    fields = by_column_key(item)
     texts = (fields[name] for group in _usual_documents(fields) for name in group if isinstance(fields[name], str))
     return max(texts, key=len, default=None)
 
@@ -140,7 +154,7 @@ def _usual_documents(names: Collection[str]) -> list[list[str]]:
     return [group for group in groups if group]
 
 
-def _is_prose(value: object) -> bool:
+def is_prose(value: object) -> bool:
     texts = map(text_of_item, value) if isinstance(value, list) else [value]
     for text in texts:
         if isinstance(text, str):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bartgraphsumm_english.lexicon import CAPITAL, MONTHS, WEEKDAYS, any_of, has_negation
 from bartgraphsumm_english.numbers import numbers_in
-from bartgraphsumm_english.sentences import split_sentences
+from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.terms import has_words, terms_in
 from bartgraphsumm_english.words import count_words, one_line, words_of
 
@@ -15,7 +15,9 @@ _GREETING = re.compile(
 )
 _CLOSING = r"""(?i:(?:with\ )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all\ the|yours)\ )?
     (?:regards|wishes|thanks|thank\ you|best|cheers|sincerely|faithfully|truly|yours))"""
-_SIGN_OFF = re.compile(rf"(?x:{_CLOSING})[,.!]?(?: {_NAME})?|[-–—]? ?{_NAME}")
+_CLOSING_LINE = re.compile(rf"(?x:{_CLOSING})[,.!]?")
+_SIGN_OFF = re.compile(rf"{_CLOSING_LINE.pattern}(?: {_NAME})?|[-–—]? ?{_NAME}")
+_NAME_LINE = re.compile(rf"(?:{_CLOSING_LINE.pattern} |[-–—] ?)?(?P<name>{_NAME})(?:$|, {CAPITAL}| [|(–-])")
 _END_OF_MESSAGE = re.compile(r"(?i)\W?(?:eom|n/?t)\W?")
 _POINTER = re.compile(
     r"""\b(?: fyi | fyr | for\ your\ (?:information|reference|records) | forward(?:ing|ed) | here(?:\ is|['’]s)\ what
@@ -52,6 +54,13 @@ def is_greeting(line: str) -> bool:
 def is_sign_off(line: str) -> bool:
     """Whether a line is like "Kind regards," or is a bare name. So is a bare "Yes"."""
     return bool(_SIGN_OFF.fullmatch(line))
+
+
+def is_signed(above: str, line: str, sender: str) -> bool:
+    """Whether a line is surely the writer's name, and no heading: it follows a closing, or is that of the sender."""
+    signed = _NAME_LINE.match(line)
+    is_sender = signed is not None and set(words_of(signed["name"])[-2:]) <= set(words_of(sender))
+    return bool(_CLOSING_LINE.fullmatch(above)) or (is_sender and ends_sentence(above))
 
 
 def says_nothing(note: Sequence[str]) -> bool:

@@ -40,9 +40,10 @@ _WROTE = re.compile(
     | skrev | kirjoitti | napisał | pisze | napsal | пишет | написал )\b | 写道""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DATED = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|Dne|W dniu) (?:[^\n]{0,30}\d|[A-Z]\w\w(?:\w*day)?, )")
+_DATED = re.compile(r"(?:>>> )?(?:On|Am|Le|El|Il|Op|Em|Den|Dne|W dniu) (?:[^\n]{0,30}\d|[A-Z]\w\w(?:\w*day)?, )")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
-_ENDS_IN_ADDRESS = re.compile(r"@[\w.-]+ ?> ?:$")
+# Without a verb, Gmail ends the line with the address, and GroupWise with three marks.
+_END_WITHOUT_VERB = re.compile(r"@[\w.-]+ ?> ?:$|>>>$")
 _CLOCK = re.compile(r"(?<!\d)\d\d?[:.h]\d\d(?!\d)")
 _DAY = re.compile(r"\d|day")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d|\d[/.]\d\d?[/.]\d\d")
@@ -56,7 +57,7 @@ _SUBJECT_PREFIX = re.compile(
 # One of these is in any text that has an opening, and it is far quicker to seek.
 SIGN_OF_OPENING = re.compile(
     rf"^[> *]{{0,20}}(?:(?:{_FIELD_NAMES['from']})\s?[:：]|{_DIVIDER.pattern})"
-    r"|[:：]\s{1,20}>|>\ wrote:|\d:\d\d.{0,200}(?:[:：]|-{3})\ *\r?$",
+    r"|[:：]\s{1,20}>|>\ wrote:|\d:\d\d.{0,200}(?:[:：]|-{3}|>>>)\ *\r?$",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
@@ -146,17 +147,16 @@ def _goes_on(line: str, next_line: str) -> bool:
 
 def _attribution_at(lines: Sequence[str], start: int) -> Opening | None:
     """A line such as "On 3 May 2021 at 09:12, Ann <ann@example.org> wrote:", which may be wrapped."""
-    may_be_wrapped = is_dated(lines[start]) or lines[start].endswith("<")
+    may_be_wrapped = is_dated(lines[start]) or lines[start].endswith("<") or lines[start].startswith(">>> ")
     words = ""
     for length, line in enumerate(lines[start : start + (_MOST_LINES_OF_ATTRIBUTION if may_be_wrapped else 1)], 1):
         words = f"{words} {line}"
         if len(words) > _LONGEST_LINE or line.endswith((".", "!", "?")) or (length > 1 and is_dated(line)):
             return None
-        if line.endswith((":", "：", "wrote ---", "wrote ----")):
+        if line.endswith((":", "：", "wrote ---", "wrote ----", ">>>")):
             has_time, has_year = bool(_CLOCK.search(words)), bool(_YEAR.search(words))
             if _WROTE.search(words):
                 is_addressed = bool(_ADDRESS.search(words)) and (has_time or has_year)
                 return Opening(length, is_certain=is_addressed or (is_dated(lines[start]) and has_time and has_year))
-            # In any language, Gmail gives the time and then the address.
-            return Opening(length) if has_time and has_year and _ENDS_IN_ADDRESS.search(words) else None
+            return Opening(length) if has_time and has_year and _END_WITHOUT_VERB.search(words) else None
     return None

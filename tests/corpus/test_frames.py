@@ -43,12 +43,14 @@ def saved(folder, table):
     [
         ([0, 1], ["1", "2"]),
         (["a", "story"], ["a", "story"]),
+        (["text", "id"], ["text", "id"]),
+        (["text", "b"], ["text", "b"]),
         ([205, 7], ["205", "7"]),
         ([1740787200000, 1740907800000], ["2025-03-01", "2025-03-02T09:30:00"]),
         (["2025-03-01T00:00:00.000", "2025-03-02T09:30:00.000"], ["2025-03-01", "2025-03-02T09:30:00"]),
         ([["north", 1], ["north", 2]], ["north/1", "north/2"]),
     ],
-    ids=["default", "strings", "integers", "dates", "ISO dates", "two levels"],
+    ids=["default", "strings", "names of columns", "name of a column", "integers", "dates", "ISO dates", "two levels"],
 )
 def test_a_frame_s_index_gives_the_ids_unless_it_only_counts(tmp_path, orient, labels, ids):
     path = saved(tmp_path, frame(orient, labels))
@@ -106,6 +108,11 @@ def test_a_saved_dictionary_of_datasets_has_its_splits(tmp_path, caplog):
 def test_an_arrow_file_is_a_table(tmp_path, writer):
     write_arrow(tmp_path / "a.arrow", ROWS, writer)
     assert clusters(tmp_path / "a.arrow") == [("1", TEXTS[0]), ("2", TEXTS[1])]
+
+
+def test_an_arrow_file_may_hold_its_texts_as_bytes(tmp_path):
+    write_arrow(tmp_path / "a.arrow", [{"text": "The café shut.".encode()}])
+    assert clusters(tmp_path / "a.arrow") == [("1", "The café shut.")]
 
 
 def test_a_damaged_dataset_is_refused_by_the_file_at_fault(tmp_path):

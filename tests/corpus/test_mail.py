@@ -78,6 +78,8 @@ HISTORIES = {
     "French": f"Le lun. 3 mars 2025 à 09:12, Dov Hallam <dov@example.org> a\nécrit\xa0:\n\n{quoted(OLD)}",
     "Spanish": f"El lun, 3 mar 2025 a las 9:12, Dov (<dov@example.org>) escribió:\n{quoted(OLD)}",
     "Chinese": f"Dov Hallam <dov@example.org> 于2025年3月3日周一 09:12写道：\n{quoted(OLD)}",
+    "GroupWise": f'>>> "Dov Hallam" <dov@example.org> 3/3/2025 9:12 AM >>>\n{OLD}',
+    "GroupWise, quoted": f">>> On 3/3/2025 at 9:12 AM, Dov Hallam <dov@example.org> wrote:\n{quoted(OLD)}",
     "nested": f"{WROTE}\n{quoted(f'Is that so?{chr(10)}{WROTE}{chr(10)}{quoted(OLD)}')}",
     "wrapped again": f"{WROTE}\n> {OLD[:67]}\n{OLD[68:73]}\n> {OLD[74:]}",
 }
@@ -152,6 +154,52 @@ def test_a_sign_before_a_figure_is_no_quoting_mark(reading, subject):
 )
 def test_a_quoted_line_may_open_with_a_figure(reading, text):
     assert body(reading(mail(text))) == NEW
+
+
+@pytest.mark.parametrize("text", ["> 50 units are left.\nOrder no more.", "We need:\n> 50 units"])
+def test_a_mail_may_open_or_end_with_a_bound(reading, text):
+    assert reading(mail(text)).body.text == text
+
+
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_dashes_with_two_spaces_open_no_signature(reading, subtype):
+    text = f"Hello,\n--  \n{NEW}\n-- \nIlse"
+    assert body(reading(mail(as_html(text) if subtype == "html" else text, subtype=subtype))) == f"Hello, {NEW}"
+
+
+@pytest.mark.parametrize(
+    ("signature", "last", "is_read"),
+    [
+        ("Regards,\nIlse", "Prices are subject to change without notice.", False),
+        ("Regards,\nIlse", "Nothing in this message is an offer.", False),
+        ("Ilse Varrow\n0113 496 0000", "We build the roofs that our children live under.", False),
+        ("Ilse Varrow\n0113 496 0000", "The scaffold has been ordered too.", True),
+        ("Regards,\nIlse", "The keys are under the mat.", True),
+        ("Regards,\nIlse", "The contract was signed at last.", True),
+        ("Regards,\nIlse", "Forgot to say that they may want the contract.", True),
+        ("Regards,\nIlse", "I do not expect a reply outside your working hours.", False),
+        ("Tarn Hall\n0113 496 0000", "You may park behind the hall.", True),
+        ("The terms are below.\nRegards,\nIlse", "The tenant may not sublet the depot.", True),
+    ],
+)
+def test_small_print_is_told_by_its_place(reading, signature, last, is_read):
+    message = mail(f"{NEW}\n\n{signature}\n\n{last}", "Roof")
+    message["From"] = "Ilse Varrow <ilse@example.org>"
+    assert body(reading(message)).endswith(last) == is_read
+
+
+def test_a_link_in_outlook_s_plain_version_gives_its_words(reading):
+    text = "See the plan<https://example.org/a> or ask ann@example.org<mailto:ann@example.org>."
+    assert body(reading(mail(text))) == "See the plan or ask ann@example.org."
+
+
+def test_a_phone_may_leave_out_the_line_breaks_of_its_plain_version(reading):
+    divider = "-------- Original message --------"
+    run_together = divider + HEADER.replace("\n", " ") + OLD
+    assert body(reading(mail(f"{NEW}\n{run_together}"))) == NEW
+    forward = mail(run_together, "Fwd: Roof")
+    forward.add_alternative(as_html(f"{divider}\n{HEADER}\n{OLD}"), subtype="html")
+    assert body(reading(forward)) == OLD
 
 
 def test_a_thread_that_is_saved_as_a_page_loses_its_history(tmp_path):

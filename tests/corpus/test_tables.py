@@ -97,6 +97,29 @@ def test_a_table_may_be_json_in_any_form_that_pandas_writes(tmp_path, table):
     assert documents(tmp_path, "a.json", json.dumps(table)) == [(STORM,), (BRIDGE,)]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tsv", '"id"\t"text"\n"1"\t7\t"In C:\\a it says \\"no\\"."\n"2"\t8\tNA\n'),
+        ("a.csv", '"","id","text"\n"1",7,"In C:\\a it says ""no""."\n"2",8,NA\n'),
+        ("a.csv", 'id,note,"Date\n(UTC)",text,note\n7,a,b,"In C:\\a it says ""no"".",c\n8,a,b,,c\n'),
+        ("a.json", json.dumps({"id": [7, 8], "text": ['In C:\\a it says "no".', None]})),
+        ("a.json", json.dumps([{"id": [7], "text": ['In C:\\a it says "no".']}, {"id": [8], "text": []}])),
+        ("a.json", json.dumps({"v": 1, "rows": [{"id": 7, "text": 'In C:\\a it says "no".'}, {"id": 8, "text": ""}]})),
+    ],
+    ids=["write.table", "write.csv", "odd names", "lists for columns", "lists of one", "wrapped rows"],
+)
+def test_a_table_reads_the_same_from_any_program(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    rows = [(cluster.id, cluster.texts) for cluster in Corpus([tmp_path / name])]
+    assert rows == [("7", ('In C:\\a it says "no".',)), ("8", ())]
+
+
+def test_an_unquoted_comma_is_not_taken_for_a_column_of_row_numbers(tmp_path):
+    with pytest.raises(InputError, match="3 cells, but the header 2"):
+        documents(tmp_path, "a.csv", '"id","text"\n1,Hello, all.\n')
+
+
 def test_no_installed_detector_has_a_say_in_an_encoding(tmp_path):
     assert documents(tmp_path, "a.txt", b"The caf\xe9 is \x81 open") == [("The café is \x81 open",)]
 

@@ -30,7 +30,17 @@ def records_in(batches: Iterable[Any], path: Path) -> Iterator[Record]:
         where = f"{path}: row {number}"
         if row.nbytes > MAX_TEXT_BYTES:
             raise InputError(f"{where} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
-        yield where, {column_key(name): value for name, value in row.to_pylist()[0].items()}
+        named_columns = zip(row.schema.names, row.columns, strict=True)
+        yield where, {column_key(name): _value_of(cells[0]) for name, cells in named_columns}
+
+
+def _value_of(cell: Any) -> Any:
+    """Some programs store texts as bytes. Without pandas, Python has no type for a time in nanoseconds."""
+    try:
+        value = cell.as_py()
+    except (ValueError, OverflowError):
+        return None
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
 def _batches(path: Path) -> Iterator[Any]:

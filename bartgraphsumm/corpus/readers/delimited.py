@@ -1,12 +1,14 @@
-"""CSV and TSV, as spreadsheets save them: with any of four delimiters, and perhaps a title above the header."""
+"""CSV and TSV, as spreadsheets and R save them: with any of four delimiters, and perhaps a title above the header."""
 
 import ast
 import csv
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -22,9 +24,18 @@ _LAST_LINE_FOR_HEADER = 20
 _OTHER_DELIMITERS = ",\t;|"
 # What closes a table that was copied from Markdown or a chat.
 _FENCE = "```"
+_ROW_NUMBER = re.compile(r'"\d+"')
 _PYTHON_STRING = re.compile(r"""(?<=[\s,\[])(?:'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")""")
 # NumPy prints a list without commas, and pandas a missing item as nan or None.
 _EMPTIED_LIST = re.compile(r"\[(?:[\s,]|nan|None)*\]")
+
+
+class _Quoting(Enum):
+    """How a quotation mark within a cell is written."""
+
+    AS_IT_IS = auto()
+    DOUBLED = auto()
+    AFTER_BACKSLASH = auto()
 
 
 @dataclass(frozen=True)
@@ -32,17 +43,23 @@ class _Header:
     line_number: int
     delimiter: str
     names: list[str]
+    is_quoted: bool
 
 
 def read(path: Path, columns: Columns, numbers: Iterator[int]) -> Iterator[Row]:
     wanted = ", ".join(columns.documents) or "the documents; name their column with --document-column"
-    return rows_of(read_table(path, columns.has_documents, wanted), columns, numbers)
+    return rows_of(read_table(path, columns, columns.has_documents, wanted), columns, numbers)
 
 
-def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str) -> Iterator[Record]:
+def read_table(
+    path: Path, columns: Columns, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> Iterator[Record]:
     """The rows under the first one that `is_header`. `wanted` tells the user what that one should name."""
     csv.field_size_limit(MAX_TEXT_BYTES)
     header = _find_header(path, is_header, wanted)
+    for name, count in Counter(header.names).items():
+        if count > 1 and columns.knows(name):
+            raise InputError(f"{path}:{header.line_number}: two columns are named {name!r}")
     width = len(header.names)
     # An empty row keeps its place, but a spreadsheet leaves some after the last.
     held_back: list[Record] = []
@@ -63,25 +80,32 @@ def _find_header(path: Path, is_header: Callable[[Sequence[str]], bool], wanted:
     # Of delimiters that a line has equally often, the earlier is tried first.
     delimiters = DELIMITERS[suffix_of(path)] + _OTHER_DELIMITERS
     headers = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines):
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            names = list(map(column_key, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])))
-            if is_header(names):
-                headers.append(_Header(number, delimiter, names))
+            header = _header_at(lines, number, delimiter)
+            if is_header(header.names):
+                headers.append(header)
                 break
     if not headers:
         first = next((line for line in lines if line.strip()), "")
         raise InputError(f"{path}: no header names {wanted} (the first row is {first[:100]!r})")
     # A title such as "Articles" looks like a header of one column.
-    header = next((each for each in headers[:2] if sum(map(bool, each.names)) > 1), headers[0])
-    for name in header.names:
-        if name and header.names.count(name) > 1:
-            raise InputError(f"{path}:{header.line_number}: two columns are named {name!r}")
-    return header
+    return next((each for each in headers[:2] if sum(map(bool, each.names)) > 1), headers[0])
+
+
+def _header_at(lines: Sequence[str], start: int, delimiter: str) -> _Header:
+    """The row that starts on this line. A name in it may have a line break."""
+    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
+    names = list(map(column_key, next(reader, [])))
+    end, is_quoted = start + reader.line_num, lines[start].startswith('"')
+    # R's write.table numbers the rows in a column that it leaves out of the header.
+    if is_quoted and end < len(lines) and _ROW_NUMBER.match(lines[end]) and _has_text(next(reader)[len(names) :]):
+        names.insert(0, "")
+    return _Header(end, delimiter, names, is_quoted)
 
 
 def _rows(path: Path, header: _Header) -> Iterator[tuple[str, list[str]]]:
-    reader = _csv_reader(path, header, is_quoted=header.delimiter != "\t" or _uses_quoting(path, header))
+    reader = _csv_reader(path, header, _quoting_of(path, header))
     where = f"{path}:{header.line_number + 1}"
     try:
         for cells in reader:
@@ -95,25 +119,34 @@ def _rows(path: Path, header: _Header) -> Iterator[tuple[str, list[str]]]:
         raise InputError(f"{where}: the row's quotes or line ends are broken ({error})") from None
 
 
-def _uses_quoting(path: Path, header: _Header) -> bool:
-    """Tab-separated files are as often written without quoting, and then a document may open with a quote."""
-    try:
-        quoted_widths = [len(cells) for cells in _csv_reader(path, header, is_quoted=True) if cells]
-    except csv.Error:
-        return False
-    widths = [len(cells) for cells in _csv_reader(path, header, is_quoted=False) if cells]
+def _quoting_of(path: Path, header: _Header) -> _Quoting:
+    if header.delimiter != "\t" and not header.is_quoted:
+        return _Quoting.DOUBLED
+    quoted_widths = _widths(path, header, _Quoting.DOUBLED)
+    if header.is_quoted:
+        return _Quoting.DOUBLED if quoted_widths else _Quoting.AFTER_BACKSLASH
+    # Tab-separated files are as often written without quoting, and then a document may open with a quote.
+    widths = _widths(path, header, _Quoting.AS_IT_IS)
     each_line_is_a_row = len(header.names) > 1 and set(widths) == {len(header.names)}
-    return widths == quoted_widths or not each_line_is_a_row
+    is_quoted = quoted_widths and (widths == quoted_widths or not each_line_is_a_row)
+    return _Quoting.DOUBLED if is_quoted else _Quoting.AS_IT_IS
 
 
-def _csv_reader(path: Path, header: _Header, is_quoted: bool) -> Any:
-    return csv.reader(
-        (line + "\n" for line in islice(read_table_lines(path), header.line_number, None)),
-        delimiter=header.delimiter,
-        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+def _widths(path: Path, header: _Header, quoting: _Quoting) -> list[int]:
+    """How many cells each row has. There are none if the file cannot be read in this way."""
+    try:
+        return [len(cells) for cells in _csv_reader(path, header, quoting) if cells]
+    except csv.Error:
+        return []
+
+
+def _csv_reader(path: Path, header: _Header, quoting: _Quoting) -> Any:
+    lines = (f"{line}\n" for line in islice(read_table_lines(path), header.line_number, None))
+    # R's write.table escapes no backslash, so csv's `escapechar` would lose those.
+    if quoting is _Quoting.AFTER_BACKSLASH:
+        lines = (line.replace('\\"', '""') for line in lines)
+    mode: Any = csv.QUOTE_NONE if quoting is _Quoting.AS_IT_IS else csv.QUOTE_MINIMAL
+    return csv.reader(lines, delimiter=header.delimiter, quoting=mode, skipinitialspace=True, strict=True)
 
 
 def _has_text(cells: list[str]) -> bool:

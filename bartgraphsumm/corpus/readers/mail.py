@@ -33,7 +33,9 @@ _SAVED_PAGES = (".mht", ".mhtml")
 # A line of flowed text: its quoting marks, a space that is only padding, and its words.
 _FLOWED_LINE = re.compile(r"((?:> ?)*) ?(.*)")
 _INNER_MARKS = re.compile(r"\n *(?:> ?)+(?![=$£€]?\d)|\n *(?:> )+")
-_SIGNATURE_LINE = re.compile(r"\s*--[ \xa0](?:\n|$)")
+# Outlook's plain version has a link's address after its words.
+_LINK_ADDRESS = re.compile(r"(?<=[\w.?])<(?:mailto|tel|https?):[^\s<>]*>")
+_DASHES = re.compile(r"^[ \t]*(--[ \xa0]*)$", re.MULTILINE)
 _QUOTES = """.//blockquote[@type='cite' or contains(@class, 'quote') or contains(../@class, 'quote')
     or contains(@style, 'border-left')]"""
 # Programs indent with this tag too, but then give it a style, or mark their quotes otherwise.
@@ -71,10 +73,13 @@ def _blocks_of(message: Any, file: DocumentFile) -> list[Block]:
         purpose = Purpose.REPLY
     parts = list(_parts(message))
     text = Document.of_blocks(block for part in parts if not _is_message(part) for block in _best_version(part, file))
-    own = list(map(_without_marks, mail_blocks(text.blocks, subject, purpose)))
-    enclosed = [block for part in filter(_is_message, parts) for block in _blocks_of(part.get_payload(0), file)]
+    # The parser of addresses fails on some that are malformed.
+    sender = next((str(value) for name, value in message.raw_items() if name.lower() == "from"), "")
+    own = list(map(_without_marks, mail_blocks(text.blocks, subject, sender, purpose)))
+    messages = [part.get_payload(0) for part in parts if _is_message(part)]
+    enclosed = [block for each in messages for block in _blocks_of(each, file)]
     # A digest's list of topics corrects nothing.
-    if len(list(filter(_is_message, parts))) == 1 and (reason := why_set_aside(own, enclosed, is_forward=True)):
+    if len(messages) == 1 and (reason := why_set_aside(own, enclosed, is_forward=True)):
         enclosed = [replace(block, role=Role.HISTORY, reason=reason) for block in enclosed]
     words = [block.text for block in _body([*own, *enclosed])]
     # The subject of a reply is not its writer's, and may be what a bare "No" denies.
@@ -125,7 +130,10 @@ def _best_version(part: Any, file: DocumentFile) -> list[Block]:
     page_blocks = [] if page is None else _page_blocks(_text_of(page, file))
     # A newsletter's plain version may only say "View this in your browser", and none shows what is struck out.
     is_stub = _length(plain_blocks) <= _LEAST_SHARE_OF_PLAIN_VERSION * _length(_body(page_blocks))
-    return page_blocks if is_stub or any(block.role is Role.VOID for block in page_blocks) else plain_blocks
+    strikes_out = any(block.role is Role.VOID for block in page_blocks)
+    # Samsung's has lost its line breaks.
+    is_run_together = any("--------From: " in block.text for block in plain_blocks)
+    return page_blocks if page_blocks and (is_stub or strikes_out or is_run_together) else plain_blocks
 
 
 def _text_of(body: Any, file: DocumentFile) -> str:
@@ -142,8 +150,10 @@ def _page_blocks(page: str) -> list[Block]:
         if quote.getparent().tag == "div":
             quote.getparent().set("class", "")
     blocks = list(with_wraps_joined(blocks_within(tree)))
-    if any(map(_SIGNATURE_LINE.match, tree.itertext())):
-        return [replace(block, text=SIGNATURE_LINE) if block.text == "--" else block for block in blocks]
+    # Blocks are trimmed, so only the tree shows which "--" has the space that opens a signature.
+    places = [place for place, block in enumerate(blocks) if block.text == "--"]
+    for place, dashes in zip(places, _DASHES.findall("\n".join(tree.itertext())), strict=False):
+        blocks[place] = replace(blocks[place], text=SIGNATURE_LINE if len(dashes) == len(SIGNATURE_LINE) else "--")
     return blocks
 
 
@@ -170,7 +180,8 @@ def _unflowed(text: str, breaks_words: bool) -> str:
 
 
 def _without_marks(block: Block) -> Block:
-    return replace(block, text=_INNER_MARKS.sub("\n", block.text)) if "\n" in block.text else block
+    text = _INNER_MARKS.sub("\n", block.text)
+    return replace(block, text=text if block.role in NOT_IN_BODY else _LINK_ADDRESS.sub("", text))
 
 
 def _body(blocks: Sequence[Block]) -> list[Block]:

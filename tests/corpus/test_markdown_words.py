@@ -94,11 +94,22 @@ def test_a_transcript_keeps_each_turn_with_its_speaker(read, turn):
     [
         "**Ann Lee:** It was below 17 kg\nthis winter. One thing is clear about the roof: it is\nnot safe.",
         "**Ann Lee:** It was low. One thing is clear\nabout the roof at\nOrrin: it is not safe.",
+        "**Ann Lee:** It was low. One thing is clear about the roof at\n**Orrin:** it is not safe.",
+        "Nobody may open the gate that has the sign which says\n**Danger:** High Voltage, unless the power is off.",
         "- [x] It was low.\n  One thing is clear about the wall at the old mill:\n  it is not safe.",
     ],
 )
 def test_a_colon_in_a_wrapped_sentence_starts_no_block(read, wrapped):
     assert len(read(wrapped).blocks) == 1
+
+
+def test_each_field_with_a_bold_label_keeps_its_line(read):
+    lines = [
+        "Minutes of the meeting of the harbour board",
+        "**Chair:** The head of the finance committee",
+        "**Pay:** no",
+    ]
+    assert [block.text for block in read("\n".join(lines)).blocks] == [line.replace("*", "") for line in lines]
 
 
 def test_a_tag_that_is_wrapped_still_hides_its_words(read):

@@ -9,7 +9,8 @@ from typing import Any
 from bartgraphsumm_english.blocks import Block
 from bartgraphsumm_english.labels import label_of, possible_label_of
 from bartgraphsumm_english.labels.stamps import is_only_time
-from bartgraphsumm_english.wrapping import starts_anew
+from bartgraphsumm_english.lexicon import DETERMINERS, PREPOSITIONS
+from bartgraphsumm_english.wrapping import is_closed, starts_anew
 
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`|``[^`]+``|\]\([^()\s]*\)|\bhttps?://\S+)")
 # While the rest is rewritten, this stands for each span of code and each address.
@@ -114,11 +115,24 @@ def _ends_block(line: str, following: str) -> bool:
     plain, next_plain = _plain(line), _plain(following)
     label = label_of(plain)
     is_name = bool(_BOLD_LINE.fullmatch(line)) or (label is not None and label.length == len(plain))
-    if (is_name and not next_plain[:1].islower()) or _BOLD_LABEL.match(following):
+    if is_name and not next_plain[:1].islower():
         return True
+    if _BOLD_LABEL.match(following):
+        return not _is_wrapped_in_sentence(plain, next_plain)
     if len(line) < _SHORTEST_WRAPPED_LINE and _has_short_label(plain) and _has_short_label(next_plain):
         return True
     return is_only_time(plain) or is_only_time(next_plain) or starts_anew(plain, next_plain)
+
+
+def _is_wrapped_in_sentence(line: str, following: str) -> bool:
+    """Whether a bold label opens the next line only by chance. A form's fields are short, or each has its label."""
+    if len(line) < _SHORTEST_WRAPPED_LINE or is_closed(line):
+        return False
+    last_word = line.split()[-1]
+    if last_word in DETERMINERS | PREPOSITIONS or last_word.endswith(","):
+        return ":" not in line or following.partition(":")[2].lstrip()[:1].islower()
+    is_field = len(following) < _SHORTEST_WRAPPED_LINE and not is_closed(following)
+    return not is_field and not _has_short_label(line)
 
 
 def _has_short_label(line: str) -> bool:

@@ -19,6 +19,7 @@ _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?")
 _RELATIVE_SIZE = re.compile(r"[\d.]+(?:em|ex|%)|inherit|smaller|larger")
 _FAR_OFF = re.compile(r"-\d{4,}px|-\d{3,}r?em|-999px")
 _NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
+_NO_SCALE = re.compile(r"(?:scale(?:[xy]|3d)?\(|^)(?:\s*[\d.]+%?[ ,])?\s*0(?:\.0+)?%?\s*(?:[,)]|$)")
 _TAB = r"tabs?[-_]{0,2}(?:pane|content|body)|accordion|collaps"
 _REST_OF_TEXT = r"(?:read|show|see)[-_]?more|more[-_]?(?:text|content)|full[-_]?(?:text|story|article)|paywall"
 _STREAMED_BY_REACT = r"^S:\w+$"
@@ -97,6 +98,8 @@ def _is_removed(style: Style) -> bool:
         return True
     if _FAR_OFF.fullmatch(style.get("text-indent", "")) or style.get("clip-path") in ("inset(50%)", "inset(100%)"):
         return True
+    if _NO_SCALE.search(style.get("transform", "")) or _NO_SCALE.search(style.get("scale", "")):
+        return "animation" not in style
     if _ZERO.fullmatch(style.get("opacity", "")):
         # Otherwise it fades in as the reader scrolls.
         return not style.keys() & {"transition", "animation", "transform"}
@@ -104,7 +107,7 @@ def _is_removed(style: Style) -> bool:
         is_far_off = any(_FAR_OFF.fullmatch(style.get(side, "")) for side in ("left", "top"))
         if is_far_off or _NO_AREA.fullmatch(style.get("clip", "")):
             return True
-    is_flat = any(_ZERO.fullmatch(style.get(size, "")) for size in ("height", "max-height", "max-width"))
+    is_flat = any(_ZERO.fullmatch(style.get(size, "")) for size in ("height", "max-height", "width", "max-width"))
     return is_flat and style.get("overflow") == "hidden" and "transition" not in style
 
 

@@ -17,14 +17,14 @@ Styles = dict[Any, Style]
 # Only these bear on what a page says. Each is stored under the name of the shorthand that it is a part of.
 _PROPERTY = re.compile(
     r"""(text-decoration|list-style|overflow|background|animation)(?:-line|-type|-y|-color|-name)?
-    | display | (?:content-)?visibility | opacity | font(?:-size|-family)? | (?:max-)?height | max-width
+    | display | (?:content-)?visibility | opacity | font(?:-size|-family)? | (?:max-)?(?:height|width)
     | position | left | top | text-indent | clip(?:-path)?
-    | color | color-scheme | background-image | transition | transform | vertical-align
+    | color | color-scheme | background-image | transition | transform | scale | vertical-align
     | content | counter-(?:reset|increment|set) | --.+""",
     re.VERBOSE,
 )
-# A variable counts only in these. One for a colour often belongs to a theme that a script picks.
-_MAY_BE_VARIABLE = ("display", "visibility", "opacity", "text-decoration")
+# A colour's variable often belongs to a theme that a script picks.
+_LEFT_UNRESOLVED = ("color", "background", "before ", "--")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _MOST_VARIABLES_OF_VALUE = 8
 _BROWSER_SHEET = """
@@ -79,8 +79,9 @@ def styles_of(tree: Any, find_sheet: SheetFinder) -> Styles:
         declarations += inline(element.get("style", ""))
         declarations.sort(key=lambda declaration: (declaration.is_important, declaration.origin))
         styles[element] = {declaration.name: declaration.value for declaration in declarations}
-        for name in styles[element].keys() & _MAY_BE_VARIABLE:
-            styles[element][name] = _without_variables(styles[element][name], element, styles)
+        for name, value in styles[element].items():
+            if "var(" in value and not name.startswith(_LEFT_UNRESOLVED):
+                styles[element][name] = _without_variables(value, element, styles)
     return styles
 
 

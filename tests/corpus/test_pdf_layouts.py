@@ -625,3 +625,114 @@ def test_a_sub_item_at_the_top_of_a_column_keeps_its_depth(sheet):
 def test_a_real_table_keeps_minus_signs_that_its_font_does_not_name(shared_data):
     document = read_content(shared_data / "real_files/embedded-images-tables.pdf").documents[0]
     assert "0 | 0.0335 | 0.0409 | −0.9393 | 0.0003 | 24.0910 | 2.8163" in texts(document, Role.TABLE)
+
+
+def test_a_last_column_of_sub_items_keeps_their_depth(sheet):
+    sheet.write(wrapped(FIRST, 47))
+    sheet.write("1. The roof is to be mended in the spring.", top=620)
+    sheet.write(["a) The tiles are on order from Orrin.", "b) The nails have come."], left=330)
+    assert [block.depth for block in sheet.read().blocks if block.role is Role.ITEM] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("cover", ["black", "white", "picture", "black ground", "annotation"])
+def test_words_that_are_covered_are_void(sheet, cover):
+    parts = ("The money went to ", "Dov Hallam", " on Monday.")
+    start = 72 + sheet.stringWidth(parts[0], "Helvetica", 10)
+    box = (start, 697, sheet.stringWidth(parts[1], "Helvetica", 10), 12)
+    if cover == "black ground":
+        sheet.rect(*box, stroke=0, fill=1)
+    sheet.write("".join(parts))
+    if cover == "picture":
+        sheet.drawInlineImage(Image.new("L", (9, 9), 100), *box)
+    elif cover == "annotation":
+        sheet.annotate("Square", [start, 697, start + box[2], 709], IC=PDFArray([0, 0, 0]))
+    elif cover != "black ground":
+        sheet.setFillColor(cover)
+        sheet.rect(*box, stroke=0, fill=1)
+    document = sheet.read()
+    assert body(document) == ["The money went to on Monday."]
+    assert set_aside(document) == [("hidden", "Dov Hallam")]
+
+
+def test_what_is_written_over_a_white_out_takes_its_place(sheet):
+    _, start, end, _ = sheet.write_runs([("Helvetica", text) for text in ("The fee is £", "45", ", paid in May.")])
+    sheet.write(wrapped(FIRST, 90), top=650)
+    sheet.setFillColor("white")
+    sheet.rect(start, 697, end - start, 12, stroke=0, fill=1)
+    sheet.setFillColor("black")
+    sheet.write("60", start)
+    assert body(sheet.read()) == ["The fee is £60, paid in May.", FIRST]
+
+
+@pytest.mark.parametrize("cover", ["highlight", "frame", "scan"])
+def test_words_that_show_through_or_lie_under_their_scan_are_read(sheet, cover):
+    sheet.write("The pool opens in June.")
+    if cover == "scan":
+        sheet.drawInlineImage(Image.new("L", (9, 9), 250), 0, 0, 595, 842)
+    else:
+        path = sheet.beginPath()
+        path.rect(60, 690, 200, 30)
+        if cover == "frame":
+            path.rect(62, 692, 196, 26)
+        sheet.setFillColor("yellow", alpha=1 if cover == "frame" else 0.5)
+        sheet.drawPath(path, stroke=0, fill=1)
+    assert body(sheet.read()) == ["The pool opens in June."]
+
+
+@pytest.mark.parametrize(
+    ("before", "over", "under", "read"),
+    [("Add ", "1", "2", "Add 1/2"), ("Add 2", "3", "4", "Add 2 3/4"), ("Add ", "a+b", "2c", "Add (a+b)/(2c)")],
+)
+def test_a_stacked_fraction_is_read_in_its_line(sheet, before, over, under, read):
+    _, left = sheet.write_runs([("Helvetica", before)])
+    width = sheet.stringWidth(over, "Helvetica", 7) + 1
+    sheet.setFontSize(7)
+    sheet.drawCentredString(left + 1 + width / 2, 704, over)
+    sheet.drawCentredString(left + 1 + width / 2, 696.5, under)
+    sheet.setLineWidth(0.4)
+    sheet.line(left + 1, 702.5, left + 1 + width, 702.5)
+    sheet.write("cups of salt to the water.", left + width + 5)
+    assert body(sheet.read()) == [f"{read} cups of salt to the water."]
+
+
+@pytest.mark.parametrize("left", [20, 490])
+@pytest.mark.parametrize("note", [["Check this."], ["See the map of", "the old wells."]])
+def test_a_note_in_the_margin_comes_after_the_text(sheet, note, left):
+    sheet.write(wrapped(f"{FIRST} {SECOND}", 75), 120)
+    sheet.write(note, left, 676)
+    assert body(sheet.read()) == [f"{FIRST} {SECOND}", " ".join(note)]
+
+
+@pytest.mark.parametrize(("text", "gap"), [(FIRST, " "), (SECOND, "&nbsp;" * 4)])
+def test_a_run_in_heading_is_a_heading_and_a_bold_subject_is_not(tmp_path, text, gap):
+    document = built(tmp_path, f"<b>First results</b>{gap}{text}", "<b>Ann Lee</b> farms the marsh.")
+    assert body(document) == ["First results", text, "Ann Lee farms the marsh."]
+    assert texts(document, Role.HEADING) == ["First results"]
+
+
+@pytest.mark.parametrize("rows", [FIGURES, SCORES])
+def test_a_head_above_a_ruled_table_is_its_first_row(tmp_path, rows):
+    document = built(tmp_path, FIRST, Table(rows, style=[("GRID", (0, 1), (-1, -1), 0.5, "black")]))
+    assert texts(document, Role.TABLE) == list(map(" | ".join, rows))
+
+
+def test_a_widely_justified_line_of_names_is_no_row(sheet):
+    first = "The survey of the marshes was paid for by"
+    right = sheet.write_runs([("Helvetica", first)])[-1]
+    sheet.write("Dov Hallam,", top=688)
+    sheet.write("Ilse", 152, 688)
+    sheet.drawRightString(right, 688, "Varrow-Torren")
+    sheet.write("Junior and the board.", top=676)
+    assert body(sheet.read()) == [f"{first} Dov Hallam, Ilse Varrow-Torren Junior and the board."]
+
+
+def test_a_centred_header_on_one_page_breaks_no_sentence(sheet):
+    lines = wrapped(FIRST, 70)
+    sheet.write(wrapped(SECOND, 70))
+    sheet.write(lines[:2], top=200)
+    sheet.showPage()
+    sheet.write(lines[2:], top=760)
+    sheet.drawCentredString(297, 800, "Salt in the wells")
+    document = sheet.read()
+    assert body(document) == [SECOND, FIRST]
+    assert set_aside(document) == [("page header", "Salt in the wells")]

@@ -9,14 +9,16 @@ put into `tables` and `columns`, joined into `paragraphs`, and given `roles`.
 
 import logging
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
 from bartgraphsumm.corpus.readers.pdf.columns import columns_of
 from bartgraphsumm.corpus.readers.pdf.figures import without_figures
 from bartgraphsumm.corpus.readers.pdf.furniture import without_front_matter, without_running_lines, without_watermarks
+from bartgraphsumm.corpus.readers.pdf.margins import margin_notes
 from bartgraphsumm.corpus.readers.pdf.opening import read_pages
-from bartgraphsumm.corpus.readers.pdf.pages import Page, body_size, rows_of
+from bartgraphsumm.corpus.readers.pdf.pages import Page, body_size, joined, rows_of
 from bartgraphsumm.corpus.readers.pdf.paragraphs import paragraphs_of
 from bartgraphsumm.corpus.readers.pdf.roles import blocks_of
 from bartgraphsumm.corpus.readers.pdf.tables import with_ruled_tables
@@ -57,8 +59,12 @@ def read(file: DocumentFile) -> Content:
     if screenplay := screenplay_in("\n".join(_typed_lines(bare, size)), file, _asides(bare)):
         return screenplay
     body = [with_ruled_tables(without_figures(page, size)) for page in without_front_matter(bare, size)]
-    columns = [column for page in body for column in columns_of(page)]
-    blocks = blocks_of(paragraphs_of(columns, size), columns, body, size) + _asides(body)
+    columns, notes = [], []
+    for page in body:
+        own_notes = margin_notes(page)
+        columns += columns_of(page.less(chain.from_iterable(own_notes)))
+        notes += [list(map(joined, rows_of(note))) for note in own_notes]
+    blocks = blocks_of(paragraphs_of(columns, size) + notes, columns + notes, body, size) + _asides(body)
     laid_out = Document.of_blocks(sorted(blocks, key=attrgetter("page")))
     return Content.of_blocks(with_history(laid_out.blocks, laid_out.text))
 

@@ -21,6 +21,7 @@ class Annotations:
     fields: list[Field] = field(default_factory=list)
     strikes: list[Area] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
+    overlays: list[Area] = field(default_factory=list)
 
 
 def annotations_of(page: Any, view: View) -> Annotations:
@@ -38,6 +39,7 @@ def annotations_of(page: Any, view: View) -> Annotations:
                 found.fields.append(Field(_area(annotation, view), text))
         elif kind not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
             found.comments.append(_string(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+            found.overlays.append(_area(annotation, view))
         pdfium.FPDFPage_CloseAnnot(annotation)
     return found
 

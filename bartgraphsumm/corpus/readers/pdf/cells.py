@@ -9,6 +9,7 @@ from bartgraphsumm.corpus.readers.pdf.pages import Piece, Row, joined
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.labels import label_of
 from bartgraphsumm_english.sentences import ends_sentence
+from bartgraphsumm_english.wrapping import is_closed
 
 _BULLET = re.compile(r"[^\w\s]|o")
 _ITEM_NUMBER = re.compile(r"[(\[]?(?:\d{1,3}|[A-Za-z]|[ivx]{2,4})[.)\]]")
@@ -22,9 +23,14 @@ FIGURE = re.compile(r"[^\w]*\d[\d,.]*[^\w]*")
 WIDEST_SPACE = 2
 WIDEST_STEP = 4
 _STEP_WITHIN_CELL = 1.45
+DEEPEST_INDENT = 3
 # In points: how far two edges that are meant to be flush may differ.
 FLUSH = 2
 _WORDS_OF_SENTENCE = 7
+# A column's lines are longer than a table's cells or a list's labels.
+FEWEST_CHARACTERS_OF_LINE = 16
+# TeX stretches the space after a full stop this many times as much as the others.
+_MOST_STRETCH_AFTER_STOP = 3
 
 
 def with_justified_lines(pieces: Sequence[Piece]) -> list[Piece]:
@@ -49,13 +55,24 @@ def cells_of(rows: Sequence[Row]) -> list[Row]:
     neighbours = zip([[], *rows], rows, [*rows[1:], []], strict=False)
     margins = _margins(rows)
     return [
-        [joined(row)] if _is_justified(row, margins) else _cells(row, above[1:] + below[1:])
+        [joined(row)]
+        if _is_justified(row, margins) or _is_within_paragraph(above, row, below)
+        else _cells(row, above[1:] + below[1:])
         for above, row, below in neighbours
     ]
 
 
 def is_figure(piece: Piece) -> bool:
     return bool(FIGURE.fullmatch(piece.text))
+
+
+def is_long(piece: Piece) -> bool:
+    return len(piece.text) >= FEWEST_CHARACTERS_OF_LINE
+
+
+def is_mid_sentence(piece: Piece) -> bool:
+    """Whether a piece looks like a line from the middle of a sentence."""
+    return is_long(piece) and " " in piece.text and piece.text[0].islower()
 
 
 def is_close(line: Piece, lower: Piece) -> bool:
@@ -109,11 +126,32 @@ def _is_justified(row: Row, margins: Counter[int]) -> bool:
     """Whether these are words whose spaces were all stretched alike."""
     words = row[1:] if len(row) > 2 and _is_marker(row[0]) else row
     gaps = [end - start for start, end in gaps_in(words)]
-    if not gaps or max(gaps) - min(gaps) > FLUSH or (max(gaps) > row[0].size and any(" " in p.text for p in row)):
+    if not gaps or max(gaps) - min(gaps) > FLUSH or (max(gaps) > row[0].size and any(map(_has_words, row))):
         return False
     if sum(margins[round(row[-1].right) + play] for play in (-1, 0, 1)) > 1:
         return not is_figure(row[-1]) or len(row) > 2
     return len(gaps) > 1 and 2 * sum(piece.text[:1].islower() for piece in row) >= len(row)
+
+
+def _has_words(piece: Piece) -> bool:
+    first, _, rest = piece.text.partition(" ")
+    return " " in rest if _BULLET.fullmatch(first) or _ITEM_NUMBER.fullmatch(first) else bool(rest)
+
+
+def _is_within_paragraph(above: Row, row: Row, below: Row) -> bool:
+    """Whether a line with like gaps ends flush with a line of prose next to it, and a sentence runs through both."""
+    gaps = [end - start for start, end in gaps_in(row)]
+    if not gaps or max(gaps) > _MOST_STRETCH_AFTER_STOP * min(gaps):
+        return False
+    line = joined(row)
+    pairs = [(each, line) for each in above if len(above) == 1] + [(line, each) for each in below if len(below) == 1]
+    return any(
+        is_close(upper, lower)
+        and abs(upper.right - lower.right) < FLUSH
+        and abs(upper.left - lower.left) < DEEPEST_INDENT * line.size
+        and not is_closed(upper.text)
+        for upper, lower in pairs
+    )
 
 
 def _is_formula(row: Row) -> bool:

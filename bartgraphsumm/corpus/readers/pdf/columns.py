@@ -7,17 +7,21 @@ from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from bartgraphsumm.corpus.readers.pdf.cells import is_close, is_figure, with_justified_lines
+from bartgraphsumm.corpus.readers.pdf.cells import (
+    DEEPEST_INDENT,
+    is_close,
+    is_figure,
+    is_long,
+    is_mid_sentence,
+    with_justified_lines,
+)
 from bartgraphsumm.corpus.readers.pdf.pages import Area, Page, Piece, Row, joined, rows_of
 from bartgraphsumm.corpus.readers.pdf.tables import lines_of
 from bartgraphsumm_english.sentences import ends_sentence
 
-# A column's lines are longer than a table's cells or a list's labels.
-_FEWEST_CHARACTERS = 16
 _EDGES_TO_TRY = 12
 # In font sizes: how far a quotation mark or an overlong word may stand out across the edge of a column.
 _OVERHANG = 1.5
-_DEEPEST_INDENT = 3
 # In points: how far a rule that parts bands runs on at each side of an edge.
 _REACH_OF_RULE = 40
 # Two lines beside two, or one beside four.
@@ -63,7 +67,7 @@ def _is_next_line(line: Piece, lower: Piece) -> bool:
 def _parts(pieces: Sequence[Piece], rules: Sequence[Area]) -> Iterator[list[Piece]]:
     """The pieces, cut at the likeliest edge of a column, and each part cut again. `rules` are the level ones."""
     rows = rows_of(pieces)
-    counts = Counter(round(piece.left) for piece in pieces if _is_long(piece))
+    counts = Counter(round(piece.left) for piece in pieces if is_long(piece))
     # A last column may have one short line, and a table beside a text has short cells.
     counts.update(round(cell.left) for row in rows for line, cell in pairwise(row) if _may_start_column(cell, line))
     # Of two edges that do equally well, the one at which more lines start comes first.
@@ -82,7 +86,7 @@ def _parts(pieces: Sequence[Piece], rules: Sequence[Area]) -> Iterator[list[Piec
 
 
 def _may_start_column(piece: Piece, before: Piece) -> bool:
-    return not _is_long(piece) and _is_long(before) and (_runs_on(before) or not piece.is_drawn_after(before))
+    return not is_long(piece) and is_long(before) and (is_mid_sentence(before) or not piece.is_drawn_after(before))
 
 
 def _bands(rows: Sequence[Row], edge: float, rules: Sequence[Area]) -> list[_Band]:
@@ -123,7 +127,7 @@ def _drawn_apart(rows: Sequence[Row]) -> list[list[Row]]:
     def is_gap(above: Piece, first: Piece) -> bool:
         """A column that is longer than the others just goes on."""
         last = by_stop.get(first.drawn.start)
-        goes_on = last is not None and abs(last.left - first.left) < _DEEPEST_INDENT * first.size
+        goes_on = last is not None and abs(last.left - first.left) < DEEPEST_INDENT * first.size
         return not goes_on and not is_close(above, first)
 
     gaps = [cut for cut in cuts if is_gap(rows[cut - 1][0], rows[cut][0])]
@@ -141,7 +145,7 @@ def _crosses(row: Row, edge: float, neighbours: Row) -> bool:
     for piece in row:
         overhang = _OVERHANG * piece.size
         if piece.left <= edge - overhang and edge + overhang < piece.right:
-            beside = (other for other in row + neighbours if abs(other.left - edge) < overhang and _is_long(other))
+            beside = (other for other in row + neighbours if abs(other.left - edge) < overhang and is_long(other))
             return not any(abs(other.baseline - piece.baseline) < 0.7 * piece.size for other in beside)
     return False
 
@@ -149,19 +153,19 @@ def _crosses(row: Row, edge: float, neighbours: Row) -> bool:
 def _sides(rows: Sequence[Row], edge: float) -> tuple[list[Piece], list[Piece]]:
     """The pieces of the left and of the right. A bullet or a number that hangs before the edge is the right's."""
     pieces = [piece for row in rows for piece in row]
-    ends = sorted(piece.right for piece in pieces if _is_long(piece) and piece.right < edge)
+    ends = sorted(piece.right for piece in pieces if is_long(piece) and piece.right < edge)
     margin = ends[len(ends) * 9 // 10] if ends else edge
     hanging = [
         (piece, following)
         for row in rows
         for piece, following in pairwise(row)
-        if max(margin, edge - _DEEPEST_INDENT * piece.size) <= piece.left < edge - 1
+        if max(margin, edge - DEEPEST_INDENT * piece.size) <= piece.left < edge - 1
     ]
     # One by itself, before the middle of a sentence, ends a line of the left, as a formula's number does.
-    markers = {piece for piece, following in hanging if len(hanging) > 1 or not _runs_on(following)}
+    markers = {piece for piece, following in hanging if len(hanging) > 1 or not is_mid_sentence(following)}
 
     def is_right(piece: Piece) -> bool:
-        reach = _DEEPEST_INDENT if piece.left >= margin else _OVERHANG
+        reach = DEEPEST_INDENT if piece.left >= margin else _OVERHANG
         return piece in markers or (piece.left > edge - reach * piece.size and piece.middle[0] > edge)
 
     return [piece for piece in pieces if not is_right(piece)], list(filter(is_right, pieces))
@@ -172,14 +176,14 @@ def _evidence(rows: Sequence[Row], edge: float) -> int:
     left, right = _sides(rows, edge)
     if not left or not right:
         return 0
-    baselines = [piece.baseline for piece in left if _is_long(piece) and not piece.text.endswith(":")]
+    baselines = [piece.baseline for piece in left if is_long(piece) and not piece.text.endswith(":")]
     if _are_drawn_as_columns(left, right):
-        return max(len(baselines), 1) * max(sum(map(_is_long, right)), 1)
+        return max(len(baselines), 1) * max(sum(map(is_long, right)), 1)
     if len(baselines) <= 1:
         return 0
     # An address at the right of a letter's head stands above the text, and not beside it.
     top, bottom = baselines[0], baselines[-1]
-    beside = [piece for piece in right if _is_long(piece) and top - piece.size < piece.baseline < bottom + piece.size]
+    beside = [piece for piece in right if is_long(piece) and top - piece.size < piece.baseline < bottom + piece.size]
     evidence = len(baselines) * len(beside)
     is_narrow = edge - min(piece.left for piece in left) < _WIDTH_OF_SURE_COLUMN * left[0].size
     least = _LEAST_EVIDENCE_IF_NARROW if is_narrow else _LEAST_EVIDENCE
@@ -198,7 +202,7 @@ def _are_drawn_as_columns(left: Sequence[Piece], right: Sequence[Piece]) -> bool
 
 
 def _is_prose(lines: Sequence[Piece]) -> bool:
-    return len(lines) >= _FEWEST_LINES_OF_PROSE and sum(map(_runs_on, lines)) > 1
+    return len(lines) >= _FEWEST_LINES_OF_PROSE and sum(map(is_mid_sentence, lines)) > 1
 
 
 def _is_table(left: Sequence[Piece], right: Sequence[Piece]) -> bool:
@@ -207,14 +211,5 @@ def _is_table(left: Sequence[Piece], right: Sequence[Piece]) -> bool:
     lines = [joined(row) for row in rows_of(left) if top <= round(row[0].baseline) <= bottom]
     level = sum(round(line.baseline) in baselines for line in lines)
     is_padded = not any(is_close(line, lower) for line, lower in pairwise(lines))
-    prose = sum(_runs_on(line) or (ends_sentence(line.text) and not is_padded) for line in lines)
+    prose = sum(is_mid_sentence(line) or (ends_sentence(line.text) and not is_padded) for line in lines)
     return level >= _LEAST_LEVEL_SHARE * len(lines) and prose < _LEAST_PROSE_SHARE * len(lines)
-
-
-def _runs_on(piece: Piece) -> bool:
-    """Whether a piece looks like a line from the middle of a sentence."""
-    return _is_long(piece) and " " in piece.text and piece.text[0].islower()
-
-
-def _is_long(piece: Piece) -> bool:
-    return len(piece.text) >= _FEWEST_CHARACTERS

@@ -1,53 +1,44 @@
 """What a page draws besides letters: rules, boxes, grounds and pictures."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from ctypes import c_float, c_int, c_uint
-from functools import cache
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from ctypes import addressof, c_float, c_int, c_uint
+from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.readers.pdf.pages import Area, Shape, View
 
 # A page with more is a map or a dense plot, and is taken for one picture.
 _MOST_SHAPES = 5000
 _DEEPEST_NESTING = 15
-_WHITE = 0.99
-_LIGHTEST_TINT = 0.9
-_PIXELS_ACROSS = 800
 # In points.
-_THICKEST_RULE = 3
+THICKEST_RULE = 3
 _SHORTEST_RULE = 3
 _WIDEST_BREAK_IN_RULE = 1.5
 _LARGEST_OUTLINE = 24
 
 
-def shapes_of(page: Any, view: View) -> list[Shape]:
+class Drawing(NamedTuple):
+    """A page's shapes, and the layer of each command that draws text, by its address."""
+
+    shapes: list[Shape]
+    layers: dict[int, int]
+
+
+def drawing_of(page: Any, view: View) -> Drawing:
     from pypdfium2 import PdfMatrix
     from pypdfium2 import raw as pdfium
 
     objects = (pdfium.FPDFPage_GetObject(page, number) for number in range(pdfium.FPDFPage_CountObjects(page)))
-    shapes = list(islice(_shapes(objects, PdfMatrix(), view, 0), _MOST_SHAPES))
-    if len(shapes) == _MOST_SHAPES:
-        return [Shape(view.area, is_ground=True, is_picture=True)]
-    return [shape for shape in shapes if view.area.meets(shape.area)]
-
-
-def tint_finder(page: Any, view: View) -> Callable[[float, float], bool]:
-    """Tells whether the page is coloured at a place. PDFium calls a gradient white, so only a picture of it shows."""
-
-    @cache
-    def picture() -> Any:
-        page.set_rotation(0)
-        scale = _PIXELS_ACROSS / max(view.area.width, view.area.height, 1)
-        return page.render(scale=scale, rotation=90 * view.turns, grayscale=True, may_draw_forms=False)
-
-    def is_tinted(x: float, y: float) -> bool:
-        bitmap = picture()
-        column = min(max(int(x / view.area.width * bitmap.width), 0), bitmap.width - 1)
-        row = min(max(int(y / view.area.height * bitmap.height), 0), bitmap.height - 1)
-        return bool(bitmap.buffer[row * bitmap.stride + column] < 255 * _LIGHTEST_TINT)
-
-    return is_tinted
+    shapes, layers, bounds = [], {}, [c_float() for _ in range(4)]
+    for layer, (drawn, kind, matrix) in enumerate(_unnested(objects, PdfMatrix(), 0)):
+        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+            layers[addressof(drawn.contents)] = layer
+        elif pdfium.FPDFPageObj_GetBounds(drawn, *bounds):
+            area = view.area_of(*matrix.on_rect(*(bound.value for bound in bounds)))
+            shape = Shape(area, layer, is_picture=kind == pdfium.FPDF_PAGEOBJ_IMAGE)
+            shapes.append(_as_path(shape, drawn) if kind == pdfium.FPDF_PAGEOBJ_PATH else shape)
+        if len(shapes) == _MOST_SHAPES:
+            return Drawing([Shape(view.area, is_picture=True)], {})
+    return Drawing([shape for shape in shapes if view.area.meets(shape.area)], layers)
 
 
 def rules_in(shapes: Sequence[Shape]) -> tuple[list[Area], list[Area]]:
@@ -71,26 +62,23 @@ def fill_of(drawn: Any) -> tuple[float, float]:
     return 1 - opacity * (1 - (red + green + blue) / 3), opacity
 
 
-def _shapes(objects: Iterable[Any], matrix: Any, view: View, depth: int) -> Iterator[Shape]:
+def _unnested(objects: Iterable[Any], matrix: Any, depth: int) -> Iterator[tuple[Any, int, Any]]:
+    """Each object in the order of drawing, with its kind and the matrix that places it on the page."""
     from pypdfium2 import PdfMatrix
     from pypdfium2 import raw as pdfium
 
-    bounds, own_matrix = [c_float() for _ in range(4)], pdfium.FS_MATRIX()
+    own_matrix = pdfium.FS_MATRIX()
     for drawn in objects:
         kind = pdfium.FPDFPageObj_GetType(drawn)
         if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_NESTING:
             pdfium.FPDFPageObj_GetMatrix(drawn, own_matrix)
             parts = (pdfium.FPDFFormObj_GetObject(drawn, n) for n in range(pdfium.FPDFFormObj_CountObjects(drawn)))
-            yield from _shapes(parts, PdfMatrix.from_raw(own_matrix).multiply(matrix), view, depth + 1)
-        elif kind != pdfium.FPDF_PAGEOBJ_TEXT and pdfium.FPDFPageObj_GetBounds(drawn, *bounds):
-            area = view.area_of(*matrix.on_rect(*(bound.value for bound in bounds)))
-            if kind == pdfium.FPDF_PAGEOBJ_PATH:
-                yield _path(drawn, area)
-            else:
-                yield Shape(area, is_ground=True, is_picture=kind == pdfium.FPDF_PAGEOBJ_IMAGE)
+            yield from _unnested(parts, PdfMatrix.from_raw(own_matrix).multiply(matrix), depth + 1)
+        else:
+            yield drawn, kind, matrix
 
 
-def _path(path: Any, area: Area) -> Shape:
+def _as_path(shape: Shape, path: Any) -> Shape:
     from pypdfium2 import raw as pdfium
 
     is_filled, is_stroked = c_int(), c_int()
@@ -100,11 +88,11 @@ def _path(path: Any, area: Area) -> Shape:
         x, y = c_float(), c_float()
         pdfium.FPDFPathSegment_GetPoint(pdfium.FPDFPath_GetPathSegment(path, number), x, y)
         ends.append((x.value, y.value))
-    return Shape(area, bool(is_filled) and fill_of(path)[0] < _WHITE, bool(is_stroked), is_closed=ends[0] == ends[1])
+    return Shape(shape.area, shape.layer, fill_of(path)[0], bool(is_filled), bool(is_stroked), ends[0] == ends[1])
 
 
 def _level_rules(areas: Iterable[Area]) -> list[Area]:
-    thin = [area for area in areas if area.height <= _THICKEST_RULE and area.width > max(_SHORTEST_RULE, area.height)]
+    thin = [area for area in areas if area.height <= THICKEST_RULE and area.width > max(_SHORTEST_RULE, area.height)]
     rules: list[Area] = []
     for area in sorted(thin, key=lambda area: (round(area.middle[1]), area.left)):
         if rules and rules[-1].grown(_WIDEST_BREAK_IN_RULE).meets(area):

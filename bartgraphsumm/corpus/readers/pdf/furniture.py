@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from operator import attrgetter
 
-from bartgraphsumm.corpus.readers.pdf.cells import is_figure
+from bartgraphsumm.corpus.readers.pdf.cells import FEWEST_CHARACTERS_OF_LINE, is_figure, is_mid_sentence
 from bartgraphsumm.corpus.readers.pdf.figures import CAPTION
 from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, joined, rows_of
 from bartgraphsumm.screenplay.patterns import fixed_kind
@@ -23,6 +23,8 @@ _HEADLINE_DEPTH = 0.25
 _MOST_RUNNING_ROWS = 3
 # In font sizes: the least step between a running line and the text.
 _GAP_TO_TEXT = 1.5
+# In font sizes. A book's text lies a little to one side of its page.
+_MOST_OFF_CENTRE = 2
 # Shares of the page's height: where a running line may stand, where most do, and where hardly anything else does.
 _MARGIN = 0.2
 _USUAL_MARGIN = 0.125
@@ -37,7 +39,6 @@ _PAGE_LABEL = re.compile(
 )
 _FEWEST_NUMBERED_LINES = 10
 _FEWEST_FIFTH_LINES = 2
-_FEWEST_CHARACTERS_OF_LINE = 16
 # The rest of a sentence, or a question to a witness.
 _NO_ITEM = re.compile(r"[a-z]|Q\b")
 
@@ -113,6 +114,8 @@ class _Edge:
         self._uses = Counter((level + play, text) for level, text in lines for play in (-1, 0, 1))
         self._at_level = Counter(level for level, _ in lines)
         self._repeated_at_level = Counter(level for level, text in lines if self._uses[level, text] > 1)
+        prose = ((page, piece) for page in pages for piece in page.pieces if is_mid_sentence(piece))
+        self._depth_of_text = min((self._depth(page, [piece]) for page, piece in prose), default=0)
 
     def running_rows(self, page: Page, rows: Sequence[list[Piece]]) -> int:
         """How many of a page's first rows are running lines. A gap parts them from the text."""
@@ -134,14 +137,21 @@ class _Edge:
             return False
         if (label := label_of(line.text)) and label.seconds is not None:
             return False
-        is_small_print = line.size < _SMALL_PRINT * self._body_size and not line.text[:1].islower()
+        is_small_print = line.size < _SMALL_PRINT * self._body_size and (len(row) > 1 or not line.text[:1].islower())
         if is_small_print and not self._is_top and NOTE_MARK.match(line.text):
             return False
-        if _numbers_page(row, page) or (is_small_print and depth < _NARROW_MARGIN and not _has_story([line])):
+        is_set_off = is_small_print or self._is_centred_beyond_text(page, line)
+        if _numbers_page(row, page) or (is_set_off and depth < _NARROW_MARGIN and not _has_story([line])):
             return True
         level = self._level(page, row)
         is_repeated = self._uses[level, _without_numbers(row)] >= (2 if depth < _USUAL_MARGIN else 3)
         return is_repeated and self._repeated_at_level[level] >= _LEAST_REPEATED_SHARE * self._at_level[level]
+
+    def _is_centred_beyond_text(self, page: Page, line: Piece) -> bool:
+        """Such a line needs no twin on another page. On the first it may be the title."""
+        is_plain = line.size <= self._body_size and not line.is_bold and page.number > 1
+        is_beyond = self._depth(page, [line]) + line.size < self._depth_of_text
+        return is_plain and is_beyond and abs(line.middle[0] - page.area.middle[0]) < _MOST_OFF_CENTRE * line.size
 
     def _depth(self, page: Page, row: Sequence[Piece]) -> float:
         return row[0].baseline if self._is_top else page.height - row[0].baseline
@@ -177,7 +187,7 @@ def _line_numbers(pieces: Sequence[Piece]) -> list[Piece]:
     """Court papers and manuscripts number their lines or every fifth, in a margin or in the gutter."""
     words = [piece for piece in pieces if not piece.text.isdecimal()]
     # A table's rows may be numbered too, but its cells are short.
-    if sum(len(piece.text) for piece in words) < _FEWEST_CHARACTERS_OF_LINE * len(words):
+    if sum(len(piece.text) for piece in words) < FEWEST_CHARACTERS_OF_LINE * len(words):
         return []
     stacks: list[list[Piece]] = []
     for number in sorted((piece for piece in pieces if piece.text.isdecimal()), key=attrgetter("left")):

@@ -35,7 +35,9 @@ _LARGE_SIGNS = _from(0, "()[]") | _from(0x10, "()()[]") | _from(0x50, "∑∏∫
 
 # PDFium gives a hyphen at a line's end as U+0002 or U+FFFE.
 _NAMED = {"\x02": "-", "\ufffe": "-", "‐": "-", "\0": ""} | _OLD_LIGATURES | _NEW_LIGATURES | {"\r": " "}
-_SPELT_OUT = str.maketrans({sign: unicodedata.normalize("NFKC", sign) for sign in "ﬀﬁﬂﬃﬄﬅﬆ"})
+# Formulas have letters of their own in Unicode, which no word list or tokenizer knows.
+_MATH_LETTERS = "ℎ" + "".join(map(chr, range(0x1D400, 0x1D800)))
+_SPELT_OUT = str.maketrans({sign: unicodedata.normalize("NFKC", sign) for sign in "ﬀﬁﬂﬃﬄﬅﬆ" + _MATH_LETTERS})
 # macOS writes TeX's ff as the sign of the return key.
 _RETURN_FOR_FF = re.compile(r"(?<=[aeiouyAEIOU])↵|(?<=o[lr])↵|(?<=[^\W\d])↵(?=[a-z])")
 # TeX draws the slash of "≠" first.
@@ -72,7 +74,7 @@ def _encoding(font_name: str, unnamed: Set[str]) -> dict[str, str]:
         return _MATH_SIGNS
     if "CMEX" in font_name:
         return _LARGE_SIGNS
-    if re.search("CM(?:R|BX|TI)", font_name):
+    if re.search("CM(?:R|BX|TI|SS|SL|CSC)", font_name):
         return _OT1 | {" ": STROKE}
     if unnamed.isdisjoint("etaoin"):
         return _OLD_LIGATURES | _NEW_LIGATURES if font_name else _TEXT_SIGNS

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.readers.pdf.drawings import fill_of
 from bartgraphsumm.corpus.readers.pdf.glyphs import UNKNOWN, characters_of
-from bartgraphsumm.corpus.readers.pdf.pages import MIDDLE_HEIGHT, View
+from bartgraphsumm.corpus.readers.pdf.pages import MIDDLE_HEIGHT, Area, View
 
 # The text layer of a scan leans a little.
 _MOST_DEGREES_OF_SKEW = 4
-# From black at 0 to white at 1. White itself is for headlines on a dark ground.
-_PALE = (0.55, 0.99)
 _BOLD_NAME = re.compile(r"(?i)bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf)(?:ss)?bx|\.b\b")
 # In font sizes: the narrowest space, and the ink of a minus sign.
 _LEAST_SPACE = 0.13
@@ -22,15 +20,15 @@ _SHORTEST_MINUS = 0.4
 
 
 class Style(NamedTuple):
-    """What the letters of one drawing command share. `turns` are quarter turns, and None for a slanted text."""
+    """What the letters of the drawing command at one address share. `turns` are quarter turns, or None if slanted."""
 
+    command: int
     font: int
     font_name: str
     size: float
     turns: int | None
     is_bold: bool
-    is_pale: bool
-    is_white: bool
+    lightness: float
     is_invisible: bool
 
 
@@ -54,6 +52,14 @@ class Letter(NamedTuple):
     @property
     def middle(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, self.baseline - MIDDLE_HEIGHT * self.size
+
+    @property
+    def core(self) -> Area:
+        """Where it has ink, and its neighbours have none."""
+        inset = (self.right - self.left) / 4
+        return Area(
+            self.left + inset, self.baseline - 0.75 * self.size, self.right - inset, self.baseline + 0.2 * self.size
+        )
 
     def stands_off(self, last: "Letter") -> bool:
         """Whether there is room for a space between the last letter and this one."""
@@ -136,16 +142,16 @@ def _style(handle: Any, number: int, command: Any) -> Style:
     turns = round(degrees / 90)
     lightness, opacity = fill_of(command)
     mode = pdfium.FPDFTextObj_GetTextRenderMode(command)
-    is_filled = mode == pdfium.FPDF_TEXTRENDERMODE_FILL
     return Style(
+        command=addressof(command.contents),
         font=addressof(pdfium.FPDFTextObj_GetFont(command).contents),
         font_name=font_name,
         size=abs(pdfium.FPDFText_GetFontSize(handle, number)) * math.hypot(matrix.c, matrix.d),
         turns=turns % 4 if abs(degrees - 90 * turns) <= _MOST_DEGREES_OF_SKEW else None,
         is_bold=bool(_BOLD_NAME.search(font_name)),
-        is_pale=_PALE[0] < lightness < _PALE[1],
-        is_white=is_filled and lightness >= _PALE[1],
-        is_invisible=mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (is_filled and not opacity),
+        lightness=lightness,
+        is_invisible=mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+        or (mode == pdfium.FPDF_TEXTRENDERMODE_FILL and not opacity),
     )
 
 

@@ -9,13 +9,15 @@ from typing import Any
 
 from bartgraphsumm.corpus.readers.pdf.accents import with_accents
 from bartgraphsumm.corpus.readers.pdf.annotations import annotations_of
-from bartgraphsumm.corpus.readers.pdf.drawings import rules_in, shapes_of, tint_finder
+from bartgraphsumm.corpus.readers.pdf.drawings import drawing_of, rules_in
 from bartgraphsumm.corpus.readers.pdf.forms import with_drawn_marks, with_fields, without_blanks
+from bartgraphsumm.corpus.readers.pdf.fractions import with_fractions
 from bartgraphsumm.corpus.readers.pdf.glyphs import UNKNOWN
-from bartgraphsumm.corpus.readers.pdf.hidden_and_struck import parted_by_sight, with_strikes
 from bartgraphsumm.corpus.readers.pdf.letters import Letter, letters_of
 from bartgraphsumm.corpus.readers.pdf.pages import Page, View
 from bartgraphsumm.corpus.readers.pdf.pieces import pieces_of, text_of
+from bartgraphsumm.corpus.readers.pdf.sight import parted_by_sight
+from bartgraphsumm.corpus.readers.pdf.strikes import with_strikes
 from bartgraphsumm.corpus.readers.runs import HIDDEN
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm_english.blocks import Role
@@ -67,16 +69,17 @@ def _read_page(pdf: Any, index: int) -> Page:
         written = letters_of(source)
         [(turns, _)] = Counter(letter.turns or 0 for letter in written).most_common(1) or [(0, 0)]
         view = View(source.get_bbox(), turns)
-        shapes = shapes_of(source, view)
+        drawing = drawing_of(source, view)
         annotations = annotations_of(source, view)
         upright_letters = [letter for letter in written if letter.turns == turns]
-        seen, hidden = parted_by_sight(upright_letters, shapes, view.area, tint_finder(source, view))
+        seen, hidden = parted_by_sight(upright_letters, drawing, annotations.overlays, source, view)
+    shapes = drawing.shapes
     page = Page(index + 1, pdf.get_page_label(index), view.area, shapes=shapes)
     if not written:
         return replace(page, is_scan=any(shape.is_picture for shape in shapes))
     level, upright = rules_in(shapes)
     letters = with_strikes(with_accents(without_blanks(seen, annotations.fields)), level, annotations.strikes)
-    pieces = with_drawn_marks(pieces_of(letters, page.number, upright), shapes)
+    pieces = with_drawn_marks(pieces_of(with_fractions(letters, level), page.number, upright), shapes)
     asides = [
         *(page.block(Role.VOID, piece.text, HIDDEN) for piece in pieces_of(hidden, page.number)),
         *(page.block(Role.NOTICE, text, reason) for text, reason in _turned_texts(written, turns)),

@@ -1,14 +1,17 @@
 """Text and drawings with their places on a page. Places are in points, from the left and from the top."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
 from bartgraphsumm_english.blocks import Block, Role
 
 USUAL_SIZE = 10
+WHITE = 0.99
 # In font sizes: how far the middle of a small letter is above its baseline.
 MIDDLE_HEIGHT = 0.3
 # In font sizes: how far the baselines within one line may differ, as that of a footnote's mark does.
@@ -69,21 +72,29 @@ class View(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """Something drawn. `is_ground` says that white text would show on it, and `is_closed` that it is an outline."""
+    """Something drawn. It lies over what has a lower `layer`. `lightness` runs from black at 0 to white at 1."""
 
     area: Area
-    is_ground: bool
+    layer: int = 0
+    lightness: float = math.nan
+    is_filled: bool = True
     is_stroked: bool = False
     is_closed: bool = False
     is_picture: bool = False
+
+    @property
+    def is_ground(self) -> bool:
+        """Whether white text would show on it. A picture or a gradient has no one lightness."""
+        return self.is_filled and (self.lightness < WHITE or math.isnan(self.lightness))
 
 
 @dataclass(frozen=True)
 class Piece:
     """Words on one line with no wide gap between them. The same words at the same place of two pages are equal.
 
-    `text` is all that is seen. It parts into what is `kept` and what is `struck` out. A piece that `is_row` has all the
-    cells of a table's row. `drawn` is its place in the order of drawing, which is mostly that of reading.
+    `text` is all that is seen. It parts into what is `kept` and what is `struck` out, and may open with a bold
+    `heading`. A piece that `is_row` has all the cells of a table's row. `drawn` is its place in the order of drawing,
+    which is mostly that of reading.
     """
 
     text: str
@@ -96,6 +107,7 @@ class Piece:
     struck: str = ""
     is_pale: bool = False
     is_bold: bool = False
+    heading: str = ""
     is_row: bool = False
     drawn: range = field(default=range(0), compare=False)
 
@@ -133,12 +145,16 @@ class Page:
     def block(self, role: Role, text: str, reason: str = "") -> Block:
         return Block(role, text, page=self.number, page_label=self.label, reason=reason)
 
+    def less(self, pieces: Iterable[Piece]) -> "Page":
+        gone = set(pieces)
+        return replace(self, pieces=[piece for piece in self.pieces if piece not in gone])
+
     def without(self, pieces: Iterable[Piece], reason: str) -> "Page":
         """The page with these pieces set aside, as a notice for each line."""
         gone = set(pieces)
         rows = rows_of(piece for piece in self.pieces if piece in gone)
         notices = [self.block(Role.NOTICE, joined(row).text, reason) for row in rows]
-        return replace(self, pieces=[piece for piece in self.pieces if piece not in gone], asides=self.asides + notices)
+        return replace(self.less(gone), asides=self.asides + notices)
 
 
 def rows_of(pieces: Iterable[Piece]) -> list[Row]:
@@ -168,8 +184,19 @@ def joined(row: Sequence[Piece], separator: str = " ") -> Piece:
         left=min(piece.left for piece in row),
         right=max(piece.right for piece in row),
         is_bold=all(piece.is_bold for piece in row if len(piece.text) > 1),
+        heading=_heading_before_gap(row) or row[0].heading,
         drawn=range(min(piece.drawn.start for piece in row), max(piece.drawn.stop for piece in row)),
     )
+
+
+def _heading_before_gap(row: Sequence[Piece]) -> str:
+    """The bold pieces that open a line, if the gap after them is more than a stretched space."""
+    bold = list(takewhile(attrgetter("is_bold"), row))
+    if not 0 < len(bold) < len(row):
+        return ""
+    gaps = [following.left - piece.right for piece, following in pairwise(row)]
+    is_set_off = gaps.pop(len(bold) - 1) > max(gaps, default=0) + 1
+    return " ".join(piece.text for piece in bold) if is_set_off else ""
 
 
 def body_size(pages: Sequence[Page]) -> float:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from bartgraphsumm.corpus.readers.pdf.cells import is_long
 from bartgraphsumm.corpus.readers.pdf.figures import CAPTION
 from bartgraphsumm.corpus.readers.pdf.furniture import NOTE_MARK
 from bartgraphsumm.corpus.readers.pdf.pages import Piece
 from bartgraphsumm.corpus.readers.pdf.table_rows import mended_row
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.labels import label_of
-from bartgraphsumm_english.wrapping import is_closed, runs_on, starts_anew
+from bartgraphsumm_english.wrapping import BULLET, DASH_OR_NUMBER, is_closed, runs_on, starts_anew
 
 _SAME_SIZE = 0.07
 # A step this many times the usual one between lines, or in any case this many font sizes, parts paragraphs.
@@ -19,7 +20,6 @@ _PARAGRAPH_STEP = 1.2
 _WIDEST_STEP = 3
 # Without justification, a line ends up to this share of its column early.
 _RAG = 0.12
-_FEWEST_CHARACTERS_OF_FULL_LINE = 16
 # How many notes, captions and rows may stand between the two halves of a sentence.
 _MOST_ASIDES = 60
 
@@ -33,14 +33,14 @@ class _Margin(NamedTuple):
 
     @classmethod
     def of(cls, lines: Sequence[Piece]) -> "_Margin":
-        long = ((line, lower) for line, lower in pairwise(lines) if len(line.text) >= _FEWEST_CHARACTERS_OF_FULL_LINE)
+        long = ((line, lower) for line, lower in pairwise(lines) if is_long(line))
         has_prose = any(runs_on(line.text, lower.text) for line, lower in long)
         return cls(min(line.left for line in lines), max(line.right for line in lines), has_prose)
 
     def is_reached(self, line: Piece, next_text: str) -> bool:
         """Whether the next word would not have fitted on this line."""
         is_in_prose = self.has_prose and line.left < (self.left + self.right) / 2
-        if not (is_in_prose or len(line.text) >= _FEWEST_CHARACTERS_OF_FULL_LINE or line.text.endswith(("-", ","))):
+        if not (is_in_prose or is_long(line) or line.text.endswith(("-", ","))):
             return False
         width = line.right - line.left
         next_word = (len(next_text.partition(" ")[0]) + 1) * width / len(line.text)
@@ -64,6 +64,7 @@ def paragraphs_of(columns: Sequence[list[Piece]], body_size: float) -> list[list
     paragraphs: list[list[Piece]] = []
     # By their places, the right margins of the paragraphs whose sentence or whose speaker's turn may go on.
     unfinished: dict[int, _Margin] = {}
+    last_item: dict[int, _Margin] = {}
     for column in columns:
         margin = _Margin.of(column)
         is_at_top = True
@@ -74,18 +75,26 @@ def paragraphs_of(columns: Sequence[list[Piece]], body_size: float) -> list[list
                     continue
                 place = None
                 if not _stands_alone(lines[0]) and not opens(lines[0]):
-                    place = _interrupted(paragraphs, lines[0], unfinished if is_at_top else {}, body_size)
+                    # After a full stop, only their indent shows that some lines go on with an item.
+                    hangs = len(lines) > 1 and all(line.left > margin.left + line.size for line in lines)
+                    cut = (unfinished | last_item if hangs else unfinished) if is_at_top else {}
+                    place = _interrupted(paragraphs, lines[0], cut, body_size)
                 if place is None:
                     place = len(paragraphs)
                     paragraphs.append([])
                 paragraphs[place] += lines
                 unfinished.pop(place, None)
+                last_item = {place: margin} if is_item(paragraphs[place][0]) else {}
                 # A lone line may be a title.
                 is_open = not is_closed(lines[-1].text) and (len(lines) > 1 or margin.has_prose)
                 if is_open or is_turn(paragraphs[place][0]):
                     unfinished[place] = margin
                 is_at_top = is_at_top and (_stands_alone(lines[0]) or not _is_same_size(lines[0].size, body_size))
     return paragraphs
+
+
+def is_item(line: Piece) -> bool:
+    return any(marker.match(line.text) for marker in (BULLET, DASH_OR_NUMBER, BOX))
 
 
 def _speakers(columns: Sequence[list[Piece]]) -> set[str]:
@@ -127,7 +136,7 @@ def _paragraphs_in(run: Sequence[Piece], column: _Margin, opens: Callable[[Piece
     for line, following in pairwise(run):
         # The second line of a paragraph may be indented more or less than the first.
         is_shifted = len(lines) > 1 and abs(following.left - line.left) > line.size / 2
-        is_new = is_closed(line.text) and (is_shifted or following.is_bold > line.is_bold)
+        is_new = is_closed(line.text) and (is_shifted or following.is_bold > line.is_bold or bool(following.heading))
         is_heading = line.is_bold > following.is_bold and line.right < margin.right - _RAG * (margin.right - line.left)
         is_full = margin.is_reached(line, following.text) or column.is_reached(line, following.text)
         is_wrap = runs_on(line.text, following.text) or (is_full and not is_heading)
@@ -152,7 +161,7 @@ def _interrupted(
     for place in reversed(range(max(len(paragraphs) - _MOST_ASIDES, 0), len(paragraphs))):
         last = paragraphs[place][-1]
         if _is_same_size(last.size, line.size) and not _stands_alone(paragraphs[place][0]):
-            is_prose = len(last.text) >= _FEWEST_CHARACTERS_OF_FULL_LINE or len(paragraphs[place]) > 1
+            is_prose = is_long(last) or len(paragraphs[place]) > 1
             is_cut = place in unfinished and unfinished[place].is_reached(last, line.text)
             goes_on = (is_prose and runs_on(last.text, line.text)) or (is_cut and last.is_bold == line.is_bold)
             return place if goes_on and not starts_anew(last.text, line.text) else None

@@ -5,19 +5,22 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median_low
 
 from bartgraphsumm.corpus.readers.pdf.glyphs import spelt
 from bartgraphsumm.corpus.readers.pdf.letters import Letter
-from bartgraphsumm.corpus.readers.pdf.pages import Area, Piece, is_one_line
+from bartgraphsumm.corpus.readers.pdf.pages import WHITE, Area, Piece, is_one_line
 from bartgraphsumm.corpus.readers.runs import LOWERED, RAISED
+from bartgraphsumm_english.lexicon import FUNCTION_WORDS
 from bartgraphsumm_english.words import one_line
 from bartgraphsumm_english.wrapping import DASH_OR_NUMBER
 
 # In font sizes: a gap that is wider than any space, and the narrowest that parts cells if the spaces are half as wide.
 _WIDE_GAP = 0.9
 _NARROW_GAP = 0.5
+# A justified line has to reach its margin, though its last word is hidden.
+_WIDEST_GAP_TO_BLANK = 3
 # In font sizes: how far above its note a number may stand.
 _MOST_RAISE = 0.7
 # In font sizes: the step to a letter's second drawing, and how far a digit is raised or lowered.
@@ -35,6 +38,7 @@ _LEAST_SHARE_AFTER_SPACE = 0.15
 # In font sizes: the step to a paragraph's next line.
 _WIDEST_WRAP = 1.8
 _FEWEST_LETTERS_OF_FULL_LINE = 24
+_DARKEST_PALE = 0.55
 _RAISED = RAISED | str.maketrans("◦", "°")
 
 
@@ -55,15 +59,35 @@ def pieces_of(letters: Sequence[Letter], page: int, upright_rules: Sequence[Area
             runs[-1].append(letter)
         else:
             runs.append([letter])
+    runs = _with_corrections(runs)
     _rejoin_minus_signs(runs)
     usual_space = median_low([space for run in runs for space in _spaces(run).values()] or [0])
-    pieces = [piece for run in runs for cell in _cells(run, usual_space) if (piece := _piece(cell, page)).text]
+    pieces = [_piece(cell, page) for run in runs for cell in _cells(run, usual_space) if text_of(cell)]
     return [replace(piece, drawn=range(number, number + 1)) for number, piece in enumerate(pieces)]
 
 
 def text_of(letters: Sequence[Letter]) -> str:
     spaced = (" " + each.text if each.follows_space or each.follows_gap else each.text for each in letters)
     return spelt(one_line("".join(spaced)))
+
+
+def _with_corrections(runs: Sequence[list[Letter]]) -> list[list[Letter]]:
+    """The runs that show anything. One that is written over the blank that a white-out left goes into that place."""
+    shown = [run for run in runs if any(letter.text for letter in run)]
+    holed = [run for run in shown if not all(letter.text for letter in run)]
+    for run in holed:
+        for other in shown:
+            if other and run and other is not run and (place := _blank_under(other[0], run)) is not None:
+                run[place + 1 : place + 1] = [other[0]._replace(follows_space=False, follows_gap=False), *other[1:]]
+                other.clear()
+    return list(filter(None, shown))
+
+
+def _blank_under(letter: Letter, run: Sequence[Letter]) -> int | None:
+    if not is_one_line(letter.baseline - run[0].baseline, letter.size):
+        return None
+    x, _ = letter.middle
+    return next((n for n, blank in enumerate(run) if not blank.text and blank.left - 1 < x < blank.right + 1), None)
 
 
 def _rejoin_minus_signs(runs: Sequence[list[Letter]]) -> None:
@@ -108,7 +132,8 @@ def _follows(last: Letter, letter: Letter) -> bool:
     step = letter.baseline - last.baseline
     is_note_mark = last.text.isdecimal() and last.size < letter.size and 0 < step < _MOST_RAISE * large
     is_on_line = is_note_mark or is_one_line(step, small, large)
-    return is_on_line and last.left - large / 2 < letter.left < last.right + _WIDE_GAP * small
+    widest = _WIDE_GAP if letter.text else _WIDEST_GAP_TO_BLANK
+    return is_on_line and last.left - large / 2 < letter.left < last.right + widest * small
 
 
 def _is_drop_cap(run: Sequence[Letter], letter: Letter) -> bool:
@@ -119,7 +144,7 @@ def _is_drop_cap(run: Sequence[Letter], letter: Letter) -> bool:
 
 
 def _piece(run: list[Letter], page: int) -> Piece:
-    sizes = Counter(letter.size for letter in run)
+    sizes = Counter(letter.size for letter in run if letter.text)
     size = max(size for size, count in sizes.items() if count >= _LEAST_SHARE_OF_SIZE * max(sizes.values()))
     baseline = next(letter.baseline for letter in run if letter.size == size)
     letters = _closed_up(run if len(sizes) == 1 else _as_read(run, size, baseline))
@@ -128,7 +153,16 @@ def _piece(run: list[Letter], page: int) -> Piece:
     struck = " ".join(text_of(stretch) for is_struck, stretch in stretches if is_struck)
     kept = _kept(stretches) if struck else text
     is_bold = all(letter.style.is_bold for letter in run if letter.text.isalnum()) and any(map(str.isalnum, text))
-    return Piece(text, kept, page, run[0].left, run[-1].right, baseline, size, struck, run[0].style.is_pale, is_bold)
+    is_pale = _DARKEST_PALE < run[0].style.lightness < WHITE
+    left, right = run[0].left, run[-1].right
+    return Piece(text, kept, page, left, right, baseline, size, struck, is_pale, is_bold, _run_in_heading(letters))
+
+
+def _run_in_heading(letters: Sequence[Letter]) -> str:
+    """The bold words before a sentence, as in "Methods We measured". Before other words they may be its subject."""
+    bold = list(takewhile(lambda letter: letter.style.is_bold, letters))
+    word = text_of(letters[len(bold) :]).partition(" ")[0] if bold else ""
+    return text_of(bold) if word.istitle() and word.lower() in FUNCTION_WORDS else ""
 
 
 def _closed_up(letters: list[Letter]) -> list[Letter]:

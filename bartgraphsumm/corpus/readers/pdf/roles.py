@@ -3,21 +3,22 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from bartgraphsumm.corpus.readers.document_reader import RAISED_DIGITS
 from bartgraphsumm.corpus.readers.pdf.figures import CAPTION
 from bartgraphsumm.corpus.readers.pdf.furniture import NOTE_MARK
-from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece
+from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, joined
+from bartgraphsumm.corpus.readers.pdf.paragraphs import is_item
 from bartgraphsumm.corpus.readers.pdf.table_rows import CELL_SEPARATOR
 from bartgraphsumm.corpus.readers.runs import STRUCK
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.hyphens import line_before, spellings_in
 from bartgraphsumm_english.labels import label_of
-from bartgraphsumm_english.wrapping import BULLET, DASH_OR_NUMBER, is_closed
+from bartgraphsumm_english.wrapping import BULLET, is_closed
 
 _LEAST_HEADING_SCALE = 1.15
 _SMALL_PRINT = 0.95
@@ -34,12 +35,18 @@ def blocks_of(
     spellings = spellings_in("\n".join(line.text for lines in paragraphs for line in lines))
     marks = [set(NOTE_MARK.findall(" ".join(piece.text[1:] for piece in page.pieces))) for page in pages]
     blocks = []
-    for lines, depth in zip(paragraphs, _depths([lines[0] for lines in paragraphs], columns), strict=True):
+    for lines, depth in zip(
+        paragraphs, _depths([lines[0] for lines in paragraphs], _margins(columns, pages)), strict=True
+    ):
         page = pages[lines[0].page - 1]
         if _is_footnote(lines[0], page, marks[page.number - 1], body_size):
             role, reason = Role.NOTICE, "footnote"
         else:
             role, reason = _role_of(lines, body_size), ""
+        if role is Role.PARAGRAPH and _has_run_in_heading(lines):
+            first = lines[0]
+            blocks.append(page.block(Role.HEADING, first.heading))
+            lines = [replace(first, kept=first.kept.removeprefix(first.heading).lstrip()), *lines[1:]]
         if kept := [line for line in lines if line.kept.strip(" |")]:
             texts = _unwrapped([line.kept for line in kept], spellings)
             parts = [pages[line.page - 1].block(role, text, reason) for line, text in zip(kept, texts, strict=True)]
@@ -49,13 +56,12 @@ def blocks_of(
     return _with_speakers(blocks)
 
 
-def _depths(first_lines: Sequence[Piece], columns: Sequence[list[Piece]]) -> Iterator[int]:
+def _depths(first_lines: Sequence[Piece], margins: Mapping[tuple[int, Piece], int]) -> Iterator[int]:
     """How deep each paragraph lies in a list. An item that is indented under another is one deeper."""
-    margins = _margins(columns)
     parents: list[Piece] = []
     margin = 0
     for line in first_lines:
-        if line.is_row or not any(marker.match(line.text) for marker in (BULLET, DASH_OR_NUMBER, BOX)):
+        if line.is_row or not is_item(line):
             # A footnote may stand within a list.
             parents = [parent for parent in parents if line.size < parent.size]
             yield 0
@@ -70,14 +76,21 @@ def _depths(first_lines: Sequence[Piece], columns: Sequence[list[Piece]]) -> Ite
         parents.append(line)
 
 
-def _margins(columns: Sequence[list[Piece]]) -> dict[tuple[int, Piece], int]:
-    """By its page and itself, the left edge of each line's column. One that is all indented has that of other pages."""
+def _margins(columns: Sequence[list[Piece]], pages: Sequence[Page]) -> dict[tuple[int, Piece], int]:
+    """By its page and itself, the left edge of each line's column.
+
+    One that is all indented has the edge of other pages, or that which makes it the twin of the column beside it.
+    """
     texts = [lines for column in columns if (lines := [line for line in column if not line.is_row])]
-    edges = [round(min(line.left for line in lines)) for lines in texts]
-    known = sorted(edges)
+    spans = [joined(lines) for lines in texts]
+    known = sorted(round(span.left) for span in spans)
     margins: dict[tuple[int, Piece], int] = {}
-    for lines, edge in zip(texts, edges, strict=True):
-        margin = known[bisect_left(known, edge - _INDENTS[1] * lines[0].size)]
+    for lines, before, span in zip(texts, [*spans[:1], *spans], spans, strict=False):
+        least = span.left - _INDENTS[1] * span.size
+        margin = known[bisect_left(known, least)]
+        if before.page == span.page and before.right < span.left:
+            twin = max(pages[span.page - 1].area.width, before.left + span.right) - before.right
+            margin = round(twin) if least < twin < margin else margin
         margins |= {(line.page, line): margin for line in lines}
     return margins
 
@@ -112,13 +125,19 @@ def _role_of(lines: Sequence[Piece], body_size: float) -> Role:
 
 def _is_heading(lines: Sequence[Piece], body_size: float) -> bool:
     text, size = " ".join(line.text for line in lines), lines[0].size
-    is_item = BULLET.match(text) or BOX.search(text)
-    if is_item or len(lines) > _MOST_LINES_OF_HEADING or not any(map(str.isalpha, text)):
+    if BULLET.match(text) or BOX.search(text) or len(lines) > _MOST_LINES_OF_HEADING or not any(map(str.isalpha, text)):
         return False
     if size >= _LEAST_HEADING_SCALE * body_size:
         return not is_closed(text) or (text.endswith("?") and label_of(text) is None)
     is_bold = all(line.is_bold for line in lines) and size >= _SMALL_PRINT * body_size
     return is_bold and len(text.split()) <= _MOST_WORDS_OF_BOLD_HEADING and not is_closed(text) and not label_of(text)
+
+
+def _has_run_in_heading(lines: Sequence[Piece]) -> bool:
+    """Bold words that end in a stop or a colon are a sentence or a label, and read well as they are."""
+    heading, text = lines[0].heading, " ".join(line.kept for line in lines)
+    opens_sentence = text.startswith(f"{heading} ") and text[len(heading) + 1].isupper() and is_closed(text)
+    return len(heading) > 2 and heading[-1].isalpha() and opens_sentence and not BULLET.match(text)
 
 
 def _unwrapped(lines: Sequence[str], spellings: Container[str]) -> list[str]:

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from bartgraphsumm.corpus.readers.pdf.cells import (
     FLUSH,
@@ -25,6 +25,8 @@ _LEADER = re.compile(r" ?(?<!\.)(?<!\. )(?:\. ?){5,}(?=[^\w\s]{0,2} ?\d)")
 _FEWEST_CELLS_OF_LONE_ROW = 3
 # A taller space between two rules holds a page's columns.
 _MOST_LINES_OF_ROW = 25
+# In points.
+_HEIGHT_OF_HEAD = 30
 
 
 def with_ruled_tables(page: Page) -> Page:
@@ -43,6 +45,10 @@ def with_ruled_tables(page: Page) -> Page:
         # With rules between only some of its columns, a table is found as one without any.
         if any(sum(map(is_figure, line)) > len(walls) + 1 for _, walls, lines in strips for line in lines):
             continue
+        top, walls = grid[0]
+        above = top._replace(top=top.top - _HEIGHT_OF_HEAD, bottom=top.top)
+        if head := _unruled_head(rows_of(pieces_in(above)), walls):
+            strips.insert(0, (above._replace(top=head[0][0].baseline - head[0][0].size), walls, head))
         for strip, walls, lines in strips:
             if 0 < len(lines) <= _MOST_LINES_OF_ROW:
                 taken.update(pieces_in(strip))
@@ -89,6 +95,16 @@ def _walls_in(strip: Area, upright_rules: Sequence[Area]) -> list[float]:
     inner = strip.grown(-2 * FLUSH)
     spanning = (rule for rule in upright_rules if rule.top <= inner.top < inner.bottom <= rule.bottom)
     return [rule.middle[0] for rule in spanning if inner.left < rule.left < inner.right]
+
+
+def _unruled_head(lines: Sequence[Row], walls: Sequence[float]) -> list[Row]:
+    """The last of the lines above a table, if they have words for several columns and none across a wall."""
+
+    def fits(line: Row) -> bool:
+        return not any(cell.left < wall < cell.right or CAPTION.match(cell.text) for cell in line for wall in walls)
+
+    head = list(takewhile(fits, reversed(lines)))[::-1]
+    return list(dropwhile(lambda line: len({bisect(walls, cell.left) for cell in line}) < 2, head))
 
 
 def _is_wrapped_prose(piece: Piece) -> bool:

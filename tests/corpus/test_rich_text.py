@@ -120,6 +120,7 @@ COLORS = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue0;}"
         (r"\trowd\clcbpat2\cellx9\cellx19\intbl a\cell\cf1 Secret\cell\row", False),
         (r"\trowd\clcbpat2\cellx9\intbl a\cell\row\pard\cf1 Secret", False),
         (r"\trowd\cellx9\clcbpat2\cellx19\intbl a\cell\cf1 Secret\cell\row", True),
+        (r"\trowd\clcbpat2\cellx9\cf1 Secret\cell\row", True),
         (r"\cf1\plain Secret", True),
         (r"\cf1\highlight2 Secret", True),
         (r"\cbpat2\cf1 Secret", True),
@@ -130,6 +131,10 @@ COLORS = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue0;}"
 )
 def test_text_in_the_colour_of_its_ground_is_hidden(read, body, is_seen):
     assert ("Secret" in read(COLORS + r"It is so.\par" + body).body.text) == is_seen
+
+
+def test_a_file_that_is_all_white_is_read(read):
+    assert read(COLORS + r"\cf1 It is so.").body.text == "It is so."
 
 
 def test_a_paragraph_that_is_indented_under_an_item_lies_deeper(read):

@@ -195,7 +195,7 @@ def table(content, form="", cell_form=""):
         (table(SECRET, cell_form=NAVY), True),
         (table(table(SECRET), NAVY), True),
         (table(SECRET, setting("tblStyle", "Dark")), True),
-        (paragraph(f"<w:r><w:txbxContent>{SECRET}</w:txbxContent></w:r>"), True),
+        (paragraph(f"<w:r><w:rPr>{WHITE}</w:rPr><w:txbxContent>{SECRET}</w:txbxContent></w:r>"), True),
         (paragraph("<w:r><w:anchor behindDoc='1'><w:wrapNone/></w:anchor></w:r>") + SECRET, True),
     ],
 )
@@ -218,6 +218,10 @@ def indent(left, first_line=0):
         (paragraph("☐ Renew."), paragraph("It rises.", form=indent(360)), 1),
         (paragraph("☐ Renew."), paragraph("<w:r><w:tab/></w:r>", "It rises."), 1),
         (paragraph("☐ Renew."), paragraph("It rises.", form=listed()), 1),
+        (paragraph("☐ Renew."), paragraph("It rises.", form=indent(566.9291)), 1),
+        (paragraph("☐ Renew."), paragraph("It rises.", form=indent(5040)), 0),
+        (paragraph("☐ Renew.", "<w:r><w:br/><w:tab/></w:r>", "It rises."), "", 1),
+        (paragraph("(a)\tRenew.", form=indent(720, -720)), paragraph("It rises.", form=indent(720)), 1),
         (paragraph("☐ Renew.", form=indent(360)), paragraph("It rises.", form=indent(360)), 0),
         (paragraph("Renew.", form=listed()), paragraph("It rises.", form=setting("pStyle", "Later")), 1),
         (paragraph("Renew.", form=listed()), paragraph("It rises.", form=indent(0, 720)), 0),
@@ -299,6 +303,7 @@ LETTERED = f"<w:lvlOverride w:ilvl='0'>{level(0, '(%1)', 'lowerLetter')}</w:lvlO
         (scheme(1, ARTICLES, overrides=RESTART), "00", "Article MCMXCIV,Article MCMXCV"),
         (scheme(1, ARTICLES, overrides=LETTERED), "00", "(a),(b)"),
         (scheme(1, level(0, "%1", "ordinal")), "0000", "1st,2nd,3rd,4th"),
+        (scheme(1, level(0, "Part %1", "cardinalText")), "00", "Part One,Part Two"),
         (
             scheme(1, setting("numStyleLink", "Law")) + scheme(2, setting("styleLink", "Law"), ARTICLES),
             "0",

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bartgraphsumm.corpus.readers.runs import PLACEHOLDER, Height, Run
+from bartgraphsumm.corpus.readers.office.number_fields import Numbers
+from bartgraphsumm.corpus.readers.runs import PLACEHOLDER, REMOVED, Height, Run
 from bartgraphsumm.corpus.readers.symbol_fonts import in_unicode
 
 _SYMBOL = re.compile(r"\s*SYMBOL\s+(?:0x(?P<hex>[0-9a-f]{1,4})|(?P<decimal>[0-9]{1,5}))\b", re.IGNORECASE)
@@ -13,8 +14,10 @@ _BUTTON = re.compile(r"\s*MACROBUTTON\s+\S+\s(.*)", re.IGNORECASE | re.DOTALL)
 EQUATION_PARTS = {"num": "", "den": "/", "sup": "^", "sub": "_", "rad": "√", "deg": "", "d": ""}
 
 
-def shown_by(instruction: str, reason: str, height: Height = Height.LEVEL) -> Run:
-    """The sign of a SYMBOL field or the prompt on a button. Any other field has its result in the file."""
+def shown_by(instruction: str, numbers: Numbers, reason: str, height: Height) -> Run:
+    """The next number, the sign of a SYMBOL field or the prompt on a button. Any other has its result in the file."""
+    if reason not in REMOVED and (number := numbers.next_number(instruction)):
+        return Run(number, reason)
     if button := _BUTTON.match(instruction):
         label = in_unicode(button[1].strip())
         # A button of one character is a check box.

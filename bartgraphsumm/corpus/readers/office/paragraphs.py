@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile
 from bartgraphsumm.corpus.readers.marked_blocks import FEWEST_WORDS_OF_PROSE, with_boxes_joined, with_wraps_joined
+from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
 from bartgraphsumm.corpus.readers.runs import Run, paragraph_blocks
 from bartgraphsumm.corpus.readers.screenplays import screenplay_in
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
@@ -31,14 +32,12 @@ _OUTLINE_LEVELS = range(9)
 _FEWEST_WORDS_OF_CLAUSE = 4
 # A box has its own margin, so that forms often have no space beside it.
 _BESIDE_BOX = re.compile(r"(?<=[☐☑☒])(?=\w)|(?<=[\w.])(?=[☐☑☒])")
-# A bullet that is no box or tick is an ornament.
 _SAME_BOXES = str.maketrans("□▢◻❏❐❑❒⬜✅✘❌✔", "☐☐☐☐☐☐☐☐☑✗✗✓", "\ufe0f")
-# In twentieths of a point, as indents are.
-_TAB, _SPACE, _LEAST_INDENT = 720, 60, 120
+# Not a capital, since "Q." and "A." open turns.
+_TYPED_MARKER = re.compile(r"(?P<marker>[•◦▪·*–-]|\(?(?:[a-z]|[ivx]+)[.)]|(?P<number>\(?\d{1,3}[.)][\d.]*)) *\t")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """What a file says of a paragraph as a whole.
 
     Attributes:
@@ -46,53 +45,14 @@ class Layout:
         outline_level: Its level in the document's outline, from 0.
         marker: The number or the bullet before it. None if it is in no list.
         depth: Its level in its list, from 0.
-        left: Its indent.
-        first_line: How much further its first line is indented. That of an item hangs out, so this is negative.
+        indent: How far from the margin it starts.
     """
 
     styles: Sequence[str] = ()
     outline_level: int | None = None
     marker: str | None = None
     depth: int = 0
-    left: int = 0
-    first_line: int = 0
-
-
-class _Item(NamedTuple):
-    indent: int
-    depth: int
-    has_box: bool
-
-
-class Nesting:
-    """Tells by their indents which paragraphs lie under an item or a box. It must be shown them in order."""
-
-    def __init__(self) -> None:
-        self._items: list[_Item] = []
-        # The indent of the text before the list. What goes back to it is no part of an item.
-        self._margin = 0
-
-    def depth_of(self, text: str, layout: Layout, role: Role | None) -> int:
-        has_box = bool(BOX.search(text) or _number_and_box(layout.marker or "")[1])
-        is_item = role is None and (has_box or bool(layout.marker))
-        typed = text[: len(text) - len(text.lstrip())]
-        first_line = layout.first_line + _TAB * typed.count("\t") + _SPACE * typed.count(" ")
-        if layout.marker == "":
-            # Pandoc gives an item's later paragraphs a blank bullet.
-            first_line = 0
-        # Prose has indented first lines too, so only under a box do they count.
-        counts = is_item or first_line < 0 or any(item.has_box for item in self._items[-1:])
-        indent = layout.left + (first_line if counts else 0)
-        if role or not (is_item or indent >= self._margin + _LEAST_INDENT):
-            self._items.clear()
-        while self._items and indent < self._items[-1].indent + _LEAST_INDENT:
-            self._items.pop()
-        depth = max(self._items[-1].depth + 1 if self._items else 0, layout.depth if layout.marker is not None else 0)
-        if is_item:
-            self._items.append(_Item(indent, depth, has_box))
-        elif not self._items:
-            self._margin = 0 if role else layout.left + first_line
-        return depth
+    indent: Indent = Indent()
 
 
 def blocks_of_paragraph(runs: Sequence[Run], layout: Layout, nesting: Nesting) -> Iterator[Block]:
@@ -101,11 +61,12 @@ def blocks_of_paragraph(runs: Sequence[Run], layout: Layout, nesting: Nesting) -
     A run without text may stand for the paragraph's end, so that a blank one that is hidden shows no number.
     """
     paragraph, *void = paragraph_blocks(runs)
-    text = _BESIDE_BOX.sub(" ", paragraph.text)
+    text, layout = _without_typed_marker(_BESIDE_BOX.sub(" ", paragraph.text), layout)
     words = text.strip()
     number, box = _number_and_box(layout.marker or "")
     role = _role(layout, words)
-    depth = nesting.depth_of(text, layout, role) if words or void else 0
+    if role:
+        nesting.end_list()
     if void and not words:
         # The paragraph's number goes with it.
         void[0] = replace(void[0], text=f"{number or box} {void[0].text}".lstrip())
@@ -114,16 +75,35 @@ def blocks_of_paragraph(runs: Sequence[Run], layout: Layout, nesting: Nesting) -
     elif not words and (number or box) and not any(run.reason for run in runs):
         # A number or a box may have a cell or a line to itself.
         yield Block(role or Role.ITEM, number or box)
-    elif not (layout.marker and words):
-        yield Block(role, words) if role else Block(Role.PARAGRAPH, text, depth=depth)
-    else:
+    elif layout.marker and words:
         item = Block.item(number, words if BOX.match(words) else f"{box} {words}".lstrip())
-        yield replace(item, role=role) if role else replace(item, depth=depth)
+        yield (
+            replace(item, role=role)
+            if role
+            else replace(item, depth=nesting.depth_of(item.text, layout.indent, layout.depth))
+        )
+    elif role:
+        yield Block(role, words)
+    else:
+        # Pandoc gives an item's later paragraphs a blank bullet.
+        indent = layout.indent if layout.marker is None else Indent(layout.indent.left)
+        for line in text.split("\n") if BOX.search(text) else [text]:
+            yield Block(Role.PARAGRAPH, line, depth=nesting.depth_of(line, indent))
+            indent = Indent(indent.left)
     yield from void
 
 
+def _without_typed_marker(text: str, layout: Layout) -> tuple[str, Layout]:
+    """A bullet or a number that is typed before a tab, and hangs out, is as good as an automatic one."""
+    typed = _TYPED_MARKER.match(text) if layout.marker is None and layout.indent.first_line < 0 else None
+    # "1. Scope" may yet turn out to be a heading.
+    if typed and (not typed["number"] or is_closed(text.strip())):
+        return text[typed.end() :], layout._replace(marker=typed["marker"])
+    return text, layout
+
+
 def _number_and_box(marker: str) -> tuple[str, str]:
-    # Word's second bullet is the letter o.
+    """A bullet that is no box or tick is an ornament. So is the letter o, which is Word's second bullet."""
     is_number = marker != "o" and any(map(str.isalnum, marker))
     box = marker.translate(_SAME_BOXES)
     return (marker, "") if is_number else ("", box if BOX.fullmatch(box) else "")

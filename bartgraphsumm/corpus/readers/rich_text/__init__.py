@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
 from bartgraphsumm.corpus.readers.office.paragraphs import content_of
+from bartgraphsumm.corpus.readers.rich_text.colors import paper_of
 from bartgraphsumm.corpus.readers.rich_text.formats import Format
 from bartgraphsumm.corpus.readers.rich_text.groups import parse
 from bartgraphsumm.corpus.readers.rich_text.story import File, Story
 from bartgraphsumm.corpus.records import valid_unicode
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm_english.blocks import Block
+from bartgraphsumm_english.blocks import NOT_IN_BODY, Block
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,11 @@ def read(file: DocumentFile) -> Content:
         logger.warning("%s: this RTF file is cut short, so its end may be missing", file.path)
     try:
         shared = File(document)
-        blocks = Story(shared).blocks_of(document, Format())
+        blocks = Story(shared, paper_of(document)).blocks_of(document, Format())
+        if all(block.role in NOT_IN_BODY for block in blocks if block.text.strip()):
+            # It may be all white, since it was typed on a dark screen.
+            shared = File(document)
+            blocks = Story(shared).blocks_of(document, Format())
     except RecursionError:
         raise InputError(f"{file.path}: this RTF file is damaged; save it again as .docx or text") from None
     return content_of(_whole(blocks), _whole(shared.around), file)

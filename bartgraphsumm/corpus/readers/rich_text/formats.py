@@ -1,5 +1,6 @@
 """The format that is in force at a place in an RTF file, as far as it bears on what the text says."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bartgraphsumm.corpus.readers.rich_text.groups import Control
@@ -39,22 +40,25 @@ class Format(NamedTuple):
         """Why the text is not in force, or ""."""
         return next((reason for name, reason in _VOIDING.items() if name in self.voiding), "")
 
-    def after(self, control: Control) -> "Format":
-        name, number = control
-        if name in _VOIDING:
-            return self._replace(voiding=self.voiding | {name} if number else self.voiding - {name})
-        if name in _HEIGHTS:
-            return self._replace(height=_HEIGHTS[name] if number else Height.LEVEL)
-        if name == "up" and self.height in (Height.LEVEL, Height.LIFTED):
-            # Without a number, it is three points.
-            return self._replace(height=Height.LIFTED if number == 1 else height_of(number))
-        if name in _NUMBERED:
-            change: dict[str, Any] = {_NUMBERED[name]: number}
-            return self._replace(**change)
-        if name == "intbl":
-            return self._replace(table_depth=max(self.table_depth, 1))
-        if name == "pard":
-            return Format(**{each: getattr(self, each) for each in _OF_CHARACTERS})
-        if name == "plain":
-            return self._replace(**{each: self._field_defaults[each] for each in _OF_CHARACTERS})
-        return self
+
+@lru_cache(maxsize=4096)
+def changed(format_: Format, control: Control) -> Format:
+    """The format after a control. A file makes the same few changes over and over."""
+    return format_._replace(**_changes(format_, *control))
+
+
+def _changes(format_: Format, name: str, number: int) -> dict[str, Any]:
+    if name in _VOIDING:
+        return {"voiding": format_.voiding | {name} if number else format_.voiding - {name}}
+    if name in _HEIGHTS:
+        return {"height": _HEIGHTS[name] if number else Height.LEVEL}
+    if name == "up" and format_.height in (Height.LEVEL, Height.LIFTED):
+        # Without a number, it is three points.
+        return {"height": Height.LIFTED if number == 1 else height_of(number)}
+    if name == "intbl":
+        return {"table_depth": max(format_.table_depth, 1)}
+    if name == "pard":
+        return {each: usual for each, usual in Format._field_defaults.items() if each not in _OF_CHARACTERS}
+    if name == "plain":
+        return {each: Format._field_defaults[each] for each in _OF_CHARACTERS}
+    return {_NUMBERED[name]: number} if name in _NUMBERED else {}

@@ -93,16 +93,6 @@ def first_in(group: Group, name: str) -> Group:
     return next(groups_in(group, name), [])
 
 
-def entries_of(table: Group) -> list[Group]:
-    """The entries of a table of colours, which semicolons end."""
-    entries: list[Group] = [[]]
-    for each in flattened(table):
-        if not (isinstance(each, Control) and each.name in ("*", name_of(table))):
-            entries[-1].append(each)
-        entries += [[] for _ in range(_characters(each).count(";"))]
-    return entries
-
-
 def controls_of(group: Group) -> dict[str, int]:
     """The number of each of a group's own controls."""
     return dict(each for each in group if isinstance(each, Control))

@@ -7,7 +7,7 @@ from bartgraphsumm.corpus.readers.rich_text.fonts import Fonts
 from bartgraphsumm.corpus.readers.rich_text.groups import Group, controls_of, first_in, groups_in, text_of
 
 _STYLES = {1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 5: "ordinal", 22: "decimalZero"}
-_STYLES |= {23: "bullet", 255: "none"}
+_STYLES |= {6: "cardinalText", 7: "ordinalText", 23: "bullet", 255: "none"}
 # In a level's text, the first nine characters stand for the counts.
 _COUNTS = {depth: f"%{depth + 1}" for depth in DEPTHS}
 

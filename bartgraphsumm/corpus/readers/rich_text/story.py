@@ -1,22 +1,19 @@
 """One flow of text in an RTF file, such as the body or a footnote, as blocks."""
 
-from dataclasses import dataclass, field
-
 from bartgraphsumm.corpus.readers.office.colors import UNKNOWN, is_invisible
 from bartgraphsumm.corpus.readers.office.fields import EQUATION_PARTS, box, chosen, mark_equation_part, shown_by
+from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
 from bartgraphsumm.corpus.readers.office.number_fields import Numbers
 from bartgraphsumm.corpus.readers.office.paragraphs import (
     FOOTER,
     HEADER,
     Layout,
-    Nesting,
     as_notices,
     blocks_of_paragraph,
 )
-from bartgraphsumm.corpus.readers.office.tables import Row, blocks_of_table
-from bartgraphsumm.corpus.readers.rich_text.colors import colors_of, paper_of
+from bartgraphsumm.corpus.readers.rich_text.colors import colors_of
 from bartgraphsumm.corpus.readers.rich_text.fonts import Fonts
-from bartgraphsumm.corpus.readers.rich_text.formats import Format
+from bartgraphsumm.corpus.readers.rich_text.formats import Format, changed
 from bartgraphsumm.corpus.readers.rich_text.groups import (
     Control,
     Group,
@@ -29,6 +26,7 @@ from bartgraphsumm.corpus.readers.rich_text.groups import (
     text_of,
 )
 from bartgraphsumm.corpus.readers.rich_text.lists import listings_of
+from bartgraphsumm.corpus.readers.rich_text.tables import Tables
 from bartgraphsumm.corpus.readers.runs import INVISIBLE, REMOVED, Run
 from bartgraphsumm.corpus.readers.symbol_fonts import as_typed
 from bartgraphsumm_english.blocks import Block
@@ -52,19 +50,8 @@ _NOT_TEXT = {
     *("ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn"),
     *("pict", "objdata", "objclass", "objname", "sp", "shprslt", "nonesttables", "mmathPict"),
 }
-_TABLE_CONTROLS = ("trowd", "clcbpat", "clshdng", "cellx", "cell", "nestcell", "row", "nestrow")
-_MOST_TABLES_NESTED = 20
 # The result of a form's field that still has its default.
 _NO_RESULT = 25
-
-
-@dataclass
-class _Table:
-    """A table that is being read: its finished `rows`, the finished cells of the next `row`, and the next `cell`."""
-
-    rows: list[Row] = field(default_factory=list)
-    row: list[list[Block]] = field(default_factory=list)
-    cell: list[Block] = field(default_factory=list)
 
 
 class File:
@@ -72,7 +59,7 @@ class File:
 
     def __init__(self, document: Group) -> None:
         self.fonts = Fonts(document)
-        self.colors, self.paper = colors_of(document), paper_of(document)
+        self.colors = colors_of(document)
         self.listings = listings_of(document, self.fonts)
         self.numbers = Numbers(self.listings.values())
         # Wherever a style is used, RTF repeats what it sets. Only its name is news.
@@ -84,14 +71,11 @@ class File:
 class Story:
     """Reads one flow of text. The headers, notes and comments in it are added to the file's."""
 
-    def __init__(self, file: File, paper: str = "") -> None:
-        self._file, self._paper = file, paper or file.paper
-        # The story itself is as the one cell of an outermost table.
-        self._tables = [_Table()]
-        self._cell_ends: list[int] = []
-        self._cell_fills: dict[int, str] = {}
+    def __init__(self, file: File, paper: str = UNKNOWN) -> None:
+        self._file, self._paper = file, paper
+        self._tables = Tables(file.colors)
         self._nesting = Nesting()
-        self._is_row_open = self._is_counted = False
+        self._is_counted = False
         self._runs: list[Run] = []
         self._marker: str | None = None
         self._text_boxes: list[Block] = []
@@ -101,7 +85,7 @@ class Story:
         self._read(group, Format(outer.voiding))
         if self._runs or self._text_boxes:
             self._end_paragraph(self._last_format, 0)
-        return self._table_at(0).cell
+        return self._tables.cell_at(0)
 
     def _read(self, group: Group, current: Format) -> None:
         for each in group:
@@ -117,17 +101,12 @@ class Story:
         self._last_format = current
 
     def _reason_of(self, current: Format) -> str:
-        if current.reason or not (current.ink or current.highlight):
+        if current.reason or current.pattern or current.fill_pattern or not (current.ink or current.highlight):
             return current.reason
-        ink, highlight, fill, shading = (
-            self._file.colors.get(each, "") for each in (current.ink, current.highlight, current.fill, current.shading)
-        )
-        # The cells of a table within a table are described only after their text.
-        if current.pattern or current.fill_pattern or current.table_depth > 1:
-            return ""
-        column = len(self._tables[1].row) if len(self._tables) > 1 else 0
-        cell = self._cell_fills.get(column, "") if current.table_depth or column or self._is_row_open else ""
-        return INVISIBLE if is_invisible(ink, highlight, fill or shading or cell or self._paper) else ""
+        numbers = current.ink, current.highlight, current.fill or current.shading
+        ink, highlight, shading = (self._file.colors.get(number, "") for number in numbers)
+        ground = shading or self._tables.fill_at(current.table_depth) or self._paper
+        return INVISIBLE if is_invisible(ink, highlight, ground) else ""
 
     def _obey(self, control: Control, current: Format) -> Format:
         name = control.name
@@ -140,30 +119,14 @@ class Story:
             self._add("\n", current)
             self._marker = None
         elif name in _PARAGRAPH_ENDS:
-            # Not every program says of each paragraph of a cell that it is in a table.
-            self._end_paragraph(current, current.table_depth or int(any(table.row for table in self._tables)))
-        elif name in _TABLE_CONTROLS:
-            self._build_table(control, current)
-        return current.after(control)
-
-    def _build_table(self, control: Control, current: Format) -> None:
-        name = control.name
-        if name == "trowd":
-            self._cell_ends, self._cell_fills, self._is_row_open = [], {}, True
-        elif name in ("clcbpat", "clshdng"):
-            if control.number:
-                fill = self._file.colors.get(control.number, "") if name == "clcbpat" else UNKNOWN
-                self._cell_fills[len(self._cell_ends)] = fill
-        elif name == "cellx":
-            self._cell_ends.append(control.number)
+            self._end_paragraph(current, self._tables.depth_for(current.table_depth))
         elif name in ("cell", "nestcell"):
-            table = self._end_paragraph(current, 1 if name == "cell" else max(current.table_depth, 2))
-            table.row.append(table.cell)
-            table.cell, self._nesting = [], Nesting()
+            self._end_paragraph(current, 1 if name == "cell" else max(current.table_depth, 2))
+            self._tables.end_cell()
+            self._nesting.end_list()
         else:
-            table = self._table_at(1) if name == "row" else self._tables[-1]
-            table.rows.append(Row(table.row, [0, *self._cell_ends[: len(table.row)]][:-1]))
-            table.row, self._is_row_open = [], False
+            self._tables.obey(control)
+        return changed(current, control)
 
     def _read_group(self, group: Group, current: Format) -> None:
         name, start = name_of(group), len(self._runs)
@@ -171,7 +134,7 @@ class Story:
             reason = "endnote" if Control("ftnalt") in group else _NOTICES[name]
             self._file.around += as_notices(Story(self._file).blocks_of(group, current), reason)
         elif name in _TEXT_BOXES:
-            self._text_boxes += Story(self._file, UNKNOWN).blocks_of(group, current)
+            self._text_boxes += Story(self._file).blocks_of(group, current)
         elif name in _MARKERS:
             self._read(group, current)
             self._marker = "".join(run.text for run in self._runs[start:]).strip()
@@ -187,19 +150,16 @@ class Story:
                 mark_equation_part(name[1:], self._runs, start, current.reason)
 
     def _read_field(self, group: Group, current: Format) -> None:
-        instruction = first_in(group, "fldinst")
-        own = current
-        for each in flattened(instruction):
-            own = own.after(each) if isinstance(each, Control) else own
-        shown = shown_by(text_of(instruction), own.reason, own.height)
+        parts = first_in(group, "fldinst")
+        instruction, own = text_of(parts), current
+        for each in flattened(parts):
+            own = changed(own, each) if isinstance(each, Control) else own
         if own.reason not in REMOVED:
             self._count_paragraph(current)
-        number = "" if own.reason in REMOVED else self._file.numbers.next_number(text_of(instruction))
-        if value := _form_value(group, text_of(instruction)) or (
-            number and (text_of(first_in(group, "fldrslt")).strip() or number)
-        ):
+        shown = shown_by(instruction, self._file.numbers, own.reason, own.height)
+        if value := _form_value(group, instruction):
             self._add(value, own)
-        elif shown.text:
+        elif shown.text and not text_of(first_in(group, "fldrslt")).strip():
             self._runs.append(shown)
         else:
             self._read(group, current)
@@ -211,27 +171,16 @@ class Story:
             counted = self._file.numbers.start_paragraph(listing, current.list_depth, current.outline_level)
             self._marker, self._is_counted = counted if self._marker is None else self._marker, True
 
-    def _end_paragraph(self, current: Format, table_depth: int) -> _Table:
-        """Add the paragraph that was read to the cell at this depth, and return that cell's table."""
+    def _end_paragraph(self, current: Format, table_depth: int) -> None:
+        """Add the paragraph that was read to the cell at this depth."""
         style = self._file.styles.get(current.style, "")
         self._count_paragraph(current)
         depth = max(current.list_depth, 0)
-        layout = Layout([style], current.outline_level, self._marker, depth, current.left, current.first_line)
+        layout = Layout([style], current.outline_level, self._marker, depth, Indent(current.left, current.first_line))
         self._add("", current)
-        table = self._table_at(min(max(table_depth, 0), _MOST_TABLES_NESTED))
-        table.cell += [*blocks_of_paragraph(self._runs, layout, self._nesting), *self._text_boxes]
+        blocks = blocks_of_paragraph(self._runs, layout, self._nesting)
+        self._tables.cell_at(table_depth).extend([*blocks, *self._text_boxes])
         self._runs, self._marker, self._text_boxes, self._is_counted = [], None, [], False
-        return table
-
-    def _table_at(self, depth: int) -> _Table:
-        """The open table at a depth. Any deeper one ends here."""
-        while len(self._tables) > depth + 1:
-            ended = self._tables.pop()
-            unfinished = [Row(ended.row, [])] if ended.row else []
-            self._tables[-1].cell += [*blocks_of_table(ended.rows + unfinished), *ended.cell]
-        while len(self._tables) <= depth:
-            self._tables.append(_Table())
-        return self._tables[depth]
 
 
 def _is_text(group: Group, name: str) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
+from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
 from bartgraphsumm.corpus.readers.office.number_fields import Numbers
 from bartgraphsumm.corpus.readers.office.paragraphs import (
     CONTENTS,
     Layout,
-    Nesting,
     as_notices,
     blocks_of_paragraph,
     content_of,
@@ -73,10 +73,10 @@ class _Reading:
                 yield from blocks
                 continue
             runs_on = not reason and _runs_into_next(child)
+            inherited, own = self._styles.inherited(self._styles.id_of(child)), paragraph_settings_of(child)
             # Its own number is counted before those within it.
-            layout = Layout() if reason or runs_on else self._layout_of(child)
-            settings = self._styles.inherited(self._styles.id_of(child)) | paragraph_settings_of(child)
-            ground = settings.get("shading") or self._grounds.behind(child)
+            layout = Layout() if reason or runs_on else self._layout_of(child, inherited, own)
+            ground = (inherited | own).get("shading") or self._grounds.behind(child)
             paragraph = Paragraph(child, reason, ground, self._styles, self._numbers)
             runs += paragraph.runs
             if not runs_on:
@@ -99,18 +99,17 @@ class _Reading:
 
     def _row_of(self, row: Any, reason: str) -> Row:
         cells, starts = [], [integer_of(row.find("{*}trPr/{*}gridBefore"))]
-        self._nesting = Nesting()
+        self._nesting.end_list()
         for cell, its_reason in _all("tc", row, reason):
             cells.append([] if _is_covered(cell) else list(self.blocks_within(cell, its_reason)))
-            self._nesting = Nesting()
+            self._nesting.end_list()
             starts.append(starts[-1] + max(integer_of(cell.find("{*}tcPr/{*}gridSpan")), 1))
         return Row(cells, starts[:-1])
 
-    def _layout_of(self, paragraph: Any) -> Layout:
+    def _layout_of(self, paragraph: Any, inherited: dict[str, Any], own: dict[str, Any]) -> Layout:
         style_id = self._styles.id_of(paragraph)
         styles = self._styles.lineage(style_id)
         names = [style_id, *(value_of(style.find("{*}name")) or "" for style in styles.values())]
-        inherited, own = self._styles.inherited(style_id), paragraph_settings_of(paragraph)
         listing = self._lists.listings.get((inherited | own).get("list_id"))
         depth = self._lists.depth_in(listing, {"": paragraph, **styles}) if listing else 0
         of_level = listing.levels[depth].indents if listing and depth in listing.levels else {}
@@ -118,7 +117,7 @@ class _Reading:
         settings = {**inherited, **of_level, **own} if "list_id" in own else {**of_level, **inherited, **own}
         level = settings.get("outline_level")
         marker = self._numbers.start_paragraph(listing, depth, level)
-        return Layout(names, level, marker, depth, settings.get("left", 0), settings.get("first_line", 0))
+        return Layout(names, level, marker, depth, Indent(settings.get("left", 0), settings.get("first_line", 0)))
 
 
 def _is_covered(cell: Any) -> bool:

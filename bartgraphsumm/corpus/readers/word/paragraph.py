@@ -14,7 +14,7 @@ from bartgraphsumm.corpus.readers.office.fields import (
     sign_at,
 )
 from bartgraphsumm.corpus.readers.office.number_fields import Numbers
-from bartgraphsumm.corpus.readers.runs import DELETED, HIDDEN, MOVED, PLACEHOLDER, REMOVED, Run
+from bartgraphsumm.corpus.readers.runs import DELETED, HIDDEN, INVISIBLE, MOVED, PLACEHOLDER, Height, Run
 from bartgraphsumm.corpus.readers.word.parts import integer_of, is_on, name_of, value_of
 from bartgraphsumm.corpus.readers.word.styles import Look, Styles, look_of
 
@@ -79,7 +79,8 @@ class Paragraph:
                 own = self._styles.look(child, self._style, self._ground)
                 self._read(child, reason or own.reason, own)
             elif name == "txbxContent":
-                self.text_boxes.append((child, reason))
+                # It has colours of its own.
+                self.text_boxes.append((child, "" if reason == INVISIBLE else reason))
             elif name == "fldChar":
                 self._mark_field(child, reason, look)
             elif name in ("instrText", "delInstrText"):
@@ -111,7 +112,7 @@ class Paragraph:
         if name in EQUATION_PARTS:
             mark_equation_part(name, self.runs, start, reason, _brackets_of(element))
         elif name == "fldSimple" and not self._has_text_from(start):
-            self._show_field(value_of(element, "instr") or "", reason, _PLAIN)
+            self.runs.append(shown_by(value_of(element, "instr") or "", self._numbers, reason, Height.LEVEL))
         elif state := _box_of(element):
             self._show_state(start, state, reason)
 
@@ -137,12 +138,7 @@ class Paragraph:
                 # Some programs write a form's value again, as the field's result.
                 del self.runs[ended.start + 1 :]
             elif not self._has_text_from(ended.start):
-                self._show_field("".join(ended.instruction), reason, look)
-
-    def _show_field(self, instruction: str, reason: str, look: Look) -> None:
-        """Add what a field shows whose result is not in the file."""
-        number = "" if reason in REMOVED else self._numbers.next_number(instruction)
-        self.runs.append(Run(number, reason) if number else shown_by(instruction, reason, look.height))
+                self.runs.append(shown_by("".join(ended.instruction), self._numbers, reason, look.height))
 
     def _has_text_from(self, start: int) -> bool:
         return any(self.runs[number].text for number in range(start, len(self.runs)))

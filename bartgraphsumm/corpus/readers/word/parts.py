@@ -53,9 +53,9 @@ def value_of(element: Any, attribute: str = "val") -> str | None:
 
 
 def integer_of(element: Any, attribute: str = "val") -> int:
-    """An attribute that is a whole number, or else 0."""
-    value = value_of(element, attribute) or ""
-    return int(value) if re.fullmatch("-?[0-9]{1,9}", value) else 0
+    """An attribute that is a number, or else 0. Google Docs writes fractions where Word has none."""
+    whole = (value_of(element, attribute) or "").partition(".")[0]
+    return int(whole) if re.fullmatch("-?[0-9]{1,9}", whole) else 0
 
 
 def is_on(switch: Any) -> bool:

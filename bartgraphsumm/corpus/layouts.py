@@ -62,11 +62,9 @@ def _sources(folder: Path, name_pattern: str) -> tuple[Path, ...]:
     source = _at_most_one(folder, sorted(files + subfolders)) or _line_file(folder, name_pattern, SOURCE_SUFFIXES)
     if source is None:
         return _shards(folder, rf"{_HUB_PREFIX}{name_pattern}{_HUB_SHARD}{_any_of(_RECORD_SUFFIXES)}")
-    if source.is_dir():
-        # The hub's conversions are SPLIT/0000.parquet and so on.
-        numbered = saved_shards(source) or _matching(source, r"[0-9]+\.parquet")
-        if numbered:
-            return tuple(numbered)
+    # The hub's conversions are SPLIT/0000.parquet and so on.
+    if source.is_dir() and (shards := saved_shards(source) or _matching(source, r"[0-9]+\.parquet")):
+        return tuple(shards)
     return (source,)
 
 

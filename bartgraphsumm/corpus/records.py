@@ -136,12 +136,12 @@ def _other_summaries(record: dict[str, Any], where: str) -> tuple[str, ...]:
 
 def _names(record: dict[str, Any], count: int, row: int) -> tuple[str, ...]:
     """The documents' own names, or else for each the name of the record, which may be empty."""
-    items = [item for value in record["documents"] if isinstance(value, list) for item in value]
     listed = [record.get(f"{field}s") for field in _NAMING_FIELDS] + [record.get(field) for field in _NAMING_FIELDS]
     # A corpus may use "names" for something else, so only a string for each document counts.
     for names in listed:
         if _is_list_of_strings(names) and len(names) == count and all(names):
             return tuple(map(valid_unicode, names))
+    items = [item for value in record["documents"] if isinstance(value, list) for item in value]
     own = [_name_in(item, _NAMING_FIELDS) if isinstance(item, dict) else "" for item in items]
     is_numbered = count > 1 and str(record["id"]) == str(row)
     shared = _name_in(record, _TITLE_FIELDS if is_numbered else ("id", *_TITLE_FIELDS))
@@ -179,12 +179,9 @@ def _screenplay(record: dict[str, Any], where: str) -> Screenplay | None:
     stored = record.get("screenplay")
     if not isinstance(stored, list) or not stored:
         return None
-    elements = []
-    for fields in stored:
-        if not _is_list_of_strings(fields) or len(fields) != 3:
-            raise InputError(f'{where}: "screenplay" must be a list of [kind, text, speaker]')
-        elements.append(Element(*map(valid_unicode, fields)))
-    return tuple(elements)
+    if not all(_is_list_of_strings(fields) and len(fields) == 3 for fields in stored):
+        raise InputError(f'{where}: "screenplay" must be a list of [kind, text, speaker]')
+    return tuple(Element(*map(valid_unicode, fields)) for fields in stored)
 
 
 def _is_list_of_strings(value: object) -> TypeGuard[list[str]]:

@@ -23,17 +23,8 @@ _USUAL_DOCUMENTS = (
 )
 _PLAINLY_DOCUMENTS = ("documents", "text", "content", "body")
 _USUAL_SUMMARIES = ("summary", "target", "reference", "highlights", "abstract")
-_NEVER_DOCUMENTS = (
-    *_USUAL_SUMMARIES,
-    "id",
-    "title",
-    "headline",
-    "graph",
-    "names",
-    "layouts",
-    "other_summaries",
-    "screenplay",
-)
+_OWN_FIELDS = ("id", "graph", "names", "layouts", "other_summaries", "screenplay")
+_NEVER_DOCUMENTS = (*_USUAL_SUMMARIES, *_OWN_FIELDS, "title", "headline")
 # A name, a date or an address has fewer words than a sentence, and a headline fewer than an unfinished text.
 _FEWEST_WORDS_OF_SENTENCE = 3
 _FEWEST_WORDS_OF_TEXT = 20

@@ -13,11 +13,12 @@ _NAME = rf"{CAPITAL}[\w'’.-]{{0,30}}(?<!\w\w\.)(?: (?:van |von |de )?{CAPITAL}
 _GREETING = re.compile(
     rf"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: [\w.'’-]{{1,30}}){{0,4}} ?[,:!]?|{_NAME},"
 )
-_CLOSING = r"""(?i:(?:with\ )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all\ the|yours)\ )?
-    (?:regards|wishes|thanks|thank\ you|best|cheers|sincerely|faithfully|truly|yours))"""
-_CLOSING_LINE = re.compile(rf"(?x:{_CLOSING})[,.!]?")
+_CLOSING_LINE = re.compile(
+    r"(?i:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all the|yours) )?"
+    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours))[,.!]?"
+)
 _SIGN_OFF = re.compile(rf"{_CLOSING_LINE.pattern}(?: {_NAME})?|[-–—]? ?{_NAME}")
-_NAME_LINE = re.compile(rf"(?:{_CLOSING_LINE.pattern} |[-–—] ?)?(?P<name>{_NAME})(?:$|, {CAPITAL}| [|(–-])")
+_SIGNED_NAME = re.compile(rf"(?:{_CLOSING_LINE.pattern} |[-–—] ?)?({CAPITAL}\w+)(?:$|[,|]| [|(–-]| {CAPITAL})")
 _END_OF_MESSAGE = re.compile(r"(?i)\W?(?:eom|n/?t)\W?")
 _POINTER = re.compile(
     r"""\b(?: fyi | fyr | for\ your\ (?:information|reference|records) | forward(?:ing|ed) | here(?:\ is|['’]s)\ what
@@ -57,10 +58,12 @@ def is_sign_off(line: str) -> bool:
 
 
 def is_signed(above: str, line: str, sender: str) -> bool:
-    """Whether a line is surely the writer's name, and no heading: it follows a closing, or is that of the sender."""
-    signed = _NAME_LINE.match(line)
-    is_sender = signed is not None and set(words_of(signed["name"])[-2:]) <= set(words_of(sender))
-    return bool(_CLOSING_LINE.fullmatch(above)) or (is_sender and ends_sentence(above))
+    """Whether a line is surely the writer's name, and no heading. `sender` is the "From:" field, or empty."""
+    name = _SIGNED_NAME.match(line)
+    follows_closing = bool(_CLOSING_LINE.fullmatch(above))
+    if not name or not sender:
+        return follows_closing and is_sign_off(line)
+    return (follows_closing or ends_sentence(above)) and name[1].lower() in re.findall(r"[^\W\d_]+", sender.lower())
 
 
 def says_nothing(note: Sequence[str]) -> bool:
@@ -88,8 +91,8 @@ def corrects(note: Sequence[str], forwarded: Sequence[str]) -> bool:
             return True
         if count_words(sentence) < _FEWEST_WORDS_OF_STATEMENT or _NO_STATEMENT.match(sentence):
             continue
-        is_on_its_matter = not terms.isdisjoint(terms_in(sentence)) or (has_money and MONEY.search(sentence))
-        is_on_its_matter = is_on_its_matter or "now" in words_of(sentence)
+        shares_term = not terms.isdisjoint(terms_in(sentence))
+        is_on_its_matter = shares_term or (has_money and MONEY.search(sentence)) or "now" in words_of(sentence)
         differs = any(old and new - old for old, new in zip(figures, _figures_in(sentence), strict=True))
         if is_on_its_matter and (differs or has_negation(sentence)):
             return True

@@ -10,7 +10,7 @@ from bartgraphsumm_english.mail.stock_texts import stock_reasons
 from bartgraphsumm_english.words import count_words, one_line
 
 SIGNATURE_LINE = "-- "
-_DEVICE = r"(?i:iphone|ipad|android|galaxy|samsung|blackberry|(?:smart)?phone|mobile|device|tablet|outlook|g?mail)"
+_DEVICE = r"(?i:ipad|android|galaxy|pixel|samsung|blackberry|(?:i|smart)?phone|mobile|device|tablet|outlook|g?mail)"
 _SENT_FROM_DEVICE = re.compile(
     rf"""(?: Sent\ (?:from|via|with|using)\ (?:[\w&,®™-]+\ ){{0,10}}{_DEVICE} | Get\ Outlook )
     (?:\ [\w®™-]+){{0,3}} [.!]?

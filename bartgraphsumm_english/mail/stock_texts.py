@@ -81,15 +81,18 @@ _TITLE = _any_phrase(
 _OF_THE_MOMENT = re.compile(
     rf"\bI\b|\b(?:today|tomorrow|yesterday|tonight|(?:this|next|last) week)\b|\d {MONTH.pattern}|{MONTH.pattern} \d"
 )
-_POINTS_BELOW = _any_phrase(r"below(?! (?:the|an?|[$£€]?\d+)\b)|pasted|here(?: is| are|['’]s)")
-_CONTACT = _any_phrase(r"\w[\w.+-]{0,60}@\w|www\.|http|\d[\d ().-]{7}|(?:ltd|llp|llc|inc|plc)\b")
-_CAUTION = _any_phrase(
-    r"(?:may|cannot|should not|subject to|without|nothing|only|risks?|valid|terms|offer|e-?mails|(?:is|are) not?)\b"
+_POINTS_BELOW = _any_phrase(r"below(?! (?:the|an?|[$£€]?\d+)\b)|pasted|follows?\W*$|here(?: is| are|['’]s)")
+_CONTACT = re.compile(r"(?i)[@\d]|www\.|http|\b(?:ltd|llp|llc|inc|plc)\b")
+_SMALL_PRINT = _any_phrase(
+    _THIS_MAIL.pattern,
+    r"(?:e-?mails|mailbox|mail (?:sent|to|from)|without (?:\w+ )?(?:notice|permission|consent))\b",
 )
+_GENERAL = _any_phrase(r"(?:may|can(?:not)?|should|subject to|without|nothing|not?|only|all|any|our|terms|e-?mail)\b")
 _OF_WORKING_HOURS = _any_phrase(r"(?:expect|oblig|need).{0,60}(?:repl|respon).{0,40}outside .{0,30}hours")
 _AFTERTHOUGHT = _any_phrase(
     r"^\W*(?:also|and|oh|btw|by the way|n\.?b|one (?:more|last)|update|edit|correction|remember)\b",
     r"^(?:[*•–-]|\d+[.)]) |forg[eo]t|\d(?::\d\d| ?[ap]m)\b|(?:\w+\?|too\.|as well\.)$|(?:is|are) attached",
+    r"^(?:it|they|he|she|\w+ of them)\b",
 )
 _EVENT = _any_phrase(r"(?:was|were|had|will|now|ha(?:s|ve) (?:been )?\w+e[dn]|(?:is|are) (?:not )?\w+ing)\b")
 _MOST_WORDS_OF_SHORT_LINE = 16
@@ -168,15 +171,16 @@ def _reason_for(text: str, place: _Place) -> str:
 
 
 def _is_small_print(text: str, place: _Place) -> bool:
-    """Whether a paragraph is a timeless statement under the writer's name, whatever its wording."""
+    """Whether a paragraph is a general and timeless statement under the writer's name."""
     if place < _Place.UNDER_OWN_NAME or _is_short(text) or _AFTERTHOUGHT.search(text):
         return False
     if _is_particular(text):
         return bool(_OF_WORKING_HOURS.search(text))
-    signs = sum(len(sign.findall(text)) for sign in (_THIS_MAIL, _LEGAL_WORD, _CAUTION))
-    if place is _Place.UNDER_SIGNATURE:
-        return signs >= _FEW_LEGAL_WORDS or not _EVENT.search(text)
-    return signs >= _FEW_LEGAL_WORDS and bool(_THIS_MAIL.search(text) or not _EVENT.search(text))
+    if _EVENT.search(text) and not _THIS_MAIL.search(text):
+        return False
+    is_general = bool(_GENERAL.search(text) or _LEGAL_WORD.search(text))
+    is_added = place is _Place.UNDER_SIGNATURE and not any(map(str.isdigit, text))
+    return is_general and (is_added or bool(_SMALL_PRINT.search(text)))
 
 
 def _goes_on(text: str, above: str, place: _Place) -> bool:

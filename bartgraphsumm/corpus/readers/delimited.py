@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -24,7 +24,6 @@ _LAST_LINE_FOR_HEADER = 20
 _OTHER_DELIMITERS = ",\t;|"
 # What closes a table that was copied from Markdown or a chat.
 _FENCE = "```"
-_ROW_NUMBER = re.compile(r'"\d+"')
 _PYTHON_STRING = re.compile(r"""(?<=[\s,\[])(?:'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")""")
 # NumPy prints a list without commas, and pandas a missing item as nan or None.
 _EMPTIED_LIST = re.compile(r"\[(?:[\s,]|nan|None)*\]")
@@ -35,6 +34,7 @@ class _Quoting(Enum):
 
     AS_IT_IS = auto()
     DOUBLED = auto()
+    # R's write.table and Spark write so.
     AFTER_BACKSLASH = auto()
 
 
@@ -63,7 +63,7 @@ def read_table(
     width = len(header.names)
     # An empty row keeps its place, but a spreadsheet leaves some after the last.
     held_back: list[Record] = []
-    for where, cells in _rows(path, header):
+    for where, cells in _rows(path, header, _quoting_of(path, header)):
         if _has_text(cells[width:]):
             raise InputError(f"{where}: the row has {len(cells)} cells, but the header {width}")
         # A blank line is a row only where it is how an empty cell is saved.
@@ -98,35 +98,35 @@ def _header_at(lines: Sequence[str], start: int, delimiter: str) -> _Header:
     reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
     names = list(map(column_key, next(reader, [])))
     end, is_quoted = start + reader.line_num, lines[start].startswith('"')
-    # R's write.table numbers the rows in a column that it leaves out of the header.
-    if is_quoted and end < len(lines) and _ROW_NUMBER.match(lines[end]) and _has_text(next(reader)[len(names) :]):
+    # R's write.table names the rows in a column that it leaves out of the header.
+    if is_quoted and end < len(lines) and lines[end].startswith('"') and _has_text(next(reader)[len(names) :]):
         names.insert(0, "")
     return _Header(end, delimiter, names, is_quoted)
 
 
-def _rows(path: Path, header: _Header) -> Iterator[tuple[str, list[str]]]:
-    reader = _csv_reader(path, header, _quoting_of(path, header))
-    where = f"{path}:{header.line_number + 1}"
+def _rows(path: Path, header: _Header, quoting: _Quoting) -> Iterator[tuple[str, list[str]]]:
+    reader = _csv_reader(path, header, quoting)
+    lines_above = header.line_number
     try:
         for cells in reader:
             if cells != [_FENCE]:
-                yield where, cells
+                yield f"{path}:{lines_above + 1}", cells
             # A quoted cell may span lines, so only the reader knows where the next row starts.
-            where = f"{path}:{header.line_number + reader.line_num + 1}"
+            lines_above = header.line_number + reader.line_num
     except csv.Error as error:
+        where = f"{path}:{lines_above + 1}"
         if "field limit" in str(error):
             raise InputError(f"{where}: a cell is larger than the limit of {MAX_TEXT_BYTES >> 20} MB") from None
-        raise InputError(f"{where}: the row's quotes or line ends are broken ({error})") from None
+        if quoting is not _Quoting.DOUBLED:
+            raise InputError(f"{where}: the row's quotes or line ends are broken ({error})") from None
+        yield from _rows(path, replace(header, line_number=lines_above), _Quoting.AFTER_BACKSLASH)
 
 
 def _quoting_of(path: Path, header: _Header) -> _Quoting:
-    if header.delimiter != "\t" and not header.is_quoted:
+    """Tab-separated files are as often written without quoting, and then a document may open with a quote."""
+    if header.delimiter != "\t" or header.is_quoted:
         return _Quoting.DOUBLED
-    quoted_widths = _widths(path, header, _Quoting.DOUBLED)
-    if header.is_quoted:
-        return _Quoting.DOUBLED if quoted_widths else _Quoting.AFTER_BACKSLASH
-    # Tab-separated files are as often written without quoting, and then a document may open with a quote.
-    widths = _widths(path, header, _Quoting.AS_IT_IS)
+    quoted_widths, widths = (_widths(path, header, quoting) for quoting in (_Quoting.DOUBLED, _Quoting.AS_IT_IS))
     each_line_is_a_row = len(header.names) > 1 and set(widths) == {len(header.names)}
     is_quoted = quoted_widths and (widths == quoted_widths or not each_line_is_a_row)
     return _Quoting.DOUBLED if is_quoted else _Quoting.AS_IT_IS
@@ -142,7 +142,7 @@ def _widths(path: Path, header: _Header, quoting: _Quoting) -> list[int]:
 
 def _csv_reader(path: Path, header: _Header, quoting: _Quoting) -> Any:
     lines = (f"{line}\n" for line in islice(read_table_lines(path), header.line_number, None))
-    # R's write.table escapes no backslash, so csv's `escapechar` would lose those.
+    # R escapes no backslash, so csv's `escapechar` would lose those.
     if quoting is _Quoting.AFTER_BACKSLASH:
         lines = (line.replace('\\"', '""') for line in lines)
     mode: Any = csv.QUOTE_NONE if quoting is _Quoting.AS_IT_IS else csv.QUOTE_MINIMAL

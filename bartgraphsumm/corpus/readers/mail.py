@@ -17,7 +17,7 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import as_text, decode
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.document import Document
-from bartgraphsumm_english.mail.history import mail_blocks, why_set_aside
+from bartgraphsumm_english.mail.history import mail_blocks, own_words, why_set_aside
 from bartgraphsumm_english.mail.lines import paragraphs_in, with_quoting_marks
 from bartgraphsumm_english.mail.notes import says_nothing
 from bartgraphsumm_english.mail.notices import SIGNATURE_LINE
@@ -81,7 +81,7 @@ def _blocks_of(message: Any, file: DocumentFile) -> list[Block]:
     # A digest's list of topics corrects nothing.
     if len(messages) == 1 and (reason := why_set_aside(own, enclosed, is_forward=True)):
         enclosed = [replace(block, role=Role.HISTORY, reason=reason) for block in enclosed]
-    words = [block.text for block in _body([*own, *enclosed])]
+    words = own_words([*own, *enclosed])
     # The subject of a reply is not its writer's, and may be what a bare "No" denies.
     if not words or (purpose is Purpose.NEW and says_nothing(words)):
         return [Block(Role.PARAGRAPH, subject), *own, *enclosed]
@@ -129,7 +129,7 @@ def _best_version(part: Any, file: DocumentFile) -> list[Block]:
     plain_blocks = [] if plain is None else _plain_blocks(plain, file)
     page_blocks = [] if page is None else _page_blocks(_text_of(page, file))
     # A newsletter's plain version may only say "View this in your browser", and none shows what is struck out.
-    is_stub = _length(plain_blocks) <= _LEAST_SHARE_OF_PLAIN_VERSION * _length(_body(page_blocks))
+    is_stub = _length(plain_blocks) <= _LEAST_SHARE_OF_PLAIN_VERSION * _length(page_blocks)
     strikes_out = any(block.role is Role.VOID for block in page_blocks)
     # Samsung's has lost its line breaks.
     is_run_together = any("--------From: " in block.text for block in plain_blocks)
@@ -184,12 +184,8 @@ def _without_marks(block: Block) -> Block:
     return replace(block, text=text if block.role in NOT_IN_BODY else _LINK_ADDRESS.sub("", text))
 
 
-def _body(blocks: Sequence[Block]) -> list[Block]:
-    return [block for block in blocks if block.role not in NOT_IN_BODY]
-
-
 def _length(blocks: Sequence[Block]) -> int:
-    return sum(count_words(block.text) for block in blocks)
+    return sum(map(count_words, own_words(blocks)))
 
 
 READER = DocumentReader(recognizes, read)

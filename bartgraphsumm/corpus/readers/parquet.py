@@ -9,7 +9,6 @@ from typing import IO, Any
 
 from bartgraphsumm.corpus.readers.arrow import records_in
 from bartgraphsumm.corpus.readers.corpus_reader import CorpusReader, Row, rows_of
-from bartgraphsumm.corpus.records import Record
 from bartgraphsumm.corpus.tables import Columns
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
@@ -21,18 +20,14 @@ _GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 def read(path: Path, columns: Columns, numbers: Iterator[int]) -> Iterator[Row]:
-    return rows_of(_records(path), columns, numbers)
+    with _opened(path) as file:
+        # A row at a time, since a few bytes of the file may unpack to the same huge text in every row.
+        yield from rows_of(records_in(file.iter_batches(batch_size=1), path), columns, numbers)
 
 
 def count_rows(path: Path) -> int:
     with _opened(path) as file:
         return int(file.metadata.num_rows)
-
-
-def _records(path: Path) -> Iterator[Record]:
-    with _opened(path) as file:
-        # A row at a time, since a few bytes of the file may unpack to the same huge text in every row.
-        yield from records_in(file.iter_batches(batch_size=1), path)
 
 
 @contextmanager

@@ -15,11 +15,13 @@ from bartgraphsumm.experiments.slurm_settings import Slurm
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.model.config import ARCHITECTURES, ModelConfig, adjust
 from bartgraphsumm.model.tuning import Tuning
+from bartgraphsumm.runtime.default_models import BART_BASE
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Processes = Annotated[int, Field(gt=0, le=4096)]
+Precision = Literal["auto", "float32", "float16", "bfloat16"]
 
 _ONLY_FOR_OUR_MODEL = ("bitfit", "lora_rank", "freeze_layers")
 
@@ -64,7 +66,7 @@ class Model:
     """
 
     arch: str = "bart_base_long_graph"
-    start: str | None = "facebook/bart-base"
+    start: str | None = BART_BASE
     graph_start: Literal["random", "copy"] = "random"
     scope: str | None = None
     window: int | None = None
@@ -130,7 +132,8 @@ class Train:
         validate_interval: Validate after every so many epochs.
         save_interval: Save a checkpoint after every so many epochs.
         log_interval: Log the loss after every so many updates.
-        precision: The type that training computes in. `auto` is float32 only on a CPU without bfloat16 instructions.
+        precision: The type that training computes in. `auto` is bfloat16 on a device that has it, except under
+            `--launcher slurm`. Otherwise it is float16 on a GPU, and float32 on a CPU.
         best_by: The validation figure that picks `checkpoint_best.pt`.
         tensorboard: Also write TensorBoard's logs, beside the checkpoints.
         processes: How many processes train at once, in all. `auto` is as many GPUs as divide the batch.
@@ -168,7 +171,7 @@ class Train:
     validate_interval: PositiveInt = 1
     save_interval: PositiveInt = 1
     log_interval: PositiveInt = 10
-    precision: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
+    precision: Precision = "auto"
     best_by: Literal["loss", "rouge"] = "loss"
     tensorboard: bool = False
     processes: Processes | Literal["auto"] = 1

@@ -26,7 +26,7 @@ _WITHOUT_EFFECT_ON_WEIGHTS = (
 
 
 def training_identity(experiment: Experiment, train: Train) -> list[object]:
-    """What decides the trained weights. That has the total batch and not the devices, so a run can change machines."""
+    """What decides the trained weights. That has the total batch, and not the number of devices that share it."""
     settings = {name: value for name, value in asdict(train).items() if name not in _WITHOUT_EFFECT_ON_WEIGHTS}
     search = asdict(experiment.generate.search) if train.best_by == "rouge" else None
     return [

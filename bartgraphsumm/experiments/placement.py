@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from bartgraphsumm.decoding.precision import has_fast_bfloat16
-from bartgraphsumm.experiments.config import Train
+from bartgraphsumm.experiments.config import Precision, Train
 from bartgraphsumm.model.cards import find_cards
 from bartgraphsumm.model.schedules import update_freq_for
 from bartgraphsumm.runtime.errors import InputError
@@ -21,7 +21,7 @@ class Placement:
     batches: int
     processes: int | None
     cards: list[int]
-    precision: str
+    precision: Precision
     nodes: int = 1
 
     @classmethod
@@ -57,7 +57,7 @@ class Placement:
     def require_precision(self) -> None:
         devices = [torch.device("cuda", index) for index in self.cards]
         if self.precision == "bfloat16" and not all(map(has_fast_bfloat16, devices)):
-            raise InputError("These GPUs have no bfloat16; set train.precision to float16 or auto")
+            raise InputError("These GPUs have no bfloat16; set train.precision to float16")
 
     def describe(self) -> str:
         devices = f"{len(self.cards)} GPU(s)" if self.cards else "the CPU"
@@ -71,7 +71,7 @@ def largest_divisor(number: int, at_most: int) -> int:
     return max(divisor for divisor in range(1, at_most + 1) if number % divisor == 0)
 
 
-def _precision(asked: str, cards: list[int]) -> str:
+def _precision(asked: Precision, cards: list[int]) -> Precision:
     devices = [torch.device("cuda", index) for index in cards] or [torch.device("cpu")]
     if asked == "auto" and all(map(has_fast_bfloat16, devices)):
         return "bfloat16"

@@ -10,7 +10,7 @@ from typing import Any
 from bartgraphsumm.corpus.layouts import find_splits
 from bartgraphsumm.corpus.splits import Split
 from bartgraphsumm.experiments.baselines import Baseline
-from bartgraphsumm.experiments.config import Experiment
+from bartgraphsumm.experiments.config import Experiment, Train
 from bartgraphsumm.experiments.fairseq_commands import generate_command, placement_for, train_command, training_identity
 from bartgraphsumm.experiments.handover import content_of, copy_split, link_into, merge_generation_logs, merge_summaries
 from bartgraphsumm.experiments.identities import identity_of, number_type_of_baseline, number_type_on, parser_files_of
@@ -83,6 +83,13 @@ class Plan:
         return placement_for(self.experiment, train, self.site.nodes_for(train) if self.site else 1)
 
     @cached_property
+    def settled_train(self) -> Train:
+        """The training's settings, with the number type that it really has. On a cluster, `Site` has settled that."""
+        train = self.experiment.train
+        assert train
+        return train if self.site else replace(train, precision=self.placement.precision)
+
+    @cached_property
     def devices(self) -> list[str]:
         """A device for each shard of decoding. On a cluster, a shard is a job, which sees only its own card."""
         generate = self.experiment.generate
@@ -100,6 +107,10 @@ class Plan:
     def waiting(self, *titles: str) -> list[Stage]:
         """Its own stages that are not done, and whose titles start with one of these."""
         return [stage for stage in self.own_stages if stage.title.startswith(titles) and not stage.is_done]
+
+    def baseline_of(self, stage: Stage) -> Baseline:
+        label = stage.title.split()[-1]
+        return Baseline.of(label, self.experiment.baselines[label] or {})
 
     def count_of(self, name: str) -> int | None:
         """About how many clusters of a split are used. None without a corpus."""
@@ -231,15 +242,15 @@ class Plan:
 
     def _train(self, start: Stage | None) -> tuple[Path, str]:
         """The checkpoint to decode, and the key of the stage that makes it."""
-        experiment, train = self.experiment, self.experiment.train
-        if train is None:
+        experiment = self.experiment
+        if experiment.train is None:
             assert start
             return start.result, start.key
         validates = "valid" in self._corpora
         inputs = self._inputs_of("train", "valid") if validates else self._inputs_of("train")
         origin = [start.key, experiment.model.architecture.name] if start else asdict(experiment.model)
         result = "checkpoint_best.pt" if validates else "checkpoint_last.pt"
-        stage = self._add("train", result, inputs, origin, training_identity(experiment, train))
+        stage = self._add("train", result, inputs, origin, training_identity(experiment, self.settled_train))
         weights = start.result if start else None
         stage.commands = [train_command(experiment, self.placement, self._data, weights, stage.folder, validates)]
         stage.number_type = self.placement.precision

@@ -72,7 +72,7 @@ class RunFolder:
 
 def _settings_but_seed(plan: Plan) -> str:
     experiment = plan.experiment
-    training = experiment.train and training_identity(replace(experiment, seed=0), experiment.train)
+    training = experiment.train and training_identity(replace(experiment, seed=0), plan.settled_train)
     settings = asdict(experiment)
     decoding = [asdict(experiment.generate.search), plan.number_type]
     return fingerprint([training, decoding, *map(settings.get, ("limit", "recipe", "model"))])

@@ -48,6 +48,9 @@ class Site:
             return experiment
         if train.launcher:
             raise InputError("--launcher slurm starts the processes itself; remove train.launcher")
+        if train.precision in ("auto", "float16"):
+            # Which cards a job will get is not known yet. Every card has float16, and a CPU has no use for it.
+            train = replace(train, precision="float16" if self.gpus_per_node else "float32")
         return replace(experiment, train=replace(train, processes=self._processes_of(train)))
 
     def nodes_for(self, train: Train) -> int:

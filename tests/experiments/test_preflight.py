@@ -8,8 +8,11 @@ import pytest
 from replicas import write_multi_news
 from support import H100, V100, pretend_cards
 
+from bartgraphsumm.model import kernels
+from bartgraphsumm.model.cards import find_cards
+
 pytestmark = pytest.mark.usefixtures("unremembered_cards")
-A100 = ("NVIDIA A100", (8, 0))
+A100, T4 = ("NVIDIA A100", (8, 0)), ("Tesla T4", (7, 5))
 
 
 @pytest.fixture
@@ -140,6 +143,20 @@ def test_a_training_is_the_same_stage_on_other_devices(paper, monkeypatch):
     folders = [flag(paper(f"train.processes={count}"), "--save-dir") for count in (1, 4, 3)]
     assert folders[0] == folders[1] != folders[2]
     assert "an update has 15" in paper("train.processes=3").stderr
+
+
+def test_a_training_is_keyed_by_the_number_type_that_it_really_has(paper, monkeypatch):
+    def stage(precision, *cards, cpu_has_bfloat16=False):
+        find_cards.cache_clear()
+        pretend_cards(monkeypatch, *cards)
+        monkeypatch.setattr(kernels, "has_bfloat16_instructions", lambda: cpu_has_bfloat16)
+        return flag(paper(f"train.precision={precision}"), "--save-dir")
+
+    named = {precision: stage(precision, A100) for precision in ("float32", "float16", "bfloat16")}
+    assert len(set(named.values())) == 3
+    assert stage("auto", A100) == stage("auto", cpu_has_bfloat16=True) == named["bfloat16"]
+    assert stage("auto", T4) == named["float16"]
+    assert stage("auto") == stage("float16") == named["float32"]
 
 
 def test_a_large_model_does_not_fall_to_the_cpu_beside_a_card_that_torch_cannot_use(paper, monkeypatch):

@@ -5,9 +5,15 @@ import os
 import re
 
 import pytest
+from support import H100, pretend_cards
 
+from bartgraphsumm.experiments.loading import load_experiments
+from bartgraphsumm.experiments.plan import Plan
+from bartgraphsumm.experiments.site import Site
 from bartgraphsumm.experiments.slurm.submissions import Submission, Submitted
 from bartgraphsumm.experiments.slurm_cluster import Partition, able_to_finish, find_partition, queue
+from bartgraphsumm.model import kernels
+from bartgraphsumm.model.cards import find_cards
 
 PARTITIONS = """\
 gpu*|64|gpu:a100:4(S:0-1),shard:a100:16(S:0-1)|2-00:00:00
@@ -86,6 +92,25 @@ def test_jobs_wait_for_what_they_read_and_only_some_ask_for_cards(paper):
 )
 def test_a_training_keeps_the_papers_batch_on_the_nodes_that_there_are(paper, setting, request_):
     assert jobs_in(paper(setting))["train"][1].endswith(request_)
+
+
+@pytest.mark.usefixtures("answers", "unremembered_cards")
+@pytest.mark.parametrize("precision", ["auto", "float16"])
+@pytest.mark.parametrize(("gpus", "number_type"), [(1, "float16"), (0, "float32")])
+def test_a_training_is_one_stage_on_the_login_node_and_in_its_job(root, monkeypatch, precision, gpus, number_type):
+    settings = f"train.precision={precision}", f"slurm.gpus_per_node={gpus}"
+    (experiment,) = load_experiments(root / "configs/smoke.yaml", settings)
+    site = Site.of(experiment.slurm)
+    pretend_cards(monkeypatch)
+    submitted = Plan(experiment, site)
+
+    find_cards.cache_clear()
+    pretend_cards(monkeypatch, *[H100] * gpus)
+    monkeypatch.setattr(kernels, "has_bfloat16_instructions", lambda: True)
+    in_the_job = Plan(submitted.experiment, site).training
+    (named,) = load_experiments(root / "configs/smoke.yaml", [f"train.precision={number_type}"])
+    assert in_the_job.number_type == number_type
+    assert submitted.training.key == in_the_job.key == Plan(named).training.key
 
 
 @pytest.mark.parametrize(

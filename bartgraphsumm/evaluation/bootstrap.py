@@ -61,14 +61,6 @@ class Estimate:
         return {"difference": self.value, "interval": self.interval, "p_value": self.p_value}
 
 
-def interval(values: Sequence[float]) -> tuple[float, float]:
-    return Estimate.of(values).interval
-
-
-def p_value(values: Sequence[float], baseline: Sequence[float]) -> float:
-    return (Estimate.of(values) - Estimate.of(baseline)).p_value
-
-
 def _resampled_means(values: Sequence[float] | np.ndarray) -> np.ndarray:
     """[..., examples] -> [..., resamples]"""
     array = np.asarray(values, dtype=float)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 
-from bartgraphsumm.evaluation import bootstrap
+from bartgraphsumm.evaluation.bootstrap import Estimate
 from bartgraphsumm.evaluation.metrics import METRICS
 from bartgraphsumm.evaluation.rendering import Rows, render
 from bartgraphsumm.evaluation.scores import Score, Scores
@@ -39,8 +39,8 @@ def significance(system: Scores, baseline: Scores) -> dict[str, float]:
     """
     if system.count != baseline.count or without_version(system.signature) != without_version(baseline.signature):
         raise InputError("Only scores of the same examples, under the same settings, can be compared")
-    shared = [metric for metric in system.examples if metric in baseline.examples]
-    return {metric: bootstrap.p_value(system.values(metric), baseline.values(metric)) for metric in shared}
+    shared = [name for name in system.examples if name in baseline.examples]
+    return {name: (Estimate.of(system.values(name)) - Estimate.of(baseline.values(name))).p_value for name in shared}
 
 
 def format_scores(systems: Mapping[str, Scores], form: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from bartgraphsumm.evaluation import bootstrap
+from bartgraphsumm.evaluation.bootstrap import Estimate
 
 _PARTS = ("precision", "recall", "f1")
 
@@ -84,7 +84,7 @@ class Scores:
         Returns:
             The lower and the upper end.
         """
-        return bootstrap.interval(self.values(metric, part))
+        return Estimate.of(self.values(metric, part)).interval
 
     def to_json(self) -> dict[str, object]:
         """The results as `evaluate --json` prints them.

@@ -43,7 +43,7 @@ class Trial:
     data: Path
     split: str
     seed: int
-    generate: Generate = field(default_factory=lambda: Generate(dtype="float32"))
+    generate: Generate = field(default_factory=Generate)
     references: Path | None = None
     word_limit: int | None = None
 

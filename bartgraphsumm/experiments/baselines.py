@@ -46,6 +46,10 @@ class Baseline(Request, Loading, CommandOptions):
         return System(self.method.lower(), loading, request)
 
     @property
+    def runs_a_local_model(self) -> bool:
+        return self.system.method == "model" and not self.endpoint
+
+    @property
     def flags(self) -> list[str]:
         """The same options, as the words of a command line."""
         words = []

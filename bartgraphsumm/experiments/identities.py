@@ -1,9 +1,8 @@
 """What a setting comes to here and now. A stage's key holds that, since the same setting can mean another result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-
-import torch
 
 from bartgraphsumm.checkpoints.pretrained import shape_of
 from bartgraphsumm.decoding.precision import NumberTypes, choose_device, has_fast_bfloat16
@@ -43,15 +42,13 @@ def number_type_on(devices: Sequence[str], dtype: str) -> str:
 
 def number_type_of_baseline(baseline: Baseline) -> str | None:
     """The number type that a baseline's model computes in, or None if it runs no model here."""
-    if baseline.system.method != "model" or baseline.endpoint:
+    if not baseline.runs_a_local_model:
         return None
-    loading = baseline.system.loading
-    try:
-        if loading.model and loading.dtype == "auto" and _is_foreign(loading.model):
-            return _auto_in_transformers(choose_device(loading.device))
-    except InputError:
-        return loading.dtype
-    return number_type_on([loading.device], loading.dtype)
+    with suppress(InputError):
+        if baseline.model and baseline.dtype == "auto" and _is_foreign(baseline.model):
+            # A model of transformers' has no int8, and may overflow float16.
+            return "bfloat16" if has_fast_bfloat16(choose_device(baseline.device)) else "float32"
+    return number_type_on([baseline.device], baseline.dtype)
 
 
 def _is_foreign(model: str) -> bool:
@@ -60,7 +57,3 @@ def _is_foreign(model: str) -> bool:
     except ForeignModelError:
         return True
     return False
-
-
-def _auto_in_transformers(device: torch.device) -> str:
-    return "bfloat16" if has_fast_bfloat16(device) else "float32"

@@ -160,10 +160,10 @@ class Preflight:
         if plan.site is None:
             with self._on_this_machine():
                 self._check_cards(placement, config is not None and is_large(config))
-        if plan.site is None and placement.processes and train.processes not in ("auto", placement.processes):
-            self._warn(
-                f"There are too few devices for {train.processes} processes; training has {placement.describe()}"
-            )
+            if placement.processes and train.processes not in ("auto", placement.processes):
+                self._warn(
+                    f"There are too few devices for {train.processes} processes; training has {placement.describe()}"
+                )
         if placement.processes and (warning := batch_warning(placement.batches, placement.processes)):
             self._warn(warning)
         length = _length_of(plan, train, placement)
@@ -181,9 +181,7 @@ class Preflight:
 
     def _check_decoding(self, plan: Plan) -> None:
         generate = plan.experiment.generate
-        wanted = [
-            (each.device or "auto", each.dtype or "float32") for each in _waiting_baselines(plan) if not each.endpoint
-        ]
+        wanted = [(each.device, each.dtype) for each in _waiting_baselines(plan) if not each.endpoint]
         if plan.waiting("generate"):
             wanted += [(device, generate.dtype) for device in generate.devices]
         for device, dtype in wanted:
@@ -267,8 +265,7 @@ def _check_corpus(plan: Plan) -> None:
 
 
 def _waiting_baselines(plan: Plan) -> list[Baseline]:
-    labels = {stage.title.split()[-1] for stage in plan.waiting("summarize")}
-    baselines = (Baseline.of(label, plan.experiment.baselines[label] or {}) for label in sorted(labels))
+    baselines = map(plan.baseline_of, plan.waiting("summarize"))
     return [baseline for baseline in baselines if baseline.system.method == "model"]
 
 

@@ -18,7 +18,7 @@ from bartgraphsumm.experiments.run_folder import RunFolder
 from bartgraphsumm.experiments.run_log import RunLog, run_log
 from bartgraphsumm.experiments.stages import Stage
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.locks import exclusive
+from bartgraphsumm.runtime.locks import take_lock
 from bartgraphsumm.runtime.outputs import open_output, remove
 from bartgraphsumm.runtime.settings import given
 
@@ -48,7 +48,8 @@ def require_corpus(experiments: Sequence[Experiment], dry_run: bool) -> None:
 @contextmanager
 def locked(folder: Path, wait: bool) -> Iterator[IO[Any]]:
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".lock").open("a") as lock, exclusive(lock, str(folder), wait):
+    with (folder / ".lock").open("a") as lock:
+        take_lock(lock, str(folder), wait)
         yield lock
 
 

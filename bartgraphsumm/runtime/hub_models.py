@@ -14,7 +14,7 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.hub import model_file, repository_of, revision_of, weight_files
 from bartgraphsumm.runtime.memory import is_out_of_memory
 
-_VOCABULARY_FILES = (
+VOCABULARY_FILES = (
     "tokenizer.json",
     "vocab.json",
     "vocab.txt",
@@ -32,7 +32,7 @@ def load_config(model: str) -> Any:
 
 def load_tokenizer(model: str, **options: Any) -> Any:
     model_file(model, "tokenizer_config.json")
-    model_file(model, *_VOCABULARY_FILES)
+    model_file(model, *VOCABULARY_FILES)
     return _from_pretrained("AutoTokenizer", model, **options)
 
 

@@ -13,18 +13,12 @@ from bartgraphsumm.runtime.errors import InputError
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
-@contextmanager
-def exclusive(file: IO[Any], name: str, wait: bool = False) -> Iterator[None]:
+def take_lock(file: IO[Any], name: str, wait: bool = False) -> None:
     """Keep other processes out, or raise InputError if one is in and `wait` is off.
 
     The lock is never released, but ends when the last process closes the file. So a child that inherits the
     descriptor holds it even after its parent is killed.
     """
-    _lock(file, name, wait)
-    yield
-
-
-def _lock(file: IO[Any], name: str, wait: bool) -> None:
     from filelock import lock_descriptor
 
     try:
@@ -41,7 +35,8 @@ def _lock(file: IO[Any], name: str, wait: bool) -> None:
 def temporary_lock(path: Path, name: str) -> Iterator[None]:
     """Hold a lock on a file of its own, which is gone afterwards."""
     while True:
-        with path.open("a") as file, exclusive(file, name):
+        with path.open("a") as file:
+            take_lock(file, name)
             # The last holder may have removed the file between our opening and our locking it.
             if _is_still_at(file, path):
                 try:

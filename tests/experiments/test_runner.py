@@ -15,7 +15,7 @@ from bartgraphsumm.checkpoints.stored import Checkpoint
 from bartgraphsumm.decoding.precision import NumberTypes
 from bartgraphsumm.experiments.loss_curve import losses_in
 from bartgraphsumm.model import kernels
-from bartgraphsumm.runtime.locks import exclusive
+from bartgraphsumm.runtime.locks import take_lock
 
 SMALL_CARD = """
 import torch
@@ -159,7 +159,8 @@ def test_a_run_that_runs_out_of_memory_fails_and_is_not_cached(cli, finished, tm
 
 
 def test_two_runs_cannot_write_one_folder(cli, smoke):
-    with (smoke[1] / ".lock").open("w") as lock, exclusive(lock, ""):
+    with (smoke[1] / ".lock").open("w") as lock:
+        take_lock(lock, "")
         assert cli(*smoke[0], "--out", smoke[1]).is_refusal("Another process")
 
 

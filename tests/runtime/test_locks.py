@@ -6,18 +6,19 @@ from threading import Timer
 import pytest
 
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.locks import exclusive, temporary_lock
+from bartgraphsumm.runtime.locks import take_lock, temporary_lock
 
 
 def test_a_child_keeps_the_lock_after_its_parent_lets_go(tmp_path):
-    with (tmp_path / "lock").open("a") as file, exclusive(file, "it"):
+    with (tmp_path / "lock").open("a") as file:
+        take_lock(file, "it")
         child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=[file.fileno()])
     with child, (tmp_path / "lock").open("a") as file:
-        with pytest.raises(InputError, match="Another process is writing it"), exclusive(file, "it"):
-            pass
+        with pytest.raises(InputError, match="Another process is writing it"):
+            take_lock(file, "it")
         Timer(0.1, child.stdin.close).start()
-        with exclusive(file, "it", wait=True):
-            assert child.stdin.closed
+        take_lock(file, "it", wait=True)
+        assert child.stdin.closed
 
 
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])

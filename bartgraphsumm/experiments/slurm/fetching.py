@@ -7,21 +7,18 @@ from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm.runtime.default_models import PINS
 from bartgraphsumm.runtime.hub import model_file, weight_files
+from bartgraphsumm.runtime.hub_models import VOCABULARY_FILES
 
 # What our loader or transformers' may ask for beside the weights. The cache also remembers those that a model lacks.
 _SMALL_FILES = (
     "config.json",
     "generation_config.json",
-    "tokenizer.json",
     "tokenizer_config.json",
     "special_tokens_map.json",
     "added_tokens.json",
-    "vocab.json",
     "merges.txt",
-    "vocab.txt",
-    "spiece.model",
-    "tokenizer.model",
     "chat_template.jinja",
+    *VOCABULARY_FILES,
 )
 
 

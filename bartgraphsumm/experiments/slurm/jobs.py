@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bartgraphsumm.evaluation.evaluator import metric_names
-from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.stages import Stage
 from bartgraphsumm.runtime.fingerprints import fingerprint
@@ -84,14 +83,11 @@ def _resources_of(stage: Stage, plan: Plan) -> Resources:
 
 
 def _can_use_a_gpu(stage: Stage, plan: Plan) -> bool:
-    experiment = plan.experiment
     if stage.kind == "generate":
         return "cpu" not in plan.devices
     if stage.kind == "evaluate":
-        return bool(_METRICS_WITH_A_MODEL.intersection(metric_names(experiment.evaluate.metrics)))
+        return bool(_METRICS_WITH_A_MODEL.intersection(metric_names(plan.experiment.evaluate.metrics)))
     if stage.kind == "summarize":
-        label = stage.title.split()[-1]
-        baseline = Baseline.of(label, experiment.baselines[label] or {})
-        is_local_model = baseline.system.method == "model" and not baseline.endpoint
-        return is_local_model and baseline.device != "cpu"
+        baseline = plan.baseline_of(stage)
+        return baseline.runs_a_local_model and baseline.device != "cpu"
     return False

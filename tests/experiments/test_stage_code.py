@@ -10,6 +10,7 @@ from support import program
 from bartgraphsumm.experiments.loading import load_experiments
 from bartgraphsumm.experiments.plan import Plan
 from bartgraphsumm.experiments.stage_code import reach_of
+from bartgraphsumm.model import kernels
 from bartgraphsumm.runtime import code_version
 
 
@@ -71,6 +72,19 @@ def test_a_local_model_or_pipeline_counts_by_its_content_also_behind_a_tilde(roo
         before = keys()
         (tmp_path / folder / "weights").write_text("22")
         assert {title for title, key in keys().items() if key != before[title]} >= {stage, "prepare", "train"}
+
+
+@pytest.mark.parametrize("settings", [[], ["baselines.a.dtype=auto"]], ids=["unasked", "auto"])
+def test_a_baseline_is_keyed_by_its_real_number_type_which_is_float32_unasked(root, tiny_bart, monkeypatch, settings):
+    def stage(has_bfloat16):
+        monkeypatch.setattr(kernels, "has_bfloat16_instructions", lambda: has_bfloat16)
+        return Plan(experiment).waiting("summarize")[0]
+
+    baseline = f"baselines.a={{model: {tiny_bart}, device: cpu}}"
+    (experiment,) = load_experiments(root / "configs/smoke.yaml", [baseline, *settings])
+    narrow, wide = stage(True), stage(False)
+    assert narrow.number_type == ("bfloat16" if settings else "float32")
+    assert (narrow.key != wide.key) == bool(settings)
 
 
 def test_a_new_module_and_new_data_count_with_no_list_to_keep(append, tmp_path):

@@ -36,6 +36,14 @@ def test_a_pair_gets_the_probabilities_that_it_has_alone(tmp_path):
     np.testing.assert_allclose(judged, expected[order][:, [2, 0]], atol=1e-4)
 
 
+def test_the_default_checkers_design_runs_on_a_card(tmp_path, card):
+    expected = small_classifier(tmp_path, ["entailment", "neutral", "contradiction"])
+    with card:
+        judged = Entailment(str(tmp_path)).judge(PAIRS)
+    assert card.calls["linear"]
+    np.testing.assert_allclose(judged, expected[:, [0, 2]], atol=1e-4)
+
+
 @pytest.mark.parametrize(("labels", "column"), [(["0", "1"], 1), (["entailment", "not_entailment"], 0)])
 def test_a_checker_with_two_labels_is_taken(tmp_path, labels, column):
     expected = small_classifier(tmp_path, labels)

@@ -1,5 +1,6 @@
 """Models by their names on a hub: revisions, pins, refusals, and a cache that is used offline."""
 
+import re
 import shutil
 
 import huggingface_hub
@@ -14,6 +15,7 @@ from bartgraphsumm import InputError, Summarizer
 from bartgraphsumm.checkpoints.bases import Base
 from bartgraphsumm.checkpoints.pretrained import load_base, load_pretrained
 from bartgraphsumm.evaluation import Evaluator
+from bartgraphsumm.runtime import default_models
 from bartgraphsumm.runtime.default_models import PINS, WRITER_BASE, Pin
 from bartgraphsumm.runtime.hub import model_file, revision_of
 
@@ -123,6 +125,12 @@ def test_a_base_is_found_again_by_its_commit_alone(hub, folders, cache):
     hub.requests.clear()
     assert load_base(base, "an adapter").tokenizer_source == f"{NAME}@{commit_of(older)}"
     assert not any("/main" in url for url in hub.requests)
+
+
+def test_every_default_model_is_pinned_to_a_commit():
+    names = {value for name, value in vars(default_models).items() if name.isupper() and isinstance(value, str)}
+    assert names == set(PINS)
+    assert all(re.fullmatch("[0-9a-f]{40}", pin.commit) for pin in PINS.values())
 
 
 def test_a_default_model_is_its_pinned_commit_unless_a_revision_is_named(hub, folders, monkeypatch):

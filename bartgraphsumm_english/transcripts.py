@@ -7,21 +7,23 @@ from dataclasses import replace
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.conversation.caption_turns import caption_blocks
 from bartgraphsumm_english.conversation.captions import captions_in
-from bartgraphsumm_english.conversation.numbered_lines import unnumbered_blocks
+from bartgraphsumm_english.conversation.numbered_lines import unnumbered
 from bartgraphsumm_english.labels import possible_label_of, stop_label_of
 from bartgraphsumm_english.labels.stamps import DATE_AND_TIME, WITHOUT_DIRECTION_MARKS
 from bartgraphsumm_english.layout import blocks_in, with_roles
 
 # Most texts lack two such times, and are spared the work of finding their blocks.
-_TIME_NEAR_START = re.compile(r"^(?:.{0,100}?(?:\d:\d\d| ago$)|.{6,20}?\d\.\d\d.{0,10}[-\]] )", re.MULTILINE)
+_TIME_NEAR_START = re.compile(
+    r"^(?:.{0,100}?(?:\d:\d\d| (?:ago|seconds?)\r?$)|.{6,20}?\d\.\d\d.{0,10}[-\]] )", re.MULTILINE
+)
 
 
 def exported_blocks(text: str) -> list[Block] | None:
     """The turns of a plain text that is captions, or a conversation with times or numbered lines. Else None."""
     if captions := captions_in(text):
         return caption_blocks(captions)
-    if (paragraphs := unnumbered_blocks(text)) and _has_turns(blocks := with_roles(paragraphs)):
-        return in_plain_form(blocks)
+    if turns := _numbered_turns([Block(Role.PARAGRAPH, text)]):
+        return turns
     if len(_TIME_NEAR_START.findall(text)) <= 1:
         return None
     blocks = blocks_in(text)
@@ -29,9 +31,11 @@ def exported_blocks(text: str) -> list[Block] | None:
 
 
 def pasted_captions(blocks: Sequence[Block]) -> list[Block] | None:
-    """The turns of captions whose lines are a document's paragraphs. None for any other document."""
-    captions = captions_in("\n".join(block.text for block in blocks if block.role not in NOT_IN_BODY))
-    return captions and [*caption_blocks(captions), *(block for block in blocks if block.role in NOT_IN_BODY)]
+    """The turns of a document whose paragraphs are the lines of captions or of a deposition. None for any other."""
+    own = [block for block in blocks if block.role not in NOT_IN_BODY]
+    captions = captions_in("\n".join(block.text for block in own))
+    turns = caption_blocks(captions) if captions else _numbered_turns(own)
+    return turns and [*turns, *(block for block in blocks if block.role in NOT_IN_BODY)]
 
 
 def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
@@ -52,6 +56,11 @@ def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
             turn = Block.joined([replace(words, text=name, label_length=len(name), shifts=()), words], "")
             plain.append(turn if turn.shifts else replace(turn, text=turn.text.translate(WITHOUT_DIRECTION_MARKS)))
     return plain
+
+
+def _numbered_turns(lines: Sequence[Block]) -> list[Block] | None:
+    blocks = with_roles(unnumbered(lines) or [])
+    return in_plain_form(blocks) if _has_turns(blocks) else None
 
 
 def _has_turns(blocks: Sequence[Block]) -> bool:

@@ -70,31 +70,34 @@ def _above_captions(line: str) -> Block:
 
 def _with_named_voices(captions: Sequence[Caption]) -> Sequence[Caption]:
     """In Word, Teams gives the speaker as each caption's first line."""
-    tops = [lines for _, lines in captions if len(lines) > 1 and not lines[0].voice]
-    uses = Counter(lines[0].text for lines in tops)
-    possible = (text for text in uses if not ends_sentence(text.removesuffix("Jr.")))
-    names = {
-        text: label for text in possible if (name_line(text) or may_be_name(text)) and (label := whole_label_of(text))
-    }
-    # A user's name in lower case stands above the start of a sentence, as a few words of a speech seldom do.
-    above_capitals = {lines[0].text for lines in tops if lines[1].text[0].isupper() and len(names) == len(uses)}
-    sure = [
-        text for text in names if is_written_as_name(names[text].speaker) or uses[text] > 1 or text in above_capitals
-    ]
-    named = sum(uses[text] for text in sure)
-    has_people = named == len(captions) > 1 or any(uses[text] > 1 or is_person(names[text].speaker) for text in names)
-    if (
-        2 * named <= len(captions)
-        or not has_people
-        or all(text.isupper() and not names_someone(text) for text in names)
-    ):
-        return captions
+    names = _names_on_top(captions)
     return [
-        Caption(seconds, [Shown(names[first.text].in_full, line.text) for line in rest])
-        if first.text in names
-        else Caption(seconds, [first, *rest])
+        Caption(
+            seconds, [Shown(names[first.text], line.text) for line in rest] if first.text in names else [first, *rest]
+        )
         for seconds, (first, *rest) in captions
     ]
+
+
+def _names_on_top(captions: Sequence[Caption]) -> dict[str, str]:
+    """The first lines that name a speaker, each with the name in full. None do unless most do."""
+    tops = [lines for _, lines in captions if len(lines) > 1 and not lines[0].voice]
+    uses = Counter(lines[0].text for lines in tops)
+    possible = (
+        top for top in uses if not ends_sentence(top.removesuffix("Jr.")) and (name_line(top) or may_be_name(top))
+    )
+    labels = {top: label for top in possible if (label := whole_label_of(top))}
+    plain = {top: label.speaker for top, label in labels.items() if may_be_name(label.speaker)}
+    written = sum(uses[top] for top, name in plain.items() if is_written_as_name(name))
+    has_people = written == len(captions) > 1 or any(uses[top] > 1 or is_person(name) for top, name in plain.items())
+    if not has_people or all(top.isupper() and not names_someone(top) for top in labels):
+        return {}
+    sure = {top for top, label in labels.items() if uses[top] > 1 or is_written_as_name(label.speaker)}
+    if len(labels) == len(uses):
+        # A user's name in lower case stands above the start of a sentence, as a few words of a speech seldom do.
+        sure.update(top.text for top, below, *_ in tops if below.text[0].isupper())
+    are_most = 2 * sum(uses[top] for top in sure) > len(captions)
+    return {top: label.in_full for top, label in labels.items()} if are_most else {}
 
 
 def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:

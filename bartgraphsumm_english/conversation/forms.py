@@ -33,6 +33,7 @@ from bartgraphsumm_english.sentences import ends_sentence
 SHARE_LABELLED_THROUGHOUT = 0.8
 _NOBODY = Label("", 0)
 _CAPITALS = re.compile(r"[A-ZÀ-Þ]{2}")
+_BEFORE_SLIP = re.compile(r"(?P<name>.{2,60}?)(?P<mark>;|(?<=\w{3})\.| [-–—]| \([^()]{1,40}\)) +")
 _PART_OF_TEXT = re.compile(r"(?i)(?:act|scene|chapter|part|section|article|proof|lemma|theorem|remark)\b")
 
 
@@ -72,7 +73,7 @@ def labellings_of(lines: Sequence[Line]) -> Iterator[tuple[Form, dict[int, Label
     if letters:
         # Lawyers break into an examination under their own names.
         yield Form.COLON, inline | names | letters
-    yield Form.COLON, inline
+    yield Form.COLON, _mistyped_labels(inline, lines) | inline
     yield Form.LISTED, {number: label for number, line in enumerate(lines) if (label := row_label_of(line.text))}
     yield Form.BARE, _bare_names(lines)
 
@@ -128,6 +129,16 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
     return labels
 
 
+def _mistyped_labels(labels: Mapping[int, Label], lines: Sequence[Line]) -> dict[int, Label]:
+    """A speaker's name without its colon. "Tom; " is his label, but "Tom - " may also call on him, and is nobody's."""
+    known = {label.speaker for label in labels.values()}
+    mistyped = {}
+    for number, line in enumerate(lines):
+        if not line.is_wrapped and (found := _BEFORE_SLIP.match(line.text)) and (name := found["name"]) in known:
+            mistyped[number] = Label(name, found.end(), in_full=name) if found["mark"] == ";" else _NOBODY
+    return mistyped
+
+
 def _stop_labels(lines: Sequence[Line]) -> tuple[dict[int, Label], dict[int, Label]]:
     """Those like "Q. ", and those like "Mr. SMITH. "."""
     letters, names = {}, {}
@@ -154,11 +165,13 @@ def _set_alike(names: Mapping[int, Label], lines: Sequence[Line], may_be_above: 
     in_capitals = {at: label for at, label in names.items() if _CAPITALS.search(label.speaker)}
     are_in_capitals = 2 * len(in_capitals) > len(names)
     uses = Counter(label.speaker for label in names.values())
+    has_few_others = len(names) >= SHARE_LABELLED_THROUGHOUT * sum(not line.is_wrapped for line in lines)
     labels = {}
     for number, label in (in_capitals if are_in_capitals else names).items():
         name, is_wrapped = label.speaker, lines[number].is_wrapped
-        is_known = are_in_capitals or uses[name] > 1 or has_title(name) or (names_someone(name) and not is_wrapped)
-        if is_known and not is_field(name) and not _PART_OF_TEXT.match(name):
+        is_known = are_in_capitals or uses[name] > 1 or has_title(name)
+        is_likely = not is_wrapped and (has_few_others or names_someone(name))
+        if (is_known or is_likely) and not is_field(name) and not _PART_OF_TEXT.match(name):
             labels[number] = label
         elif not is_wrapped:
             labels[number] = _NOBODY

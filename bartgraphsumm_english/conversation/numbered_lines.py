@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from bartgraphsumm_english.blocks import Block, Role
@@ -13,31 +14,35 @@ _TIME = r"\d\d:\d\d(?::\d\d)?(?: ?[AP]M)?"
 _NUMBERED = re.compile(rf"(?:{_TIME}\s+)?(?P<number>\d{{1,4}})(?:\s+(?P<text>.*))?")
 _TIME_AT_END = re.compile(rf"(?:^|\s\s){_TIME}$")
 _SIGN_OF_NUMBER = re.compile(r"^[ \t\f·]*(?:[\d:]{5,8} +)?\d{1,4}[ \t·]", re.MULTILINE)
+# Some programs fill the gaps with dots, and a PDF's gaps may have been taken for those of a table.
+_FILLING = str.maketrans("·|", "  ")
 _FEWEST_LINES = 4
+_LONGEST_ACRONYM = 4
 
 
-def unnumbered_blocks(text: str) -> list[Block] | None:
+def unnumbered(blocks: Sequence[Block]) -> list[Block] | None:
     """Its paragraphs, and then as notices what stands between its pages. None if its lines have no numbers."""
-    if len(_SIGN_OF_NUMBER.findall(text)) < _FEWEST_LINES:
+    if sum(len(_SIGN_OF_NUMBER.findall(block.text)) for block in blocks) < _FEWEST_LINES:
         return None
-    # Some programs fill the gaps with dots.
-    lines = [stripped for line in text.replace("·", " ").splitlines() if (stripped := line.strip())]
-    numbered = _numbered(lines)
+    lines = [
+        Block(Role.PARAGRAPH, text, page=block.page, page_label=block.page_label)
+        for block in blocks
+        for line in block.text.translate(_FILLING).splitlines()
+        if (text := line.strip())
+    ]
+    numbered = _numbered([line.text for line in lines])
     if 2 * len(numbered) < len(lines):
         return None
-    said: list[str] = []
-    between_pages: list[str] = []
+    said: list[Block] = []
+    between_pages: list[Block] = []
     for at, next_at in pairwise([*numbered, len(lines)]):
-        said.append(_TIME_AT_END.sub("", numbered[at]["text"] or "").strip())
+        said.append(replace(lines[at], text=_TIME_AT_END.sub("", numbered[at]["text"] or "").strip()))
         following = numbered.get(next_at)
         ends_page = int(following["number"]) <= int(numbered[at]["number"]) if following else bool(between_pages)
         for line in lines[at + 1 : next_at]:
-            (between_pages if ends_page or line.isdigit() else said).append(line)
-    paragraphs = [*lines[: min(numbered)], *map(" ".join, _paragraphs(said))]
-    return [
-        *(Block(Role.PARAGRAPH, paragraph) for paragraph in paragraphs),
-        *(Block(Role.NOTICE, line, reason="page header") for line in between_pages),
-    ]
+            (between_pages if ends_page or line.text.isdigit() else said).append(line)
+    notices = (replace(line, role=Role.NOTICE, reason="page header") for line in between_pages)
+    return [*lines[: min(numbered)], *map(Block.joined, _paragraphs(said)), *notices]
 
 
 def _numbered(lines: Sequence[str]) -> dict[int, re.Match[str]]:
@@ -53,24 +58,29 @@ def _numbered(lines: Sequence[str]) -> dict[int, re.Match[str]]:
     return numbered
 
 
-def _paragraphs(lines: Sequence[str]) -> list[list[str]]:
-    paragraphs: list[list[str]] = []
-    for previous, line in pairwise(["", *lines]):
-        if line and previous and _goes_on(paragraphs[-1], line):
+def _paragraphs(lines: Sequence[Block]) -> list[list[Block]]:
+    paragraphs: list[list[Block]] = []
+    previous = ""
+    for line in lines:
+        if line.text and previous and _goes_on(paragraphs[-1][0].text, previous, line.text):
             paragraphs[-1].append(line)
-        elif line:
+        elif line.text:
             paragraphs.append([line])
+        previous = line.text
     return paragraphs
 
 
-def _goes_on(paragraph: Sequence[str], line: str) -> bool:
+def _goes_on(first: str, previous: str, line: str) -> bool:
     """Labels, headings and the reporter's remarks in brackets stand out. All other lines are wrapped."""
-    previous = paragraph[-1]
-    label = stop_label_of(line) or label_of(line)
-    is_in_capitals = label is not None and label.speaker.isupper()
-    if is_in_capitals and (has_ended(previous) or line.startswith(("Q.", "Q ")) or label_of(line)):
+    if (label := label_of(line)) and (has_ended(previous) or not line[label.length :][:1].islower()):
         return False
-    if paragraph[0].startswith("("):
+    if (label := stop_label_of(line)) and (label.speaker == "Q" or (label.speaker.isupper() and has_ended(previous))):
+        return False
+    if first.startswith("("):
         return ")" not in previous
-    is_heading = previous.isupper() and len(paragraph) == 1 and not stop_label_of(previous)
-    return not (is_heading or (has_ended(previous) and (line.startswith("(") or line.isupper() or label_of(line))))
+    is_heading = previous == first and _is_in_capitals(first) and not stop_label_of(first)
+    return not (is_heading or (has_ended(previous) and (line.startswith("(") or _is_in_capitals(line))))
+
+
+def _is_in_capitals(line: str) -> bool:
+    return line.isupper() and len(line) > _LONGEST_ACRONYM

@@ -1,5 +1,6 @@
 """Whether labelled lines are a conversation, rather than a form, a glossary, a manual or a log."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
@@ -34,6 +35,7 @@ _MOST_PARAGRAPHS_OF_HEAD = 2
 _FEWEST_WORDS_OF_CLAUSE = 5
 _FEWEST_WORDS_OF_MESSAGE = 4
 _HALF = 0.5
+_YEAR_AT_END = re.compile(r"\b\d{4}\)?\.$")
 
 
 class Conversation(NamedTuple):
@@ -75,6 +77,10 @@ class _Turns(NamedTuple):
     @property
     def share_of_sentences(self) -> float:
         return sum(ends_sentence(words) or is_talk(words) for words in self.said) / len(self.said)
+
+    @property
+    def reactions(self) -> int:
+        return sum(is_reaction(*pair) for pair in pairwise(self.said))
 
     def are_by_people(self, *tests: Callable[[str], bool]) -> bool:
         """Whether half of the labels name people, or pass one of these looser tests."""
@@ -176,11 +182,16 @@ def _is_timed_talk(turns: _Turns, is_chat: bool) -> bool:
 
 def _is_debate(turns: _Turns) -> bool:
     """A contract's clauses, a glossary's terms and a bibliography's entries open with a few words and a stop too."""
-    if len(set(turns.speakers)) == 1 or not turns.has_talk:
+    are_entries = 2 * sum(bool(_YEAR_AT_END.search(words)) for words in turns.said) > len(turns.said)
+    if are_entries or len(set(turns.speakers)) == 1 or not turns.has_talk or not any(map(_is_message, turns.said)):
         return False
+    # So may a few paragraphs of a story, with "Tom. ".
+    stand_out = all(" " in name or (name.isupper() and name.isalpha()) for name in turns.speakers)
     if 2 * turns.recurring < len(turns.speakers):
-        return all(" " in name or name == "Q" for name in turns.speakers) and turns.are_by_people()
-    return turns.are_by_people(is_no_english) or any(is_reaction(*pair) for pair in pairwise(turns.said))
+        return stand_out and turns.are_by_people()
+    if not stand_out and turns.recurring <= _MOST_TURNS_OF_EXCHANGE and turns.share < SHARE_LABELLED_THROUGHOUT:
+        return False
+    return turns.are_by_people(is_no_english) or turns.reactions + any(map(names_someone, turns.speakers)) > 1
 
 
 def _are_speeches(turns: _Turns) -> bool:
@@ -224,7 +235,7 @@ def _is_round_of_remarks(turns: _Turns) -> bool:
     if turns.share_of_sentences < _HALF or (len(set(turns.speakers)) >= _FEWEST_TURNS and not turns.share_of_talk):
         return False
     if turns.has_talk:
-        return turns.are_by_people(is_no_english) or any(is_reaction(*pair) for pair in pairwise(turns.said))
+        return turns.are_by_people(is_no_english) or turns.reactions > 0
     pairs = zip(turns.speakers, turns.said, strict=True)
     if all(words.partition(" ")[0] in name.split() for name, words in pairs):
         # As in "Ann Lee: Ann runs the depot."

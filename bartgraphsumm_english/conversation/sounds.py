@@ -10,16 +10,16 @@ from bartgraphsumm_english.words import one_line
 
 _SOUND_STEMS = """
 alarm applaud applause audio bark beep bleep boo breath buzz chatter cheer chime chuckle clap click continue cough cries
-crosstalk cry ding echo exhale explosion footstep foreign gasp giggle groan grunt gunfire gunshot honk indistinct intro
-jingle knock laugh laughter mumble murmur music noise outro pause ring ringtone scoff scream shout sigh silence sing
-siren sneeze sniff snort sob song sound stammer static throat thud thunder whisper whistle
+crosstalk cry ding drum echo engine exhale explosion footstep foreign gasp giggle groan grunt guitar gunfire gunshot
+indistinct intro jingle knock laugh laughter mumble murmur music noise outro pause piano rain ring ringtone scoff scream
+shout sigh silence sing siren sneeze sniff snort sob song sound stammer static throat thud thunder whisper whistle wind
 """
 _NOISE = re.compile(rf"(?i)\b(?:{'|'.join(_SOUND_STEMS.split())})(?:s|[bp]?ing)?\b|\bblank_|[♪♫]")
 _UNHEARD = re.compile(r"(?i)inaudible|unintelligible")
 # As in "[Door Opens]" and "[Typing]".
 _DOING = re.compile(r"(?i)(?: \w+s|\w{3}ing)$")
 _OPENING_BRACKETS = re.compile(r"[\[(]([^\[\]()]{1,40}?)(?:, [a-z ]{1,30})?[\])]:? ?")
-_BRACKETS = re.compile(r"\[[^\[\]\d]*\]|^\((?:[^()a-z\d]*|[^()\d ]+(?: [^()\d ]+){0,3})\)$|^\([^()a-z\d]*\)")
+_BRACKETS = re.compile(r" ?\[[^\[\]\d]*\]|^\((?:[^()a-z\d]*|[^()\d ]+(?: [^()\d ]+){0,3})\)$|^\([^()a-z\d]*\)")
 _NOTES = re.compile("[♪♫]")
 _LONGEST_WORD = 40
 
@@ -45,15 +45,15 @@ def without_sounds(line: str, previous: str) -> tuple[str, list[str]]:
     def unless_sound(found: re.Match[str]) -> str:
         if not _is_sound(found, previous):
             return found[0]
-        sounds.append(found[0])
-        return " "
+        sounds.append(found[0].strip())
+        return " " if line[found.end() : found.end() + 1].isalnum() else ""
 
     return one_line(_NOTES.sub("", _BRACKETS.sub(unless_sound, line))), sounds
 
 
 def _is_sound(found: re.Match[str], previous: str) -> bool:
     """Within a sentence, "[net]" and "(but not today)" are said, and so was a word that is "[inaudible]"."""
-    held, line = found[0], found.string
+    held, line = found[0].strip(), found.string
     if held == line and line.startswith("["):
         return True
     if has_negation(held) or _UNHEARD.search(held):

@@ -16,8 +16,8 @@ from bartgraphsumm_english.labels.speaker_names import is_field, is_full_name
 from bartgraphsumm_english.labels.stamps import (
     DATE_AND_TIME,
     MARK_AFTER_WORDS,
-    REACTION,
     TIME,
+    is_between_messages,
     is_only_time,
     is_programs_line,
     seconds_in,
@@ -110,20 +110,21 @@ def _parted(
 
 def _stands_alone(line: str, label: Label | None) -> bool:
     words = line[label.length :] if label else line
-    return is_only_time(line) or is_programs_line(line) or why_set_aside(words) is not None
+    return is_only_time(line) or is_programs_line(line) or is_between_messages(line) or why_set_aside(words) is not None
 
 
 def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Conversation) -> Iterator[Block]:
     """Each part with its speaker: that of its label, or else of the turn that it goes on with."""
     last = max(number for number, (_, label) in enumerate(parts) if label)
     is_recording = all(each.seconds is not None for each in conversation.labels.values() if each.is_timed)
-    texts = [block.text for block, _ in parts]
-    reactions = {at for at, pair in enumerate(pairwise(texts)) if REACTION.fullmatch("\n".join(pair))}
     speaker, seconds = "", None
-    awaits_words = has_long_turns = False
+    awaits_words = is_name_above = has_long_turns = False
     for number, (block, label) in enumerate(parts):
+        previous = parts[number - 1][0]
+        is_under_message = conversation.is_delimited and is_name_above and not awaits_words
         if label and label.speaker:
             speaker, awaits_words = label.speaker, label.length == len(block.text)
+            is_name_above = awaits_words or "\n" in block.text[: label.length]
             seconds = seconds if label.seconds is None else label.seconds
             yield _said(replace(block, role=Role.TURN, label_length=label.length), speaker, seconds)
         elif block.role in NOT_IN_BODY:
@@ -131,7 +132,7 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
         elif is_only_time(block.text):
             seconds = seconds_in(block.text) if is_recording else None
             yield replace(block, role=Role.NOTICE, reason=DATE_AND_TIME)
-        elif (label and label.date_length) or is_programs_line(block.text) or {number - 1, number} & reactions:
+        elif (label and label.date_length) or _is_system_line(block.text, previous.text, is_under_message):
             yield replace(block, role=Role.NOTICE, reason="system message")
         elif IN_BRACKETS.fullmatch(block.text) and not conversation.is_delimited:
             # As after "[The statement of Ms. Lee follows:]".
@@ -139,13 +140,20 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
             yield block
         else:
             closes_text = number > last and not (has_long_turns and conversation.is_whole)
-            if label or not (awaits_words or _goes_on(block, parts[number - 1][0], speaker, closes_text, conversation)):
+            if label or not (awaits_words or _goes_on(block, previous, speaker, closes_text, conversation)):
                 speaker = ""
             if speaker and (time := _TIME_BEFORE_WORDS.match(block.text)):
                 block, seconds = replace(block, label_length=time.end()), seconds_in(time[0])
             has_long_turns = has_long_turns or (bool(speaker) and not awaits_words)
             awaits_words = False
             yield _said(block, speaker, seconds) if speaker else block
+
+
+def _is_system_line(text: str, previous: str, is_under_message: bool) -> bool:
+    """Right under a name or a time, "Today" is a message."""
+    return is_programs_line(text) or (
+        is_under_message and not is_only_time(previous) and is_between_messages(text, previous)
+    )
 
 
 def _said(block: Block, speaker: str, seconds: float | None) -> Block:

@@ -32,7 +32,7 @@ _LONGEST_NAME_LINE = 100
 _SIGN_OF_LABEL = re.compile(r"[:：<\[]|[QA]\.\s|\d\.\d\d|\d (?:minute|hour|day|month)")
 _OPENING = re.compile(
     rf"""[\s{DIRECTION_MARKS}]* (?:>>+\ ?)?
-    (?: (?P<date>{CHAT_STAMP}) | (?P<time>{TIME})\s+(?!(?i:[ap]\.?m\b))(?:[-–|]\s)? )?""",
+    (?: (?P<date>{CHAT_STAMP}) | (?P<time>(?=\[){DAY_AND_TIME}|{TIME})\s+(?!(?i:[ap]\.?m\b))(?:[-–|]\s)? )?""",
     re.VERBOSE,
 )
 _WHO = r"(?P<who>[^:\s](?:[^:]{0,160}?[^:\s])??)"
@@ -40,12 +40,13 @@ _SIGNS_OF_GAP = ("\t", "   ", " | ", " - ", " – ", " — ", "] ")
 _ZOOM_CHAT = re.compile(r"From\s+(?P<who>[^:]{1,80}?)(?:\s+[Tt]o\s[^:]{1,100})?\s?:\s*")
 # "Ann Reid 0:12", "[Ann Reid] 10:03:12" or "ann — Today at 10:32", above what is said.
 _ABOVE_WORDS = re.compile(rf"{_WHO} ,?\s+ (?:[-–—|•·]\s)? (?P<time>{DAY_AND_TIME}) :?\s*$", re.VERBOSE)
+_USER_AFTER_DATE = re.compile(r"(?<=[\dM]\] )\w[\w.#]+$")
 _BEFORE_WORDS = (
     re.compile(r"<[ @+%]?(?P<who>(?!div>|span>|h\d>|li>|t[dhr]>|br>)[^\s<>/=]{2,30})>\s+"),
     re.compile(r"\*\*(?P<who>[^*:]{1,80})(?::\*\*|\*\*:)\s*"),
     # "Dr. Reid (chair): ", "Speaker 2 (00:12): " or "Ann: [00:12] ".
     re.compile(
-        rf"""{_WHO} (?:\s+(?P<time>{TIME}))? \ ?(?: ： | :(?=\s|$|[^\W\d_][a-z\ ]) ) \s*
+        rf"""{_WHO} (?:\s+(?P<time>{TIME}))? \ ?(?: ： | :(?=\s|$|[^\W\d_][\w\ '’]|(?<=[a-z]:)\d+\ ) ) \s*
         (?:(?=[\[(])(?P<later_time>{TIME})\s*)?""",
         re.VERBOSE,
     ),
@@ -58,12 +59,12 @@ _BEFORE_GAP = re.compile(
     re.VERBOSE,
 )
 _NAME_WORD = r"[^\W\d_a-z][\w'’-]+"
-_BEFORE_SURNAME = rf"(?:(?i:mrs?|ms|dr|prof|rev|sen|rep|gen|st)\.|[A-Z]\.|{_NAME_WORD}|of|the|de|v[ao]n)"
+_BEFORE_SURNAME = rf"(?:(?i:mrs?|ms|dr|prof|rev|sen|rep|gen|st)\.|[A-Z]\.|{_NAME_WORD}|of|the|de|v[ao]n|and|&)"
 _BEFORE_STOP = (
     re.compile(r"(?P<who>[QA])(?:\.\s+|\s+(?=[A-Z\d\"“$]))"),
     # "HAMLET. ", "Mr. DAVIS of Ohio. " or "The SPEAKER pro tempore (Ms. Lee). ".
     re.compile(
-        rf"""(?P<who> (?:{_BEFORE_SURNAME}\ ){{0,6}} {_NAME_WORD} (?:\ pro\ tempore|\ \d)?
+        rf"""(?P<who> (?:\d[A-Za-z]{{2}}\ )? (?:{_BEFORE_SURNAME}\ ){{0,6}} {_NAME_WORD} (?:\ pro\ tempore|\ \d)?
         (?:\ [\[(][^\])]{{1,60}}[\])])? ) \.(?:\s+|$)""",
         re.VERBOSE,
     ),
@@ -121,8 +122,8 @@ def possible_label_of(line: str) -> Label | None:
         time = stamp or parts.get("time") or parts.get("later_time") or ""
         return _label(found["who"], found.end(), time, date_length)
     # "[10:32 AM] Ann Reid", above what is said.
-    if stamp and len(line) <= _LONGEST_LABEL and (above := name_line(line[start:])):
-        return _label(above.in_full, len(line), stamp, date_length)
+    if stamp and len(line) <= _LONGEST_LABEL and (name_line(line[start:]) or _USER_AFTER_DATE.match(line, start)):
+        return _label(line[start:], len(line), stamp, date_length)
     return Label("", start, is_timed=True, date_length=start) if date_length else None
 
 

@@ -68,7 +68,7 @@ _MESSAGES_SET_ASIDE = (
         re.compile(
             r"""Messages\ (?:and\ calls|to\ this\ \w+(?:\ and\ calls)?)\ are\ .{0,20}end-to-end\ encrypt .*
             | Missed\ (?:group\ )?(?:voice|video)\ call(?:[.,]\ Tap\ .*)?
-            | Waiting\ for\ this\ message\.\ This\ may\ .*""",
+            | joined\ \#[\w-]+(?:\.|\ along\ with\ .*) | Waiting\ for\ this\ message\.\ This\ may\ .*""",
             re.VERBOSE,
         ),
     ),
@@ -78,8 +78,12 @@ _MESSAGES_SET_ASIDE = (
 MARK_AFTER_WORDS = re.compile(
     r"\u200e?(?P<edit><This message was edited>|\(edited\))$|\u200e(?:<attached: [^<>]{1,200}>|\w{1,20} omitted)$"
 )
-# An emoji under a message, and how many people chose it.
-REACTION = re.compile(rf"{_EMOJI}\n\d+")
+# Reactions to the message above, or the day of those below.
+_BETWEEN_MESSAGES = re.compile(
+    rf"""{_EMOJI}(?:\s?\d+)? | (?:like|heart|laugh)\ \d+ | \{{Reactions\}} | \W{{1,8}}\ \(\d+\)
+    | {_WEEKDAY},\ {_DATE} | Today | Yesterday""",
+    re.VERBOSE,
+)
 CHAT_EVENT = re.compile(r"\b(?:added|removed|joined|left|created|changed|encrypted)\b")
 # Android names nobody before these, so a colon in one is no label's.
 GROUP_EVENT = re.compile(r"\b(?:changed (?:the|this) (?:subject|group)|created (?:the )?group)\b")
@@ -101,6 +105,11 @@ def seconds_in(stamp: str) -> int | None:
 def is_programs_line(line: str) -> bool:
     """Whether a line of a transcript is like "Ann started transcription", which nobody said."""
     return bool(_PROGRAMS_LINE.fullmatch(line))
+
+
+def is_between_messages(line: str, previous: str = "") -> bool:
+    """Whether a line under a message is a chat window's own, like ":+1:" or the "2" of those who chose that."""
+    return bool(_BETWEEN_MESSAGES.fullmatch(f"{previous} {line}" if line.isdigit() and ":" in previous else line))
 
 
 def why_set_aside(message: str) -> tuple[Role, str] | None:

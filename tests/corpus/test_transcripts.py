@@ -42,6 +42,9 @@ def set_aside(document):
         (["It is [not] [inaudible] pounds [coughs] now."], "It is [not] [inaudible] pounds now."),
         (["[Music]", "Our [net] income", "rose. [applause]", "[We] paid."], "Our [net] income rose. [We] paid."),
         (["[Stone] I refuse.", "[Door Opens] Why?", "[Reed] said so."], "Stone: I refuse.\nWhy? [Reed] said so."),
+        (["[Bo, whispering] No [laughs], never.", "[Wind] It blew."], "Bo: No, never.\nIt blew."),
+        (["Last week\nI sold it.", "Next year\nI buy."], "Last week I sold it. Next year I buy."),
+        (["Hold On\nTo it", "Let Go\nOf it", "Hold On\nTo me"], "Hold On To it Let Go Of it Hold On To me"),
         (["- How many?\n- 5.", "-Who? -Me."], "How many?\n5.\nWho?\nMe."),
         (['{\\an8}<font color="red">(door opens)</font>', "We sail\n(but not today)"], "We sail (but not today)"),
         ([">> ANN: IT BURST.", "WE LEFT. >> I SAW IT."], "ANN: IT BURST. WE LEFT.\nI SAW IT."),
@@ -104,6 +107,14 @@ def test_teams_transcripts_in_word_give_turns_without_times(tmp_path, paragraphs
     assert [block.seconds for block in body.blocks] == [3, 65]
 
 
+def test_a_deposition_in_word_loses_the_numbers_of_its_lines(tmp_path):
+    word = docx.Document()
+    for number, line in enumerate(["Q.\tWho paid for the", "roof?", "MR. OLM:\tObjection.", "A.\tI did."], 1):
+        word.add_paragraph(f"{number}\t{line}")
+    word.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx").text == "Q: Who paid for the roof?\nMR. OLM: Objection.\nA: I did."
+
+
 def test_what_whatsapp_wrote_is_set_aside_with_its_reason(tmp_path):
     messages = [
         'Ann created group "Fair: 2025"',
@@ -130,11 +141,18 @@ def test_what_whatsapp_wrote_is_set_aside_with_its_reason(tmp_path):
         "00:03:12\t From  Ann : We sell.\n00:03:15\tTom:\tI refuse.",
         '10:03:12 From Ann to Everyone:\n\tWe sell.\n10:03:15 From Tom to Ann:\n\tReplying to "We"\n\n\tI refuse.',
         "Ann\n  10:32 AM\nWe sell. (edited)\n2 replies\nTom\n  10:33 AM\nI refuse.",
+        "Ann\n:palm_tree:  2 days ago\nWe sell.\n:+1:\n2\nTuesday, March 4th\nTom\n  1 day ago\nI refuse.",
+        "[Yesterday 9:14 AM] Ann\nWe sell.\n like 1\n[9:15 AM] Tom\nI refuse.",
+        "Ann\n0 minutes 4 seconds0:04\nAnn 0 minutes 4 seconds\nWe sell.\nTom 0 minutes 9 seconds\nI refuse.",
+        "98 Ann: We\n99 sell.\n100 Tom:\n101 I\nrefuse.",
         "[10:03] <Ann> We sell.\n[10:03] *** Tom has joined #boats\n[10:04] <@Tom> I refuse.",
         "0:00:01.000,0:00:02.000\nAnn: We sell.\n\n0:00:03.000,0:00:04.000\nTom: I refuse.",
         "[0.00s -> 2.00s] Ann: We sell.\n[2.00s -> 4.00s] Tom: I refuse.",
     ],
-    ids=["Meet", "Otter", "Rev", "Zoom's old chat", "Zoom's chat", "Slack", "IRC", "SBV", "Whisper"],
+    ids=[
+        *("Meet", "Otter", "Rev", "Zoom's old chat", "Zoom's chat", "Slack", "Slack's thread", "Teams' chat"),
+        *("Teams' recap", "numbered lines", "IRC", "SBV", "Whisper"),
+    ],
 )
 def test_every_export_reads_as_the_plain_conversation(tmp_path, text):
     assert document_of(tmp_path, "a.txt", text).body.text == "Ann: We sell.\nTom: I refuse."

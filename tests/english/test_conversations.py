@@ -93,6 +93,15 @@ def test_someone_who_speaks_once_has_their_own_turn(label, speaker):
         (["Q: Who pays?", "A: The club."], ["Q", "A"]),
         (["<dov> who pays?", "<petra> dov: you do"], ["dov", "petra"]),
         (["Boat club", "Present: Ann, Tom", "Date: 4 May", "Ann: Who pays?", "Tom: I do."], ["", "", "", "Ann", "Tom"]),
+        (
+            ["Interviewer: Ann Lee", "Participant: P7", "AL: Who pays?", "P7: I do.", "AL: Why?"],
+            ["", "", "AL", "P7", "AL"],
+        ),
+        (["Ann:Who pays?", "Tom:I'll pay.", "Ann:OK", "Tom:2 pounds"], ["Ann", "Tom", "Ann", "Tom"]),
+        (
+            ["Ann: Who?", "Tom; I do.", "Ann: Why?", "Tom - so.", "Ann: Oh.", "Tom: Yes."],
+            ["Ann", "Tom", "Ann", "", "Ann", "Tom"],
+        ),
         (["Ann: It leaks.", "The slates are loose.", "Tom: Why?", "It was new."], ["Ann", "Ann", "Tom", "Tom"]),
         (["Ann: We need:", "- slates", "[Laughter]", "And nails.", "Tom: Why?"], ["Ann", "Ann", "", "Ann", "Tom"]),
         (["Ann: We pay.", "Note: It is a loan.", "Tom: Why?", "Ann: So."], ["Ann", "", "Tom", "Ann"]),

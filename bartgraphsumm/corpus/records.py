@@ -105,6 +105,8 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
 def _id(record: dict[str, Any], where: str, number: int) -> str:
     if isinstance(record["id"], list | dict):
         raise InputError(f'{where}: "id" must be a string')
+    if isinstance(record["id"], bytes):
+        return record["id"].hex()
     return str(number) if record["id"] in (None, "") else valid_unicode(str(record["id"]).strip())
 
 

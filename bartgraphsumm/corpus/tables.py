@@ -76,8 +76,8 @@ class Columns:
         document_keys = list(map(column_key, self.documents)) or self._find_documents(row, where, prose)
         return {
             **row,
-            "documents": [_without_na(row[key]) for key in document_keys],
-            "summary": _without_na(_unboxed(row[summary_key])) if summary_key else None,
+            "documents": [_as_text(row[key], key, where) for key in document_keys],
+            "summary": _as_text(_unboxed(row[summary_key]), summary_key, where) if summary_key else None,
             "id": _unboxed(self.id_in(row)),
         }
 
@@ -126,8 +126,10 @@ def _unboxed(cell: object) -> object:
     return cell[0] if isinstance(cell, list) and len(cell) == 1 else cell
 
 
-def _without_na(cell: object) -> object:
-    """R writes a missing text as NA."""
+def _as_text(cell: object, name: str, where: str) -> object:
+    """The cell of a document or a summary. R writes a missing one as NA."""
+    if any(isinstance(item, bytes) for item in (cell if isinstance(cell, list) else [cell])):
+        raise InputError(f"{where}: the column {name!r} holds bytes that are not UTF-8 text; save it as UTF-8")
     return "" if cell == "NA" else cell
 
 

@@ -20,7 +20,7 @@ _SHORTEST_OVERFULL_LINE = 60
 _MOST_NESTED_MAILS = 50
 
 
-def mail_blocks(blocks: Sequence[Block], subject: str, sender: str, purpose: Purpose) -> list[Block]:
+def mail_blocks(blocks: Sequence[Block], subject: str, purpose: Purpose) -> list[Block]:
     """A mail's blocks, with its notices and its history marked. They come and go in the order of their offsets."""
     lines = lines_of(blocks)
     # A reply may have been given a subject of its own.
@@ -29,7 +29,7 @@ def mail_blocks(blocks: Sequence[Block], subject: str, sender: str, purpose: Pur
         is_announced = any(paragraph.endswith(":") for paragraph in note)
         if not is_announced and corrects(note, [line.words for line in lines if line.depth]):
             purpose = Purpose.REPLY
-    return in_order(with_earlier_mails(lines, {"subject": subject, "from": sender}, purpose), blocks)
+    return in_order(with_earlier_mails(lines, {"subject": subject}, purpose), blocks)
 
 
 def in_order(marked: Sequence[Block], given: Sequence[Block]) -> list[Block]:
@@ -48,7 +48,7 @@ def with_earlier_mails(lines: Sequence[Line], fields: Mapping[str, str], purpose
     depth = 0
     for _ in range(_MOST_NESTED_MAILS):
         own_lines, earlier, opening = _divided(lines, depth, purpose)
-        own = with_notices(list(paragraphs_of(own_lines)), fields.get("from", ""))
+        own = with_notices(list(paragraphs_of(own_lines)))
         blocks += own
         if not earlier:
             return blocks
@@ -144,4 +144,4 @@ def _is_later(fields: Mapping[str, str], above: Mapping[str, str]) -> bool:
     if day and day_above and day != day_above:
         return day > day_above
     purposes = [purpose_of(each.get("subject", "Fwd:")) for each in (above, fields)]
-    return "to" in above and purposes == [Purpose.NEW, Purpose.REPLY]
+    return "from" in above and purposes == [Purpose.NEW, Purpose.REPLY]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bartgraphsumm_english.lexicon import CAPITAL, MONTHS, WEEKDAYS, any_of, has_negation
 from bartgraphsumm_english.numbers import numbers_in
-from bartgraphsumm_english.sentences import ends_sentence, split_sentences
+from bartgraphsumm_english.sentences import split_sentences
 from bartgraphsumm_english.terms import has_words, terms_in
 from bartgraphsumm_english.words import count_words, one_line, words_of
 
@@ -13,12 +13,11 @@ _NAME = rf"{CAPITAL}[\w'’.-]{{0,30}}(?<!\w\w\.)(?: (?:van |von |de )?{CAPITAL}
 _GREETING = re.compile(
     rf"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: [\w.'’-]{{1,30}}){{0,4}} ?[,:!]?|{_NAME},"
 )
-_CLOSING_LINE = re.compile(
+_SIGN_OFF = re.compile(
     r"(?i:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all the|yours) )?"
-    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours))[,.!]?"
+    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours))"
+    rf"[,.!]?(?: {_NAME})?|[-–—]? ?{_NAME}"
 )
-_SIGN_OFF = re.compile(rf"{_CLOSING_LINE.pattern}(?: {_NAME})?|[-–—]? ?{_NAME}")
-_SIGNED_NAME = re.compile(rf"(?:{_CLOSING_LINE.pattern} |[-–—] ?)?({CAPITAL}\w+)(?:$|[,|]| [|(–-]| {CAPITAL})")
 _END_OF_MESSAGE = re.compile(r"(?i)\W?(?:eom|n/?t)\W?")
 _POINTER = re.compile(
     r"""\b(?: fyi | fyr | for\ your\ (?:information|reference|records) | forward(?:ing|ed) | here(?:\ is|['’]s)\ what
@@ -55,15 +54,6 @@ def is_greeting(line: str) -> bool:
 def is_sign_off(line: str) -> bool:
     """Whether a line is like "Kind regards," or is a bare name. So is a bare "Yes"."""
     return bool(_SIGN_OFF.fullmatch(line))
-
-
-def is_signed(above: str, line: str, sender: str) -> bool:
-    """Whether a line is surely the writer's name, and no heading. `sender` is the "From:" field, or empty."""
-    name = _SIGNED_NAME.match(line)
-    follows_closing = bool(_CLOSING_LINE.fullmatch(above))
-    if not name or not sender:
-        return follows_closing and is_sign_off(line)
-    return (follows_closing or ends_sentence(above)) and name[1].lower() in re.findall(r"[^\W\d_]+", sender.lower())
 
 
 def says_nothing(note: Sequence[str]) -> bool:

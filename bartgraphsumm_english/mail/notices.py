@@ -28,10 +28,10 @@ def stands_alone(line: str) -> bool:
     return line == SIGNATURE_LINE or any(form.fullmatch(line.strip()) for form in (_SENT_FROM_DEVICE, _PICTURE))
 
 
-def with_notices(blocks: Sequence[Block], sender: str) -> list[Block]:
+def with_notices(blocks: Sequence[Block]) -> list[Block]:
     """The blocks of one mail, without any that it quotes, with its signature and its stock texts marked as notices."""
     texts = [one_line(block.text) for block in blocks]
-    reasons = stock_reasons(texts, sender)
+    reasons = stock_reasons(texts)
     lines_left = 0
     for number, (block, text) in enumerate(zip(blocks, texts, strict=True)):
         if block.text == SIGNATURE_LINE:

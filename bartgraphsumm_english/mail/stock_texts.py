@@ -1,15 +1,15 @@
 """What servers and lawyers add to every mail: disclaimers, warnings about its sender and the footers of lists.
 
-A mail may itself be about secrets or viruses. So a stock text must speak of the very mail that it is in, or stand under
-the writer's signature, and have nothing that is particular to that mail. In doubt a paragraph is the writer's.
+A mail may itself be about secrets or viruses. So a stock text must speak of the very mail that it is in, and have
+nothing that is particular to that mail. In doubt a paragraph is the writer's.
 """
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum, auto
+from enum import Enum, auto
 from itertools import pairwise
 
-from bartgraphsumm_english.mail.notes import MONEY, MONTH, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off, is_signed
+from bartgraphsumm_english.mail.notes import MONEY, MONTH, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off
 from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.terms import has_words
 from bartgraphsumm_english.words import count_words
@@ -50,6 +50,7 @@ _FORMULA = _any_phrase(
     r"environment before print",
     rf"{_THIS_MAIL.pattern},? (?:and|including) any (?:files|attachments).{{0,40}} (?:confidential|privileged)",
     rf"{_THIS_MAIL.pattern} has been (?:checked|scanned|swept) (?:for|by)",
+    rf"nothing (?:\w+ )?in {_THIS_MAIL.pattern} .{{0,60}}(?:constitute|deemed|construed|binding)",
     r"(?:views|opinions) (?:\w+ ){0,3}(?:expressed|presented) .{0,150}not necessarily",
     rf"accepts? (?:no )?(?:liability|responsibility) for any .{{0,80}}{_THIS_MAIL.pattern}",
 )
@@ -60,6 +61,7 @@ _OF_THE_FIRM = _any_phrase(
     r"(?:accepts? no|not accept(?: any)?) (?:liability|responsibility) (?:for any|if you)\b",
     r"calls (?:\w+ ){1,4}(?:recorded|monitored) for",
     r"will (?:never|not) .{0,60}(?:your password|bank details .{0,20}mail)",
+    r"^(?:©|copyright).{0,80}all rights reserved\W*$",
 )
 _OF_THE_SENDER = _any_phrase(
     rf"{_THIS_MAIL.pattern} (?:originate[ds]|came|comes|is|was sent) from (?:\w+ ){{0,2}}(?:outside|external)\b",
@@ -68,12 +70,12 @@ _OF_THE_SENDER = _any_phrase(
 )
 _OF_THE_LIST = _any_phrase(
     r"you(?: are|['’]re)? receiv\w+ this (?:[\w-]+ )?because you(?: are| have|['’]\w+)? (?:subscr|sign|opt|a member)",
-    r"^to unsubscribe(?:[,:]| from| send| click| please| e-?mail| visit).{0,150}(?:@|http|here|link)",
+    r"(?:^|(?<=\. ))to unsubscribe(?:[,:]| from| send| click| please| e-?mail| visit).{0,150}(?:@|http|here|link)",
     r"(?:^|[|·•] )unsubscribe\W*(?:$|here|from this|http|[|·•])",
     r"^[\w.-]+ mailing list(?:$| --| \S+@)|^this e-?mail was sent to \S+@",
 )
 _AROUND_WARNING = _any_phrase("link|attachment|click|caution|sender|suspicious|phish|password|learn why")
-_AROUND_FOOTER = _any_phrase("unsubscribe|preferences|opt.out|no longer wish|http|all rights")
+_AROUND_FOOTER = _any_phrase("unsubscribe|preferences|opt.out|no longer wish|http|all rights|receiv(?:ed|ing) this")
 _BANNER = _any_phrase(r"^view (?:this \w* ?|it )?in (?:your |a )?(?:web )?browser\W*(?:$|http)")
 _TITLE = _any_phrase(
     r"^\W{0,80}(?:\w+ )?(?:disclaimer|(?:confidentiality|legal|privacy|important) (?:notice|note|statement))\W*(?:$|:)"
@@ -81,50 +83,29 @@ _TITLE = _any_phrase(
 _OF_THE_MOMENT = re.compile(
     rf"\bI\b|\b(?:today|tomorrow|yesterday|tonight|(?:this|next|last) week)\b|\d {MONTH.pattern}|{MONTH.pattern} \d"
 )
-_POINTS_BELOW = _any_phrase(r"below(?! (?:the|an?|[$£€]?\d+)\b)|pasted|follows?\W*$|here(?: is| are|['’]s)")
-_CONTACT = re.compile(r"(?i)[@\d]|www\.|http|\b(?:ltd|llp|llc|inc|plc)\b")
-_SMALL_PRINT = _any_phrase(
-    _THIS_MAIL.pattern,
-    r"(?:e-?mails|mailbox|mail (?:sent|to|from)|without (?:\w+ )?(?:notice|permission|consent))\b",
-)
-_GENERAL = _any_phrase(r"(?:may|can(?:not)?|should|subject to|without|nothing|not?|only|all|any|our|terms|e-?mail)\b")
-_OF_WORKING_HOURS = _any_phrase(r"(?:expect|oblig|need).{0,60}(?:repl|respon).{0,40}outside .{0,30}hours")
-_AFTERTHOUGHT = _any_phrase(
-    r"^\W*(?:also|and|oh|btw|by the way|n\.?b|one (?:more|last)|update|edit|correction|remember)\b",
-    r"^(?:[*•–-]|\d+[.)]) |forg[eo]t|\d(?::\d\d| ?[ap]m)\b|(?:\w+\?|too\.|as well\.)$|(?:is|are) attached",
-    r"^(?:it|they|he|she|\w+ of them)\b",
-)
-_EVENT = _any_phrase(r"(?:was|were|had|will|now|ha(?:s|ve) (?:been )?\w+e[dn]|(?:is|are) (?:not )?\w+ing)\b")
 _MOST_WORDS_OF_SHORT_LINE = 16
-_MOST_WORDS_UNDER_NAME = 250
 _MOST_WORDS_OF_STOCK_TEXT = 600
 # A disclaimer has so many legal words, or few if it stands under the writer's name or speaks to a stranger.
 _FEW_LEGAL_WORDS, _MANY_LEGAL_WORDS = 2, 4
 _LEAST_SHARE_OF_LEGAL_SENTENCES = 0.6
 
 
-class _Place(IntEnum):
-    """Where a paragraph stands in a mail, from the top down."""
+class _Place(Enum):
+    """Where a paragraph stands in a mail."""
 
     HEAD = auto()
     MESSAGE = auto()
-    # What looks like a name may be a heading.
     UNDER_NAME = auto()
-    UNDER_OWN_NAME = auto()
-    # A writer may go on under her name, but not under the phone number or address that her program adds.
-    UNDER_SIGNATURE = auto()
 
 
 def may_start_stock_text(line: str) -> bool:
     return bool(_THIS_MAIL.match(line) or _TITLE.match(line))
 
 
-def stock_reasons(paragraphs: Sequence[str], sender: str) -> list[str]:
+def stock_reasons(paragraphs: Sequence[str]) -> list[str]:
     """For each paragraph of a mail, the sort of stock text that it is, or "" if it is the writer's."""
     reasons = [""]
     place = _Place.HEAD
-    points_below = False
-    words_left = sum(map(count_words, paragraphs))
     for before, text in pairwise(["", *paragraphs]):
         is_titled = bool(_TITLE.fullmatch(before))
         is_announced = before.endswith(":") and not is_titled and not reasons[-1]
@@ -132,33 +113,24 @@ def stock_reasons(paragraphs: Sequence[str], sender: str) -> list[str]:
         if not (is_announced or POSTSCRIPT.match(text)):
             goes_on = reasons[-1] in (_DISCLAIMER, _FOOTER) and _goes_on(text, before, place)
             reason = _reason_for(text, place) or (reasons[-1] if goes_on else "")
-            reason = reason or (_DISCLAIMER if _is_small_print(text, place) else "")
         if is_titled and reason == _DISCLAIMER:
             reasons[-1] = reason
         reasons.append(reason)
-        words_left -= count_words(text)
-        if not reason:
-            # A writer may paste a text under her name.
-            points_below = points_below or bool(_POINTS_BELOW.search(text))
-            is_at_end = place is not _Place.HEAD and not points_below and words_left <= _MOST_WORDS_UNDER_NAME
-            place = _place_after(text, place, is_at_end and is_signed(before, text, sender))
+        place = place if reason else _place_after(text, place)
     return reasons[1:]
 
 
-def _place_after(text: str, place: _Place, is_own_name: bool) -> _Place:
+def _place_after(text: str, place: _Place) -> _Place:
     if not has_words(text) or is_greeting(text) or POSTSCRIPT.match(text):
         return place
-    if not _is_short(text):
-        return _Place.MESSAGE
-    if is_own_name or place >= _Place.UNDER_OWN_NAME:
-        return max(place, _Place.UNDER_SIGNATURE if _CONTACT.search(text) else _Place.UNDER_OWN_NAME)
-    return _Place.UNDER_NAME if place is _Place.MESSAGE and is_sign_off(text) else max(place, _Place.MESSAGE)
+    is_signed = place is _Place.UNDER_NAME or (place is _Place.MESSAGE and is_sign_off(text))
+    return _Place.UNDER_NAME if is_signed and _is_short(text) else _Place.MESSAGE
 
 
 def _reason_for(text: str, place: _Place) -> str:
     if count_words(text) > _MOST_WORDS_OF_STOCK_TEXT:
         return ""
-    is_under_name = place >= _Place.UNDER_NAME
+    is_under_name = place is _Place.UNDER_NAME
     if _is_particular(text):
         return _DISCLAIMER if is_under_name and _TO_A_STRANGER.search(text) and _is_disclaimer(text, place) else ""
     if _says_only(text, _OF_THE_SENDER, _AROUND_WARNING):
@@ -170,32 +142,19 @@ def _reason_for(text: str, place: _Place) -> str:
     return ""
 
 
-def _is_small_print(text: str, place: _Place) -> bool:
-    """Whether a paragraph is a general and timeless statement under the writer's name."""
-    if place < _Place.UNDER_OWN_NAME or _is_short(text) or _AFTERTHOUGHT.search(text):
-        return False
-    if _is_particular(text):
-        return bool(_OF_WORKING_HOURS.search(text))
-    if _EVENT.search(text) and not _THIS_MAIL.search(text):
-        return False
-    is_general = bool(_GENERAL.search(text) or _LEGAL_WORD.search(text))
-    is_added = place is _Place.UNDER_SIGNATURE and not any(map(str.isdigit, text))
-    return is_general and (is_added or bool(_SMALL_PRINT.search(text)))
-
-
 def _goes_on(text: str, above: str, place: _Place) -> bool:
     """Whether a paragraph is more of the disclaimer or the footer above it."""
     if place is _Place.HEAD or _is_particular(text):
         return False
     # What looks like a name may be a heading, so words of any sort follow only a plain disclaimer.
-    if place >= _Place.UNDER_NAME and _TO_A_STRANGER.search(above):
+    if place is _Place.UNDER_NAME and _TO_A_STRANGER.search(above):
         return True
     return _is_short(text) or any(sign.search(text) for sign in (_OF_THE_FIRM, _LEGAL_WORD, _AROUND_FOOTER))
 
 
 def _is_disclaimer(text: str, place: _Place) -> bool:
     is_to_stranger, is_formula = _TO_A_STRANGER.search(text), _FORMULA.search(text)
-    is_under_name = place >= _Place.UNDER_NAME
+    is_under_name = place is _Place.UNDER_NAME
     is_about_mail = _THIS_MAIL.search(text) or (is_under_name and _MARKED_SECRET.search(text))
     if not (is_to_stranger or is_formula or (is_about_mail and _LEGAL_MATTER.search(text))):
         return False

@@ -115,6 +115,34 @@ def test_an_arrow_file_may_hold_its_texts_as_bytes(tmp_path):
     assert clusters(tmp_path / "a.arrow") == [("1", "The café shut.")]
 
 
+@pytest.mark.parametrize("raw", ["The café shut.".encode("cp1252"), "The shop shut.".encode("utf-16-le")])
+@pytest.mark.parametrize("column", ["text", "summary"])
+def test_bytes_that_are_no_text_are_refused_by_their_row(tmp_path, raw, column):
+    good = {"text": [b"The roof fell."], "summary": b"Roof."}
+    write_arrow(tmp_path / "a.arrow", [good, good | {column: [raw] if column == "text" else raw}])
+    with pytest.raises(InputError, match=rf"a\.arrow: row 2: the column '{column}' holds bytes that are not UTF-8"):
+        clusters(tmp_path / "a.arrow")
+
+
+def test_a_string_in_parquet_that_is_not_utf_8_is_refused_by_its_row(tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    texts = arrow.array([b"The roof fell.", b"The caf\xe9 shut."]).view(arrow.string())
+    parquet.write_table(arrow.table({"text": texts}), tmp_path / "a.parquet")
+    with pytest.raises(InputError, match=r"a\.parquet: row 2: the column 'text' holds bytes"):
+        clusters(tmp_path / "a.parquet")
+
+
+def test_a_picture_or_a_far_time_beside_a_text_spoils_nothing(tmp_path):
+    arrow = pytest.importorskip("pyarrow")
+    picture = b"\x89PNG\r\n\x1a\n\0"
+    item = arrow.struct({"text": arrow.binary(), "picture": arrow.binary(), "time": arrow.timestamp("s")})
+    documents = arrow.array([[(TEXTS[0].encode(), picture, 2**40)]], arrow.list_(item))
+    table = arrow.table({"id": [b"\xff\x01"], "documents": documents, "picture": [picture]})
+    with arrow.ipc.new_stream(str(tmp_path / "a.arrow"), table.schema) as file:
+        file.write_table(table)
+    assert clusters(tmp_path / "a.arrow") == [("ff01", TEXTS[0])]
+
+
 def test_a_damaged_dataset_is_refused_by_the_file_at_fault(tmp_path):
     folder = dataset(tmp_path / "news")
     shard = folder / "data-00001-of-00002.arrow"

@@ -167,29 +167,32 @@ def test_dashes_with_two_spaces_open_no_signature(reading, subtype):
     assert body(reading(mail(as_html(text) if subtype == "html" else text, subtype=subtype))) == f"Hello, {NEW}"
 
 
+SIGNED = f"{NEW}\n\nRegards,\nIlse Varrow\n0113 496 0000"
+
+
 @pytest.mark.parametrize(
-    ("signature", "last", "is_read"),
+    "last",
     [
-        ("Regards,\nIlse", "Prices are subject to change without notice.", False),
-        ("Regards,\nIlse", "Nothing in this message is an offer.", False),
-        ("Ilse Varrow\n0113 496 0000", "All measurements are approximate.", False),
-        ("Ilse Varrow\n0113 496 0000", "The scaffold has been ordered too.", True),
-        ("Regards,\nIlse", "The keys are under the mat.", True),
-        ("Regards,\nIlse", "The contract was signed at last.", True),
-        ("Regards,\nIlse", "Forgot to say that they may want the contract.", True),
-        ("Regards,\nIlse", "I do not expect a reply outside your working hours.", False),
-        ("Regards,\nIlse", "We cannot use the hall, it is not heated.", True),
-        ("Thanks!\nNext Steps", "Nothing may be ordered without permission.", True),
-        ("Ilse Varrow\n0113 496 0000", "Varrow opens a second depot in Leeds.", True),
-        ("Ilse Varrow\n4 Tarn Street", "It should not be left outside.", True),
-        ("Tarn Hall\n0113 496 0000", "You may park behind the hall.", True),
-        ("The terms are below.\nRegards,\nIlse", "The tenant may not sublet the depot.", True),
+        "The price does not include the scaffold.",
+        "Visitors must be signed in at all times.",
+        "All measurements are in millimetres, not inches.",
+        "We are not liable for the second crate, since your driver signed for it.",
     ],
 )
-def test_small_print_is_told_by_its_place(reading, signature, last, is_read):
-    message = mail(f"{NEW}\n\n{signature}\n\n{last}", "Roof")
-    message["From"] = "Ilse Varrow <ilse@example.org>"
-    assert body(reading(message)).endswith(last) == is_read
+def test_a_writer_may_go_on_under_her_signature(reading, last):
+    assert body(reading(mail(f"{SIGNED}\n\n{last}"))).endswith(last)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Nothing in this email shall be deemed to create a contract.",
+        "You are receiving this email because you are our customer. To unsubscribe, click here.",
+        "© 2025 Varrow Roofing. All rights reserved.",
+    ],
+)
+def test_small_print_about_the_mail_itself_is_set_aside(reading, last):
+    assert body(reading(mail(f"{SIGNED}\n\n{last}"))).endswith("0113 496 0000")
 
 
 def test_a_link_in_outlook_s_plain_version_gives_its_words(reading):

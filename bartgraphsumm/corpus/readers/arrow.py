@@ -25,22 +25,42 @@ def count_rows(path: Path) -> int:
 
 def records_in(batches: Iterable[Any], path: Path) -> Iterator[Record]:
     """The rows of pyarrow's record batches."""
+    arrow = optional("pyarrow", "parquet")
     rows = (batch.slice(place, 1) for batch in batches for place in range(batch.num_rows))
     for number, row in enumerate(rows, 1):
         where = f"{path}: row {number}"
         if row.nbytes > MAX_TEXT_BYTES:
             raise InputError(f"{where} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB")
         named_columns = zip(row.schema.names, row.columns, strict=True)
-        yield where, {column_key(name): _value_of(cells[0]) for name, cells in named_columns}
+        yield where, {column_key(name): _value_of(cells[0], arrow) for name, cells in named_columns}
 
 
-def _value_of(cell: Any) -> Any:
-    """Some programs store texts as bytes. Without pandas, Python has no type for a time in nanoseconds."""
-    try:
-        value = cell.as_py()
-    except (ValueError, OverflowError):
+def _value_of(cell: Any, arrow: Any) -> Any:
+    """A cell in Python's types. Each part is taken by itself, so that a picture or a time beside a text spoils none."""
+    if not cell.is_valid:
         return None
-    return value.decode(errors="replace") if isinstance(value, bytes) else value
+    if isinstance(cell, arrow.DictionaryScalar):
+        return _value_of(cell.value, arrow)
+    if isinstance(cell, arrow.StructScalar):
+        return {name: _value_of(part, arrow) for name, part in cell.items()}
+    if isinstance(cell, arrow.ListScalar):
+        return [_value_of(item, arrow) for item in cell.values]
+    if isinstance(cell, arrow.BinaryScalar):
+        return _decoded(cell.as_buffer().to_pybytes(), is_string=isinstance(cell, arrow.StringScalar))
+    try:
+        return cell.as_py()
+    except (ValueError, OverflowError):
+        # Python has no type for a time in nanoseconds, or after the year 9999, so it stays a count.
+        return cell.value if arrow.types.is_temporal(cell.type) else _value_of(cell.value, arrow)
+
+
+def _decoded(raw: bytes, is_string: bool) -> str | bytes:
+    """Some programs store texts as bytes. Other bytes stay as they are, and are refused only where a text is wanted."""
+    try:
+        # UTF-16 would pass for UTF-8, but for its NULs.
+        return raw.decode("utf-8-sig") if is_string or b"\0" not in raw else raw
+    except UnicodeDecodeError:
+        return raw
 
 
 def _batches(path: Path) -> Iterator[Any]:

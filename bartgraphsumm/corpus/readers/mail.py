@@ -73,9 +73,7 @@ def _blocks_of(message: Any, file: DocumentFile) -> list[Block]:
         purpose = Purpose.REPLY
     parts = list(_parts(message))
     text = Document.of_blocks(block for part in parts if not _is_message(part) for block in _best_version(part, file))
-    # The parser of addresses fails on some that are malformed.
-    sender = next((str(value) for name, value in message.raw_items() if name.lower() == "from"), "")
-    own = list(map(_without_marks, mail_blocks(text.blocks, subject, sender, purpose)))
+    own = list(map(_without_marks, mail_blocks(text.blocks, subject, purpose)))
     messages = [part.get_payload(0) for part in parts if _is_message(part)]
     enclosed = [block for each in messages for block in _blocks_of(each, file)]
     # A digest's list of topics corrects nothing.

@@ -31,6 +31,8 @@ _LONGEST_FULL_LINE = 1.3
 _LEAST_UNFINISHED_SHARE = 0.25
 _LEAST_RUNNING_ON_SHARE = 0.3
 _FEWEST_DOUBLE_SPACED_LINES = 4
+# Without capitals, nothing but their number and length tells wrapped lines from the paragraphs of a note.
+_FEWEST_UNCASED_LINES = 10
 _LONGEST_BOX = 6
 
 
@@ -136,7 +138,7 @@ def _wraps(lines: Sequence[_Line], is_cased: bool) -> set[_Line]:
     if is_double_spaced:
         kept = [number for number, (text, next_text) in enumerate(pairwise([*texts, ""])) if text or not next_text]
         lines, texts = [lines[number] for number in kept], [texts[number] for number in kept]
-        if len(lines) < _FEWEST_DOUBLE_SPACED_LINES:
+        if len(lines) < (_FEWEST_DOUBLE_SPACED_LINES if is_cased else _FEWEST_UNCASED_LINES):
             return set()
     width = _width(texts, is_cased)
     if width is None and (is_double_spaced or not is_cased):

@@ -137,3 +137,21 @@ def test_a_deep_list_or_quotation_is_read_to_its_end(read):
 def test_a_list_past_the_deepest_level_is_refused_with_its_line(read):
     with pytest.raises(InputError, match=r"a\.md:101: .* nested more than 100 deep"):
         read(nested_list(101))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ('!!! warning "Do not"\n\n    Open the valve.', "Do not\nOpen the valve."),
+        (":::warning[Late fees]\nThey are kept.\n:::", "Late fees\nThey are kept."),
+        ("> [!note] Closed\n> It is unsafe. ^ab12cd\n\n![[pier.png]]", "Closed\nIt is unsafe."),
+        ("import Tabs from '@theme/Tabs';\n\nIt is open. {/* Shut. */}", "It is open."),
+        ('[Not]{.underline} due.![](a.png){width="6in" height="3in"}', "Not due."),
+        ("It is **not **due, and **60** is.", "It is not due, and 60 is."),
+        ("##Fees\n\n#1 is the roof.", "Fees\n#1 is the roof."),
+        ("- :white_check_mark: Roof\n- :x: Door", "☑ Roof\n☐ Door"),
+        ("```text\nWe will not renew.\n```\n\n```sh\necho Go.\n```", "We will not renew."),
+    ],
+)
+def test_the_marks_of_other_dialects_go_and_their_words_stay(read, markdown, text):
+    assert read(markdown).body.text == text

@@ -69,6 +69,11 @@ def test_what_is_not_in_force_leaves_its_sentence_and_follows_it(read, page, tex
         "b { opacity: 0 }",
         "b { transform: translate(1px, 0) scaleY(0) }",
         "b { scale: 0 }",
+        "b { transform: translateX(-9999px) }",
+        "b { margin-left: -9999px }",
+        "b { clip-path: circle(0) }",
+        "b { filter: opacity(0) }",
+        "b { color: rgb(0 0 0 / 0) }",
         "p { --x: 0 } b { transform: scale(var(--x)) }",
         "b { color: #FFF }",
         "b { position: absolute; left: -9999px }",
@@ -351,3 +356,19 @@ def test_an_annual_report_keeps_its_ticks_and_the_rows_of_its_accounts(shared_da
 )
 def test_a_variable_hides_or_strikes_out_as_its_value_does(read, sheet):
     assert lines(read(f"<style>{sheet}</style>{DATES}")) == ["It opens on 21 June."]
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ("<style>b::after { content: '%' }</style>It is <b>4</b> up.", ["It is 4% up."]),
+        ("<style>p::after { content: 'x'; visibility: hidden }</style><p>It is up.", ["It is up."]),
+        ("<p><b style='float: left; display: block'>N</b>o boats.", ["No boats."]),
+        ("<p style='display: flex'><b>Berth 12</b><b>450</b><b>%</b>", ["Berth 12 450%"]),
+        ("<p style='white-space: pre-wrap'><b>Ann: Yes\nDov: No</b>", ["Ann: Yes", "Dov: No"]),
+        ("<p><img alt=❌> Door painted", ["☐ Door painted"]),
+        ("It is <math class=katex-mathml><msup><mn>5</mn><mn>2</mn></math><b class=katex-html>52</b>.", ["It is 5²."]),
+    ],
+)
+def test_words_are_joined_parted_and_added_as_they_are_shown(read, page, shown):
+    assert lines(read(page)) == shown

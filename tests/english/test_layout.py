@@ -168,3 +168,8 @@ def test_rows_are_not_joined_however_full_their_lines_are():
     rows = ["Sea wall\t£83 million\t74 µg in all", "Freezer\t5\t-81 degrees"]
     prose = "The survey team came back to the\nmarsh in the last week of winter\nand measured the wells again."
     assert [block.text for block in Document("\n".join([prose, "", *rows])).blocks] == [prose, *rows]
+
+
+def test_the_paragraphs_of_a_note_in_lower_case_stay_apart():
+    note = ["hi jo", "hope the kids and you are all well", "we had a nice time at the lake", "we move in june", "sam"]
+    assert [block.text for block in Document("\n\n".join(note)).blocks] == note

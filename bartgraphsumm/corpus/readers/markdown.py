@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from html import escape
 from itertools import pairwise
 from textwrap import dedent
 from typing import Any
@@ -15,19 +16,25 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.dates import date_in
 from bartgraphsumm_english.mail.pasted import set_aside_in
+from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import one_line
 
 # YAML or TOML. A page may also open with a rule, but then no key follows.
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#)((?:.*\n){1,200}?)(?:\1|\.\.\.) *\n")
 _NO_SETTING = re.compile(r"^(?![\w\"' .-]+[:=]|[\s#\[\]-]|$)", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:(.*(?:\n[ \t]+\S.*|\n\n(?: {4}|\t)\S.*)*)", re.MULTILINE)
-_EXTENSIONS = re.compile(
-    r"""^(?::{3,}|!!!\ |\?\?\?\+?\ )\ ?[\w{}.-]*(?:\ "[^"\n]*")?\ *$  # the fences and labels of call-outs
-    | \{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\}  # site generators' tags""",
-    re.MULTILINE | re.VERBOSE,
-)
-# "[Ann]: Yes." has the form of a link's definition, which is not shown.
-_NO_DEFINITION = re.compile(r"^(?=\[[^\[\]\n]+\]: *[\w'’,-]+[.!?]* *$)", re.MULTILINE)
+# What is rewritten before the text is parted into blocks.
+_REWRITINGS = {
+    # A call-out loses its fences and its kind, and keeps its title.
+    r"""^(?::{3,}\ ?|!!!\ |\?\?\?\+?\ ) (?:\{[^{}\n]*\}|[\w.-]*) [\ "\[]* (.*?) ["\]]? $""": r"\1  ",
+    # Site generators' tags, and MDX's imports.
+    r"""\{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | ^import\ .*\ from\ ["'][^"'\n]+["'];?$""": "",
+    # "[Ann]: Yes." has the form of a link's definition, which is not shown.
+    r"^(?=\[[^\[\]\n]+\]:\ *[\w'’,-]+[.!?]*\ *$)": r"\\",
+    # A heading may be typed with no space after its signs.
+    r"(?:\A|(?<=\n\n)) (\#{1,6}) (?=[A-Z][^#\n]*$)": r"\1 ",
+}
+_PLAIN_LANGUAGES = ("", "text", "txt", "plaintext")
 _DEEPEST_LEVEL = 100
 
 
@@ -70,7 +77,9 @@ def _as_html(markdown: str, file: DocumentFile) -> str:
     # A list and its item are a level each to the library, which drops the rest of a text at its limit.
     limit = 2 * _DEEPEST_LEVEL + 1
     parser = MarkdownIt(options_update={"maxNesting": limit}).enable(["table", "strikethrough"]).use(keep_prose)
-    tokens = parser.parse(_NO_DEFINITION.sub(r"\\", _EXTENSIONS.sub("", markdown)))
+    for pattern, replacement in _REWRITINGS.items():
+        markdown = re.sub(pattern, replacement, markdown, flags=re.MULTILINE | re.VERBOSE)
+    tokens = parser.parse(markdown)
     for token in tokens:
         if token.type in ("list_item_open", "blockquote_open") and token.level + 1 >= limit:
             raise InputError(
@@ -80,6 +89,9 @@ def _as_html(markdown: str, file: DocumentFile) -> str:
         # Markdown takes whatever is indented for code.
         if token.type == "code_block" and not is_code(token.content):
             token.type, token.content = "html_block", _as_html(dedent(token.content), file)
+        elif token.type == "fence" and token.info.strip() in _PLAIN_LANGUAGES and ends_sentence(token.content.strip()):
+            # Without its <code>, it is code only if it looks like that.
+            token.type, token.content = "html_block", f"<pre>{escape(token.content)}</pre>"
     _keep_typed_numbers(tokens)
     return str(parser.renderer.render(tokens, parser.options, {}))
 

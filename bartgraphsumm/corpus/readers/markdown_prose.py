@@ -17,12 +17,14 @@ _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`|``[^`]+``|\]\([^()\s]*\)|\bhttps?://\S+
 _KEPT = "\ufdd0"
 # This carries a line break through HTML, where it would become a space.
 _WRAP = "\ufdd1"
+_ATTRIBUTE = r'(?:[#.][A-Za-z][\w:-]*|[\w-]+="[^"{}]*")'
+_ATTRIBUTES = rf"\{{:? ?{_ATTRIBUTE}(?:\s{_ATTRIBUTE})* ?\}}"
 _REWRITINGS = {
-    # CriticMarkup's changes, comments and highlights, and Obsidian's comments.
+    # CriticMarkup's changes, comments and highlights, and the comments of Obsidian and MDX.
     r"\{~~([^{}~]*)~>([^{}~]*)~~\}": r"<del>\1</del>\2",
     r"\{--([^{}]*)--\}": r"<del>\1</del>",
     r"\{(\+\+|==)([^{}]*)\1\}": r"\2",
-    r"\{>>([^{}]*)<<\}|(?<!\S)%%([^%]*)%%": r"<!--\1\2-->",
+    r"\{>>([^{}]*)<<\}|(?<!\S)%%([^%]*)%%|\{/\*([^{}]*)\*/\}": r"<!--\1\2\3-->",
     # By the rules, "~~45%~~60%" strikes nothing. GitHub also strikes between single tildes, but "~5" is about five.
     r"(?<![\\~])~~(?!\s)([^~]+)(?<!\s)~~|(?<![^\s(])~(?![\s/])([^~\n]+)(?<![\s(/–-])~(?![\w~])": r"<s>\1\2</s>",
     # Pandoc's powers and indices.
@@ -31,18 +33,24 @@ _REWRITINGS = {
     # By the rules, "5*3 or 2*4" is "53 or 24".
     r"(?<=[^\W_]|[)%])\*(?=[^\W_]|[($£€])": "&ast;",
     r"(?<=\d)\*\*(?=\d)": "&ast;&ast;",
-    # By the rules, "**Ann:**Yes" and "**Ann: **Yes" keep their stars.
-    r"(?m)^\*\*([^*\n]{1,60}:) ?\*\* ?": r"**\1** ",
+    # By the rules, "**Ann:**Yes" and "**not **due" keep their stars.
+    r"(?<!\S)\*\*([^*\s][^*\n]*?)(?: |(?<=:))\*\* ?": r"**\1** ",
     # A box may be typed with no space after its bullet.
     r"(?m)^[-*](?=\[[ xX]\])": "",
     # Highlights.
     r"(?<!\S)==(\w[^=]*)(?<!\s)==(?!\w)": r"\1",
     # A task that is dropped, under way or put off is not done.
     r"^\[[-~/>?!]?\](?= )": "[ ]",
+    r":(?:white_check_mark|heavy_check_mark|ballot_box_with_check):": "☑",
+    r"(?<!\S):(?:x|white_large_square|black_square_button):": "☐",
+    # A file that is shown within a note, and the address of a note's paragraph.
+    r"!\[\[[^\[\]\n]+\]\]| \^[a-z0-9]{6}$": "",
     # A link between notes, as in [[Page]] and [[Page|the words shown]].
     r"\[\[(?:[^\[\]|\n]+\|)?([^\W\d][^\[\]|\n]*)\]\](?!\()": r"\1",
-    # The marks of footnotes, the labels of alerts, and anchors.
-    r"\[\^[\w-]+\]|^\[![A-Za-z]+\][+-]?|\{#[\w-]+\}": "",
+    # An alert loses its kind, and keeps its title.
+    r"^\[![A-Za-z]+\][+-]?(.*)": r"\1  ",
+    # The marks of footnotes, and Pandoc's attributes, as in [the words]{.underline}.
+    rf"\[\^[\w-]+\]|(?:\[([^\[\]]*)\])?{_ATTRIBUTES}": r"\1",
 }
 _COMPILED = {re.compile(pattern): replacement for pattern, replacement in _REWRITINGS.items()}
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?")

@@ -13,7 +13,7 @@ from bartgraphsumm.corpus.readers.web.hidden import ASIDE, VOID_REASONS
 from bartgraphsumm.corpus.readers.web.list_numbers import MARKER
 from bartgraphsumm.corpus.readers.web.merged_cells import rows_of
 from bartgraphsumm.corpus.readers.web.parsing import BLOCK_TAGS, FORMATTING, HEADINGS, names_of
-from bartgraphsumm.corpus.readers.web.tree import HEIGHT, page_tree
+from bartgraphsumm.corpus.readers.web.tree import HEIGHT, WHITE_SPACE, page_tree
 from bartgraphsumm.corpus.readers.web.turns import with_headed_turns, with_listed_turns
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.boxes import BOX
@@ -29,7 +29,7 @@ _QUOTED_MAILS = {"gmail_quote", "yahoo_quoted", "protonmail_quote"}
 _SIGNATURES = {"gmail_signature", "moz-signature", "Signature", "AppleMailSignature"}
 _LISTS = ("ol", "ul")
 _EMPTY_TAGS = ("br", "hr", "wbr", "input")
-# The whitespace of HTML. Only a <br> or a <pre> gives a line break.
+# The whitespace of HTML. Only a <br>, a <pre> or a style gives a line break.
 _SPACES = str.maketrans("\n\r\t\f", "    ")
 
 
@@ -68,7 +68,7 @@ def _blocks_in(element: Any) -> list[Block]:
 def _parts(element: Any, is_preformatted: bool = False) -> Iterator[Run | list[Block]]:
     """An element's running text, and the blocks of each child that interrupts it."""
     reason, height = element.get(ASIDE, ""), Height[element.get(HEIGHT, "LEVEL")]
-    spaces = {} if is_preformatted else _SPACES
+    spaces = {} if is_preformatted or element.get(WHITE_SPACE, "").startswith("pre") else _SPACES
     yield Run((element.text or "").translate(spaces), reason, height)
     for child in element:
         if child.tag == "br":

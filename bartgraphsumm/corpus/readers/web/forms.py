@@ -7,6 +7,7 @@ from typing import Any
 from bartgraphsumm.corpus.readers.runs import HIDDEN, STRUCK
 from bartgraphsumm.corpus.readers.web.hidden import ASIDE, NOT_CHOSEN
 from bartgraphsumm.corpus.readers.web.parsing import names_of, prepend
+from bartgraphsumm_english.boxes import BOX
 
 _BOXES = {True: " ☑ ", False: " ☐ "}
 _ROLES_OF_BOXES = ("checkbox", "radio")
@@ -51,6 +52,9 @@ def _tick_of(element: Any) -> bool | None:
         return element.get("checked") is not None
     if "checkbox" in (element.get("aria-roledescription"), element.get("role")) and element.tag == "img":
         return element.get("alt") == "checked"
+    # WordPress, GitHub and others put a picture in the place of an emoji.
+    if element.tag == "img" and (box := BOX.fullmatch(element.get("alt", ""))):
+        return not box["empty"]
     if element.get("role") in _ROLES_OF_BOXES:
         return element.get("aria-checked") == "true"
     if drawn := _DRAWN_BOX.search(element.get("class", "")):

@@ -24,7 +24,7 @@ _NAMES = {
     "cookie notice": r"cookies?(?:banner|bar|consent|notice|popup)|consentbanner",
     "advertisement": r"ads?|advert(?:isement)?|promo|newsletter(?:signup|form)",
     "link": r"related(?:posts|articles|stories|links|content)|(?:share|social)(?:buttons|links|bar|tools|share)",
-    "footnote": "(?:sd)?footnotes?|ftn|edn",
+    "footnote": "(?:sd)?footnotes?|ftn|edn|reflist",
     "comment": "msocomtxt",
     "table of contents": "toc",
 }

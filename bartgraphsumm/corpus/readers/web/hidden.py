@@ -1,7 +1,7 @@
 """What a page hides or strikes out, and what it only folds away until a script or a click shows it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,8 +18,23 @@ VOID_REASONS = (HIDDEN, STRUCK, NOT_CHOSEN)
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?")
 _RELATIVE_SIZE = re.compile(r"[\d.]+(?:em|ex|%)|inherit|smaller|larger")
 _FAR_OFF = re.compile(r"-\d{4,}px|-\d{3,}r?em|-999px")
-_NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
-_NO_SCALE = re.compile(r"(?:scale(?:[xy]|3d)?\(|^)(?:\s*[\d.]+%?[ ,])?\s*0(?:\.0+)?%?\s*(?:[,)]|$)")
+_NO_SCALE = rf"(?:[\d.]+%?[ ,] ?)?{_ZERO.pattern}(?:[ ,].*)?"
+# The values by which a property hides an element: always, if it is positioned, and unless it comes into view later.
+_HIDING = {
+    "display": "none",
+    "content-visibility": "hidden",
+    "clip-path": rf"inset\((?:50|100)%\)|circle\({_ZERO.pattern}\)",
+    "text-indent": _FAR_OFF,
+    "margin-left": _FAR_OFF,
+}
+_HIDING_IF_POSITIONED = {"left": _FAR_OFF, "top": _FAR_OFF, "clip": r"rect\((?:[01](?:px)?[ ,]*){4}\)"}
+_HIDING_IF_STILL = {
+    "scale": _NO_SCALE,
+    "transform": rf".*(?:scale\w*\( ?{_NO_SCALE}|translate\w*\( ?(?:{_FAR_OFF.pattern})[^()]*)\).*",
+    "filter": rf"opacity\({_ZERO.pattern}\)",
+}
+_SIZES = dict.fromkeys(("height", "max-height", "width", "max-width"), _ZERO)
+_WITH_SPACES = re.compile(r"rgba?\((\S+) (\S+) (\S+) ?/ ?(\S+)\)")
 _TAB = r"tabs?[-_]{0,2}(?:pane|content|body)|accordion|collaps"
 _REST_OF_TEXT = r"(?:read|show|see)[-_]?more|more[-_]?(?:text|content)|full[-_]?(?:text|story|article)|paywall"
 _STREAMED_BY_REACT = r"^S:\w+$"
@@ -94,21 +109,20 @@ def _look_of(element: Any, style: Style, outer: _Look, is_shown: bool) -> _Look:
 
 
 def _is_removed(style: Style) -> bool:
-    if style.get("display") == "none" or style.get("content-visibility") == "hidden":
+    if _has_any(style, _HIDING):
         return True
-    if _FAR_OFF.fullmatch(style.get("text-indent", "")) or style.get("clip-path") in ("inset(50%)", "inset(100%)"):
+    if style.get("position") in ("absolute", "fixed") and _has_any(style, _HIDING_IF_POSITIONED):
         return True
-    if _NO_SCALE.search(style.get("transform", "")) or _NO_SCALE.search(style.get("scale", "")):
-        return "animation" not in style
-    if _ZERO.fullmatch(style.get("opacity", "")):
-        # Otherwise it fades in as the reader scrolls.
-        return not style.keys() & {"transition", "animation", "transform"}
-    if style.get("position") in ("absolute", "fixed"):
-        is_far_off = any(_FAR_OFF.fullmatch(style.get(side, "")) for side in ("left", "top"))
-        if is_far_off or _NO_AREA.fullmatch(style.get("clip", "")):
-            return True
-    is_flat = any(_ZERO.fullmatch(style.get(size, "")) for size in ("height", "max-height", "width", "max-width"))
-    return is_flat and style.get("overflow") == "hidden" and "transition" not in style
+    # It fades in, slides in or unfolds as the reader scrolls.
+    if style.keys() & {"transition", "animation"}:
+        return False
+    is_transparent = bool(_ZERO.fullmatch(style.get("opacity", ""))) and "transform" not in style
+    is_flat = style.get("overflow") == "hidden" and _has_any(style, _SIZES)
+    return is_transparent or is_flat or _has_any(style, _HIDING_IF_STILL)
+
+
+def _has_any(style: Style, values: Mapping[str, str | re.Pattern[str]]) -> bool:
+    return any(re.fullmatch(values[name], style[name]) for name in style if name in values)
 
 
 def _background_of(element: Any, style: Style, outer: str) -> str:
@@ -123,7 +137,7 @@ def _background_of(element: Any, style: Style, outer: str) -> str:
 def _is_same_color(color: str, background: str) -> bool:
     from tinycss2.color3 import RGBA, parse_color
 
-    ink, paper = parse_color(color), parse_color(background)
+    ink, paper = parse_color(_WITH_SPACES.sub(r"rgba(\1,\2,\3,\4)", color)), parse_color(background)
     return isinstance(ink, RGBA) and isinstance(paper, RGBA) and (ink.alpha == 0 or ink == paper)
 
 

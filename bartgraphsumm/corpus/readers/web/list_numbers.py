@@ -1,4 +1,4 @@
-"""The numbers and signs that a browser writes before items and headings, which the page's text does not have."""
+"""The numbers and signs that a browser writes around items and headings, which the page's text does not have."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from typing import Any
 from bartgraphsumm.corpus.readers.numerals import written
 from bartgraphsumm.corpus.readers.runs import HIDDEN
 from bartgraphsumm.corpus.readers.web.hidden import ASIDE
-from bartgraphsumm.corpus.readers.web.parsing import integer_of, prepend
+from bartgraphsumm.corpus.readers.web.parsing import append, integer_of, prepend
 from bartgraphsumm.corpus.readers.web.styles import Style, Styles
 from bartgraphsumm_english.boxes import BOX
 
@@ -20,17 +20,17 @@ _TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "uppe
 _WORDS_STYLES = {"lower-roman": "lowerRoman", "upper-roman": "upperRoman", "decimal-leading-zero": "decimalZero"}
 _LIST_STYLE = re.compile(r"(?:lower|upper)-\w+|decimal(?:-leading-zero)?|none|disc|circle|square")
 _COUNTER_CHANGE = re.compile(r"([a-z_][\w-]*)(?:\s+(-?[0-9]{1,9}))?")
-_SAYS_SOMETHING = re.compile(r"[^\W_]|^[−+$£€-]$")
+_SAYS_SOMETHING = re.compile(r"[^\W_]|^[−+$£€%-]$")
 
 
 def write_numbers(tree: Any, styles: Styles) -> None:
-    """Give each numbered item its MARKER, and write out what a style sheet counts or says before an element."""
+    """Give each numbered item its MARKER, and write out what a style sheet counts or says around an element."""
     for items in tree.iter("ol", "ul"):
         for item, number in _numbered(items):
             if numeral := _numeral(number, _list_style(item, items, styles)):
                 item.set(MARKER, numeral + items.get("data-closer", "."))
-    if any("before content" in style for style in styles.values()):
-        _Counters(styles).write_before(tree, set())
+    if any(style.keys() & {"before content", "after content"} for style in styles.values()):
+        _Counters(styles).write_around(tree, set())
 
 
 def _numbered(items: Any) -> Iterator[tuple[Any, int]]:
@@ -70,17 +70,18 @@ class _Counters:
         self._styles = styles
         self._values: dict[str, list[int]] = defaultdict(list)
 
-    def write_before(self, element: Any, reset_by_siblings: set[str]) -> None:
+    def write_around(self, element: Any, reset_by_siblings: set[str]) -> None:
         if element.get(ASIDE) == HIDDEN:
             return
         style = self._styles[element]
         reset_within: set[str] = set()
         self._count(style, "", reset_by_siblings)
         self._count(style, "before ", reset_within)
-        if "before content" in style and _is_drawn(style):
-            _write(element, "".join(self._content(style["before content"])))
+        _write_before(element, self._text_of("before", element))
         for child in element:
-            self.write_before(child, reset_within)
+            self.write_around(child, reset_within)
+        if _SAYS_SOMETHING.search(after := self._text_of("after", element)) and element.text_content().strip():
+            append(element, f" {after}" if after[0].isalnum() else after)
         for name in reset_within:
             self._values[name].pop()
 
@@ -92,6 +93,15 @@ class _Counters:
                     values.append(0)
                     reset.add(name)
                 values[-1] = values[-1] + int(amount or 1) if action == "increment" else int(amount or 0)
+
+    def _text_of(self, side: str, element: Any) -> str:
+        """What is shown before or after an element. A font of icons puts its pictures in the places of letters."""
+        style = {name.removeprefix(f"{side} "): value for name, value in self._styles[element].items() if side in name}
+        if "content" not in style or style.keys() & {"font", "font-family"} or element.tag in ("html", "body"):
+            return ""
+        is_hidden = style.get("display") == "none" or style.get("opacity") == "0" or style.get("visibility") == "hidden"
+        text = "".join(self._content(style["content"]))
+        return text if text.isprintable() and not is_hidden else ""
 
     def _content(self, content: str) -> Iterator[str]:
         from tinycss2 import parse_component_value_list
@@ -106,15 +116,7 @@ class _Counters:
                 yield separator.join(_numeral(value, "".join(style)) for value in values)
 
 
-def _is_drawn(style: Style) -> bool:
-    """A font of icons puts its pictures in the places of letters."""
-    is_hidden = style.get("before display") == "none" or style.get("before opacity") == "0"
-    return not is_hidden and not style.keys() & {"before font", "before font-family"}
-
-
-def _write(element: Any, text: str) -> None:
-    if not text.isprintable() or element.tag in ("html", "body"):
-        return
+def _write_before(element: Any, text: str) -> None:
     if element.tag == "li" and BOX.match(text):
         prepend(element, f"{text} ")
     elif element.tag == "li" and any(map(str.isalnum, text)):

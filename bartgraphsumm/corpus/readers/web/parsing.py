@@ -47,6 +47,14 @@ def prepend(element: Any, text: str) -> None:
     element.text = text + (element.text or "")
 
 
+def append(element: Any, text: str) -> None:
+    """Write text straight after an element's last word."""
+    if len(element):
+        element[-1].tail = (element[-1].tail or "").rstrip() + text
+    else:
+        element.text = (element.text or "").rstrip() + text
+
+
 def clear_own_text(element: Any) -> None:
     """Take away the text that stands in an element, but not that in its children."""
     element.text = None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from bartgraphsumm.corpus.readers.web.parsing import names_of
 from bartgraphsumm.corpus.readers.web.sheets import SheetFinder
 
-# The values of an element's properties, in lower case. Those of its ::before have names such as "before content".
+# The values of an element's properties, in lower case. Its ::before and ::after have names such as "before content".
 Style = dict[str, str]
 Styles = dict[Any, Style]
 
@@ -18,13 +18,13 @@ Styles = dict[Any, Style]
 _PROPERTY = re.compile(
     r"""(text-decoration|list-style|overflow|background|animation)(?:-line|-type|-y|-color|-name)?
     | display | (?:content-)?visibility | opacity | font(?:-size|-family)? | (?:max-)?(?:height|width)
-    | position | left | top | text-indent | clip(?:-path)?
+    | position | float | (?:margin-)?left | top | text-indent | clip(?:-path)? | filter | white-space
     | color | color-scheme | background-image | transition | transform | scale | vertical-align
     | content | counter-(?:reset|increment|set) | --.+""",
     re.VERBOSE,
 )
 # A colour's variable often belongs to a theme that a script picks.
-_LEFT_UNRESOLVED = ("color", "background", "before ", "--")
+_LEFT_UNRESOLVED = ("color", "background", "--")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _MOST_VARIABLES_OF_VALUE = 8
 _BROWSER_SHEET = """
@@ -33,6 +33,10 @@ iframe, noembed, audio, video, canvas { display: none }
 s, strike { text-decoration: line-through }
 msup > :nth-child(2), msubsup > :nth-child(3) { vertical-align: super }
 msub > :nth-child(2), msubsup > :nth-child(2) { vertical-align: sub }
+/* A formula comes twice, as MathML and as a drawing in which a power is an ordinary digit. */
+.katex-html { display: none }
+.katex-mathml, .mwe-math-mathml-a11y, mjx-assistive-mml {
+    display: inline !important; position: static !important; opacity: 1 !important }
 """
 # What Bootstrap, Tailwind, Bulma, WordPress and others mean by these, unless another class undoes it on a wide screen.
 _USUAL_SHEET = """
@@ -134,7 +138,7 @@ def _matcher(tree: Any, find_sheet: SheetFinder) -> Any:
                 # A browser too skips a rule whose selector it does not know.
                 continue
         for selector in compiled[selectors]:
-            if selector.pseudo_element in (None, "before"):
+            if selector.pseudo_element in (None, "before", "after"):
                 matcher.add_selector(selector, declarations)
     return matcher
 

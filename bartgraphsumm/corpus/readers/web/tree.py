@@ -1,6 +1,7 @@
 """A web page as a tree whose text says what a browser would show."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 from bartgraphsumm.corpus.readers.runs import Height
@@ -8,12 +9,14 @@ from bartgraphsumm.corpus.readers.symbol_fonts import in_unicode, is_symbol_font
 from bartgraphsumm.corpus.readers.web.forms import fill_in_forms
 from bartgraphsumm.corpus.readers.web.hidden import mark_voids, set_aside
 from bartgraphsumm.corpus.readers.web.list_numbers import write_numbers
-from bartgraphsumm.corpus.readers.web.parsing import BLOCK_TAGS, names_of, parsed, prepend
+from bartgraphsumm.corpus.readers.web.parsing import BLOCK_TAGS, append, names_of, parsed, prepend
 from bartgraphsumm.corpus.readers.web.sheets import SheetFinder
 from bartgraphsumm.corpus.readers.web.styles import Style, Styles, styles_of
 
 # The attribute that names the `Height` of a power, an index or a note's mark.
 HEIGHT = "_height"
+# The attribute that says how an element's style treats the line breaks in its text.
+WHITE_SPACE = "_white_space"
 
 # The last is the sign by which a heading links to itself.
 _MARKUP = "//style | //script | //xml/descendant-or-self::* | //a[starts-with(@href, '#')][.='¶' or .='#']"
@@ -42,6 +45,11 @@ def page_tree(page: str, find_sheet: SheetFinder = lambda _: None, keeps_comment
     for element, style in styles.items():
         _mark_height(element, style)
         _write_marks(element, style)
+        if style.get("display", "").endswith(("flex", "grid")):
+            _part_children(element)
+        if white_space := style.get("white-space"):
+            for part in element.iter():
+                part.set(WHITE_SPACE, white_space)
     return tree
 
 
@@ -71,14 +79,26 @@ def _write_marks(element: Any, style: Style) -> None:
         before, after = (" (", ")/") if element.getprevious() is None else ("(", ") ")
     elif _is_name_of_speaker(element):
         after = ": "
-    elif element.tag in _FIELDS or style.get("display") in ("block", "flex", "table-cell"):
+    elif element.tag in _FIELDS or _is_set_apart(element, style):
         before, after = before or " ", after or ("" if (element.tail or "").startswith(tuple(".,;:)")) else " ")
     if before:
         prepend(element, before)
-    if after and len(element):
-        element[-1].tail = (element[-1].tail or "").rstrip() + after
-    elif after:
-        element.text = (element.text or "").rstrip() + after
+    if after:
+        append(element, after)
+
+
+def _is_set_apart(element: Any, style: Style) -> bool:
+    is_drop_cap = style.get("float") == "left" and len(element.text_content()) == 1
+    return style.get("display") in ("block", "flex", "table-cell") and not is_drop_cap
+
+
+def _part_children(row: Any) -> None:
+    """Each child of a row is a box of its own, so "12" and "450" are not 12450. Single letters spell one word."""
+    for child, following in pairwise(row):
+        if child.tag not in BLOCK_TAGS and not child.tail:
+            left, right = child.text_content(), following.text_content()
+            if (left[-1:] + right[:1]).isalnum() and len(left + right) > 2:
+                child.tail = " "
 
 
 def _is_name_of_speaker(element: Any) -> bool:

@@ -736,3 +736,29 @@ def test_a_centred_header_on_one_page_breaks_no_sentence(sheet):
     document = sheet.read()
     assert body(document) == [SECOND, FIRST]
     assert set_aside(document) == [("page header", "Salt in the wells")]
+
+
+def test_a_line_that_its_frame_cuts_off_is_void(sheet):
+    frame = sheet.beginPath()
+    frame.rect(60, 697, 300, 20)
+    sheet.clipPath(frame, stroke=0)
+    sheet.write(["The pool opens in June.", "It may be sold."])
+    assert set_aside(sheet.read()) == [("hidden", "It may be sold.")]
+
+
+def test_the_few_line_numbers_of_a_last_page_are_set_aside(sheet):
+    for first, text in ((10, f"{FIRST} {SECOND} {THIRD}"), (26, FIRST)):
+        lines = wrapped(text, 44 if first == 10 else 90)
+        sheet.write(map(str, range(first, first + len(lines))), 40, 600)
+        sheet.write(lines, top=600)
+        sheet.showPage()
+    assert " ".join(body(sheet.read())) == f"{FIRST} {SECOND} {THIRD} {FIRST}"
+
+
+def test_digits_that_the_font_raises_but_names_as_plain_ones_are_raised(sheet, unicode_font):
+    sheet.setPageCompression(0)
+    sheet.write("Since 1961² it has held 10³ tonnes.", font=unicode_font)
+    file = sheet.getpdfdata()
+    assert b"<00B2>" in file
+    sheet.path.write_bytes(file.replace(b"<00B2>", b"<0032>").replace(b"<00B3>", b"<0033>"))
+    assert read_content(sheet.path).documents[0].text == "Since 1961² it has held 10³ tonnes."

@@ -17,7 +17,6 @@ from bartgraphsumm.corpus.readers.pdf.columns import columns_of
 from bartgraphsumm.corpus.readers.pdf.figures import without_figures
 from bartgraphsumm.corpus.readers.pdf.furniture import without_front_matter, without_running_lines, without_watermarks
 from bartgraphsumm.corpus.readers.pdf.margins import margin_notes
-from bartgraphsumm.corpus.readers.pdf.opening import read_pages
 from bartgraphsumm.corpus.readers.pdf.pages import Page, body_size, joined, rows_of
 from bartgraphsumm.corpus.readers.pdf.paragraphs import paragraphs_of
 from bartgraphsumm.corpus.readers.pdf.roles import blocks_of
@@ -47,6 +46,8 @@ def recognizes(file: DocumentFile) -> bool:
 
 
 def read(file: DocumentFile) -> Content:
+    from bartgraphsumm.corpus.readers.pdf.opening import read_pages
+
     pages = read_pages(file.raw, file.path)
     words = sum(len(piece.text.split()) for page in pages for piece in page.pieces)
     if words < _FEWEST_WORDS_PER_PAGE * max(len(pages), 1):

@@ -5,6 +5,8 @@ from ctypes import POINTER, cast, create_string_buffer
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pypdfium2 import raw as pdfium
+
 from bartgraphsumm.corpus.readers.pdf.pages import Area, View
 from bartgraphsumm_english.words import one_line
 
@@ -25,8 +27,6 @@ class Annotations:
 
 
 def annotations_of(page: Any, view: View) -> Annotations:
-    from pypdfium2 import raw as pdfium
-
     found = Annotations()
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -45,8 +45,6 @@ def annotations_of(page: Any, view: View) -> Annotations:
 
 
 def _entry(widget: Any, form: Any) -> str:
-    from pypdfium2 import raw as pdfium
-
     kind = pdfium.FPDFAnnot_GetFormFieldType(form, widget) if form else None
     if kind in (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON):
         return "☑" if pdfium.FPDFAnnot_IsChecked(form, widget) else "☐"
@@ -57,8 +55,6 @@ def _entry(widget: Any, form: Any) -> str:
 
 
 def _area(annotation: Any, view: View) -> Area:
-    from pypdfium2 import raw as pdfium
-
     outline = pdfium.FS_RECTF()
     pdfium.FPDFAnnot_GetRect(annotation, outline)
     return view.area_of(outline.left, outline.bottom, outline.right, outline.top)
@@ -66,8 +62,6 @@ def _area(annotation: Any, view: View) -> Area:
 
 def _marked_areas(annotation: Any, view: View) -> Iterator[Area]:
     """An area for each line that a mark runs through."""
-    from pypdfium2 import raw as pdfium
-
     corners, count = pdfium.FS_QUADPOINTSF(), pdfium.FPDFAnnot_CountAttachmentPoints(annotation)
     if not count:
         yield _area(annotation, view)
@@ -78,8 +72,6 @@ def _marked_areas(annotation: Any, view: View) -> Iterator[Area]:
 
 
 def _string(getter: Callable[..., int], *arguments: Any) -> str:
-    from pypdfium2.raw import FPDF_WCHAR
-
     buffer = create_string_buffer(getter(*arguments, None, 0))
-    getter(*arguments, cast(buffer, POINTER(FPDF_WCHAR)), len(buffer))
+    getter(*arguments, cast(buffer, POINTER(pdfium.FPDF_WCHAR)), len(buffer))
     return one_line(buffer.raw.decode("utf-16-le", "replace").rstrip("\0"))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, pairwise
 from operator import attrgetter
 
@@ -73,7 +73,7 @@ def without_watermarks(pages: Sequence[Page], body_size: float) -> list[Page]:
 
 def without_running_lines(pages: Sequence[Page], body_size: float) -> list[Page]:
     """Without headers, footers, and the numbers of pages and lines."""
-    pages = [page.without(_line_numbers(page.pieces), "line number") for page in pages]
+    pages = list(_without_line_numbers(pages))
     for is_top, reason in ((True, "page header"), (False, "page footer")):
         inward = [rows_of(page.pieces)[:: 1 if is_top else -1] for page in pages]
         edge = _Edge(pages, inward, is_top, body_size)
@@ -81,7 +81,7 @@ def without_running_lines(pages: Sequence[Page], body_size: float) -> list[Page]
             page.without(chain.from_iterable(rows[: edge.running_rows(page, rows)]), reason)
             for page, rows in zip(pages, inward, strict=True)
         ]
-    return list(pages)
+    return pages
 
 
 def without_front_matter(pages: Sequence[Page], body_size: float) -> list[Page]:
@@ -183,8 +183,18 @@ def _numbers_page(row: Sequence[Piece], page: Page) -> bool:
     return number is not None and number[1] == str(page.number) and not _BARE_NUMBER.fullmatch(row[0].text)
 
 
-def _line_numbers(pieces: Sequence[Piece]) -> list[Piece]:
-    """Court papers and manuscripts number their lines or every fifth, in a margin or in the gutter."""
+def _without_line_numbers(pages: Sequence[Page]) -> Iterator[Page]:
+    numbers: list[Piece] = []
+    for page in pages:
+        numbers = _line_numbers(page.pieces, {round(number.right) for number in numbers})
+        yield page.without(numbers, "line number")
+
+
+def _line_numbers(pieces: Sequence[Piece], known: Container[int]) -> list[Piece]:
+    """Court papers and manuscripts number their lines or every fifth, in a margin or in the gutter.
+
+    A last page may have only a few, which end at the `known` places of the page before.
+    """
     words = [piece for piece in pieces if not piece.text.isdecimal()]
     # A table's rows may be numbered too, but its cells are short.
     if sum(len(piece.text) for piece in words) < FEWEST_CHARACTERS_OF_LINE * len(words):
@@ -199,7 +209,7 @@ def _line_numbers(pieces: Sequence[Piece]) -> list[Piece]:
         stack.sort(key=attrgetter("baseline"))
         steps = Counter(float(lower.text) - float(number.text) for number, lower in pairwise(stack))
         counts_lines = steps[1] >= _FEWEST_NUMBERED_LINES and not _are_items(stack, pieces)
-        if counts_lines or (steps[5] >= _FEWEST_FIFTH_LINES and len(steps) == 1):
+        if counts_lines or round(stack[0].right) in known or (steps[5] >= _FEWEST_FIFTH_LINES and len(steps) == 1):
             top, bottom, (x, _) = stack[0].baseline, stack[-1].baseline, stack[0].middle
             across = sum(piece.left < x < piece.right and top < piece.baseline < bottom for piece in words)
             if across <= len(stack) // _FEWEST_NUMBERED_LINES:

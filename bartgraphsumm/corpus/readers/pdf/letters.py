@@ -6,9 +6,12 @@ from collections import defaultdict
 from ctypes import addressof, c_double, create_string_buffer
 from typing import Any, NamedTuple
 
+from pypdfium2 import raw as pdfium
+
 from bartgraphsumm.corpus.readers.pdf.drawings import fill_of
 from bartgraphsumm.corpus.readers.pdf.glyphs import UNKNOWN, characters_of
 from bartgraphsumm.corpus.readers.pdf.pages import MIDDLE_HEIGHT, Area, View
+from bartgraphsumm.corpus.readers.runs import LOWERED, RAISED
 
 # The text layer of a scan leans a little.
 _MOST_DEGREES_OF_SKEW = 4
@@ -17,6 +20,11 @@ _BOLD_NAME = re.compile(r"(?i)bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf)(?:
 _LEAST_SPACE = 0.13
 _THICKEST_MINUS = 0.12
 _SHORTEST_MINUS = 0.4
+_MAY_BE_RAISED = frozenset("0123456789−+")
+# In font sizes from the baseline: a raised sign's middle, and a lowered one's top. An old-style digit's is higher.
+_LOWEST_RAISED = 0.47
+_HIGHEST_LOWERED = 0.35
+_TALLEST_SHIFTED = 0.6
 
 
 class Style(NamedTuple):
@@ -76,8 +84,6 @@ class _Code(NamedTuple):
 
 
 def letters_of(page: Any) -> list[Letter]:
-    from pypdfium2 import raw as pdfium
-
     text_page = page.get_textpage()
     codes = _codes(text_page)
     unnamed: dict[int, set[str]] = defaultdict(set)
@@ -97,13 +103,13 @@ def letters_of(page: Any) -> list[Letter]:
         if text.isspace():
             follows_space = True
             continue
-        if text == UNKNOWN and _looks_like_minus(text_page, code):
-            text = "−"
         pdfium.FPDFText_GetCharOrigin(text_page.raw, code.number, x, y)
         pdfium.FPDFText_GetLooseCharBox(text_page.raw, code.number, outline)
         view = views[style.turns or 0]
         left, baseline = view.point(x.value, y.value)
         right = view.area_of(outline.left, outline.bottom, outline.right, outline.top).right
+        if text == UNKNOWN or (text in _MAY_BE_RAISED and style.size > 1):
+            text = _by_its_ink(text, view.area_of(*text_page.get_charbox(code.number)), baseline, style.size)
         # Bitmap fonts state no size, so a letter's width stands in.
         size = round(style.size, 1) if style.size > 1 else max(round(2 * (right - left)), 1)
         letters.append(Letter(text, left, right, baseline, size, style, follows_space, follows_gap))
@@ -113,8 +119,6 @@ def letters_of(page: Any) -> list[Letter]:
 
 def _codes(text_page: Any) -> list[_Code | None]:
     """None stands where PDFium sees a gap or a line's end."""
-    from pypdfium2 import raw as pdfium
-
     handle = text_page.raw
     styles: dict[int, Style] = {}
     codes: list[_Code | None] = []
@@ -132,8 +136,6 @@ def _codes(text_page: Any) -> list[_Code | None]:
 
 
 def _style(handle: Any, number: int, command: Any) -> Style:
-    from pypdfium2 import raw as pdfium
-
     matrix, name = pdfium.FS_MATRIX(), create_string_buffer(128)
     pdfium.FPDFText_GetMatrix(handle, number, matrix)
     pdfium.FPDFText_GetFontInfo(handle, number, name, len(name), None)
@@ -155,7 +157,13 @@ def _style(handle: Any, number: int, command: Any) -> Style:
     )
 
 
-def _looks_like_minus(text_page: Any, code: _Code) -> bool:
-    """Publishers' fonts for mathematics often do not name their signs, and the loss of this one changes a figure."""
-    left, bottom, right, top = text_page.get_charbox(code.number)
-    return 0 < top - bottom < _THICKEST_MINUS * code.style.size and right - left > _SHORTEST_MINUS * code.style.size
+def _by_its_ink(text: str, ink: Area, baseline: float, size: float) -> str:
+    """Fonts often name their raised and lowered digits as plain ones, and their minus not at all."""
+    if text == UNKNOWN:
+        return "−" if 0 < ink.height < _THICKEST_MINUS * size and ink.width > _SHORTEST_MINUS * size else text
+    if not 0 < ink.height < _TALLEST_SHIFTED * size:
+        return text
+    if baseline - ink.middle[1] > _LOWEST_RAISED * size:
+        return text.translate(RAISED)
+    is_lowered = baseline - ink.top < _HIGHEST_LOWERED * size and ink.top < baseline < ink.bottom
+    return text.translate(LOWERED) if is_lowered else text

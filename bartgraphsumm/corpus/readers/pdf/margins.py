@@ -15,10 +15,10 @@ def margin_notes(page: Page) -> list[list[Piece]]:
 
     What stands at the left of a paragraph's first line is its heading, its number or its speaker, and stays there.
     """
-    wide = [piece for piece in page.pieces if piece.right - piece.left > _LEAST_SHARE_OF_WIDTH * page.area.width]
+    wide = {piece for piece in page.pieces if piece.right - piece.left > _LEAST_SHARE_OF_WIDTH * page.area.width}
     if not any(map(is_mid_sentence, wide)):
         return []
-    column = joined(wide)
+    column = joined(list(wide))
     text = [piece for piece in page.pieces if piece.left < column.right and column.left < piece.right]
     lines = [joined(row) for row in rows_of(text)]
     later_lines = [lower for line, lower in pairwise(lines) if is_close(line, lower) and line in wide]
@@ -29,7 +29,7 @@ def margin_notes(page: Page) -> list[list[Piece]]:
     left = _stacks([piece for piece in page.pieces if piece.right < column.left - piece.size])
     right = _stacks([piece for piece in page.pieces if piece.left > column.right + piece.size])
     notes = []
-    for stacks, neighbours in ((left, later_lines), (right, wide + later_lines)):
+    for stacks, neighbours in ((left, later_lines), (right, [*wide, *later_lines])):
         are_few = len(stacks) < max(len(lines) - len(later_lines), 2)
         if are_few and all(map(_may_be_note, stacks)):
             notes += [stack for stack in stacks if is_beside(stack, neighbours)]

@@ -7,6 +7,9 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from pypdfium2 import PdfDocument, PdfiumError
+from pypdfium2 import raw as pdfium
+
 from bartgraphsumm.corpus.readers.pdf.accents import with_accents
 from bartgraphsumm.corpus.readers.pdf.annotations import annotations_of
 from bartgraphsumm.corpus.readers.pdf.drawings import drawing_of, rules_in
@@ -32,16 +35,14 @@ _MOST_UNKNOWN_SHARE = 0.2
 
 
 def read_pages(raw: bytes, path: Path) -> list[Page]:
-    import pypdfium2
-
     try:
-        with closing(pypdfium2.PdfDocument(raw)) as pdf:
+        with closing(PdfDocument(raw)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise InputError(f"{path} has {len(pdf)} pages, past the limit of {MAX_PAGES}")
             _require_little_text(pdf, path)
             pdf.init_forms()
             return [_read_page(pdf, index) for index in range(len(pdf))]
-    except pypdfium2.PdfiumError as error:
+    except PdfiumError as error:
         if error.err_code == _PASSWORD_ERROR:
             raise InputError(f"{path}: this PDF is locked by a password; save a copy without one") from None
         raise InputError(f"{path}: this PDF is damaged or cut short") from None
@@ -49,14 +50,12 @@ def read_pages(raw: bytes, path: Path) -> list[Page]:
 
 def _require_little_text(pdf: Any, path: Path) -> None:
     """A small file may unpack to any amount of text. Counting letters is thirty times as fast as reading them."""
-    from pypdfium2.raw import FPDF_PAGEOBJ_TEXT, FPDFPage_CountObjects
-
     characters = 0
     for number, page in enumerate(pdf, 1):
         with closing(page):
             # PDFium lays out a whole page before it counts, with 100 bytes for each letter.
-            if FPDFPage_CountObjects(page) > MAX_TEXTS_ON_A_PAGE:
-                texts = page.get_objects([FPDF_PAGEOBJ_TEXT])
+            if pdfium.FPDFPage_CountObjects(page) > MAX_TEXTS_ON_A_PAGE:
+                texts = page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT])
                 if next(islice(texts, MAX_TEXTS_ON_A_PAGE, None), None):
                     raise InputError(f"{path}: page {number} is past the limit of {MAX_TEXTS_ON_A_PAGE} pieces of text")
             characters += page.get_textpage().count_chars()

@@ -48,6 +48,9 @@ class Area(NamedTuple):
     def grown(self, margin: float) -> "Area":
         return Area(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def overlap(self, other: "Area") -> "Area":
+        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
     def union(self, other: "Area") -> "Area":
         return Area(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 

@@ -74,20 +74,20 @@ def text_of(letters: Sequence[Letter]) -> str:
 def _with_corrections(runs: Sequence[list[Letter]]) -> list[list[Letter]]:
     """The runs that show anything. One that is written over the blank that a white-out left goes into that place."""
     shown = [run for run in runs if any(letter.text for letter in run)]
-    holed = [run for run in shown if not all(letter.text for letter in run)]
-    for run in holed:
-        for other in shown:
-            if other and run and other is not run and (place := _blank_under(other[0], run)) is not None:
-                run[place + 1 : place + 1] = [other[0]._replace(follows_space=False, follows_gap=False), *other[1:]]
+    holed = sorted((run for run in shown if not all(each.text for each in run)), key=lambda run: run[0].baseline)
+    heights = [run[0].baseline for run in holed]
+    for other in filter(None, shown):
+        first = other[0]
+        for run in holed[bisect_left(heights, first.middle[1]) : bisect_left(heights, first.baseline + first.size / 2)]:
+            blanks = (n for n, each in enumerate(run) if not each.text and abs(each.left - first.left) < first.size / 2)
+            if run is not other and (place := next(blanks, None)) is not None:
+                # PDFium drops a space that falls on the place of an earlier one.
+                spaced = [letter._replace(follows_gap=letter.stands_off(last)) for last, letter in pairwise(other)]
+                rest = [letter for letter in run[place + 1 :] if letter.text]
+                run[place + 1 :] = [first._replace(follows_space=False, follows_gap=False), *spaced, *rest]
                 other.clear()
+                break
     return list(filter(None, shown))
-
-
-def _blank_under(letter: Letter, run: Sequence[Letter]) -> int | None:
-    if not is_one_line(letter.baseline - run[0].baseline, letter.size):
-        return None
-    x, _ = letter.middle
-    return next((n for n, blank in enumerate(run) if not blank.text and blank.left - 1 < x < blank.right + 1), None)
 
 
 def _rejoin_minus_signs(runs: Sequence[list[Letter]]) -> None:

@@ -1,4 +1,4 @@
-"""Which letters cannot be seen: those that are invisible, off the page, covered, or in the colour of their ground."""
+"""Which letters cannot be seen: the invisible, covered and clipped ones, and those of their ground's colour."""
 
 from collections.abc import Sequence
 from ctypes import cast
@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from pypdfium2 import raw as pdfium
 
 from bartgraphsumm.corpus.readers.pdf.drawings import THICKEST_RULE, Drawing
 from bartgraphsumm.corpus.readers.pdf.letters import Letter
@@ -17,8 +18,8 @@ _REACH = 8
 _ALIKE_IN_LIGHTNESS = 0.05
 _LEAST_CONTRAST = 8
 _PIXELS_ACROSS = 1400
-# A picture over this share of a page's letters is a scan, and they are its text layer.
-_LEAST_SHARE_UNDER_SCAN = 0.8
+# Pictures over this share of a page's letters are its scan, and the letters are their text layer.
+_LEAST_SHARE_UNDER_SCAN = 0.5
 
 
 def parted_by_sight(
@@ -27,7 +28,7 @@ def parted_by_sight(
     """The letters that a reader sees, and the others. `overlays` are the areas of the page's annotations."""
     pictures = [shape.area for shape in drawing.shapes if shape.is_picture]
     is_text_layer = all(letter.style.is_invisible for letter in letters)
-    blank = _without_ink(_doubtful(letters, drawing, overlays), page, view)
+    blank = _without_ink(_doubtful(letters, drawing, overlays, view.area), page, view)
     sheet = view.area.grown(_REACH)
 
     def is_seen(letter: Letter, last: Letter | None) -> bool:
@@ -52,36 +53,33 @@ def parted_by_sight(
     return seen, hidden
 
 
-def _doubtful(letters: Sequence[Letter], drawing: Drawing, overlays: Sequence[Area]) -> list[Letter]:
-    """The letters that lie under something, or on something as light as they are."""
+def _doubtful(letters: Sequence[Letter], drawing: Drawing, overlays: Sequence[Area], page: Area) -> list[Letter]:
+    """The letters that are clipped, or lie under something, or on something as light as they are."""
     if not letters:
         return []
     x, y = np.array([letter.middle for letter in letters]).T
-    order, lightness = np.array(
-        [(drawing.layers.get(each.style.command, np.inf), each.style.lightness) for each in letters]
-    ).T
+    layers, clips = zip(*(drawing.texts.get(letter.style.command, (np.inf, page)) for letter in letters), strict=True)
+    order, lightness = np.array(layers), np.array([letter.style.lightness for letter in letters])
 
     def within(area: Area) -> Any:
         return (area.left <= x) & (x <= area.right) & (area.top <= y) & (y <= area.bottom)
 
-    grounds, are_covered = np.ones(len(letters)), np.zeros(len(letters), bool)
+    grounds = np.ones(len(letters))
+    are_covered, are_pictured = ~within(Area(*np.array(clips).T)), np.zeros(len(letters), bool)
     for fill in drawing.shapes:
-        if not fill.is_filled or min(fill.area.width, fill.area.height) <= THICKEST_RULE:
-            continue
-        inside = within(fill.area)
-        grounds[inside & (order > fill.layer)] = fill.lightness
-        under = inside & (order < fill.layer)
-        if not fill.is_picture or under.mean() < _LEAST_SHARE_UNDER_SCAN:
-            are_covered |= under
+        if fill.is_filled and min(fill.area.width, fill.area.height) > THICKEST_RULE:
+            inside = within(fill.area)
+            grounds[inside & (order > fill.layer)] = fill.lightness
+            (are_pictured if fill.is_picture else are_covered)[inside & (order < fill.layer)] = True
     for overlay in overlays:
         are_covered |= within(overlay)
-    return list(compress(letters, are_covered | (abs(grounds - lightness) < _ALIKE_IN_LIGHTNESS)))
+    are_doubtful = within(page) & (are_covered | are_pictured | (abs(grounds - lightness) < _ALIKE_IN_LIGHTNESS))
+    is_scan = are_pictured.mean() >= _LEAST_SHARE_UNDER_SCAN
+    return list(compress(letters, are_doubtful & ~are_pictured if is_scan else are_doubtful))
 
 
 def _without_ink(letters: Sequence[Letter], page: Any, view: View) -> set[Letter]:
     """Those at whose places the page looks the same without them. No list of shapes tells of clips and gradients."""
-    from pypdfium2.raw import FPDF_PAGEOBJECT, FPDFPageObj_SetIsActive
-
     commands = {letter.style.command for letter in letters if not letter.style.is_invisible}
     if not commands:
         return set()
@@ -89,7 +87,7 @@ def _without_ink(letters: Sequence[Letter], page: Any, view: View) -> set[Letter
     page.set_rotation(0)
     with_them = page.render(scale, 90 * view.turns, may_draw_forms=False)
     for command in commands:
-        FPDFPageObj_SetIsActive(cast(command, FPDF_PAGEOBJECT), False)
+        pdfium.FPDFPageObj_SetIsActive(cast(command, pdfium.FPDF_PAGEOBJECT), False)
     without_them = page.render(scale, 90 * view.turns, may_draw_forms=False)
     ink = abs(with_them.to_numpy().astype(np.int16) - without_them.to_numpy()) >= _LEAST_CONTRAST
 

@@ -68,14 +68,15 @@ def labellings_of(lines: Sequence[Line]) -> Iterator[tuple[Form, dict[int, Label
     if 2 * sum(label.is_timed for label in inline.values()) > _count(inline):
         yield Form.TIMED, _of_timed_speakers(inline)
     letters, names = _stop_labels(lines)
-    if len(names) + len(letters) > _count(inline) and len(names) > len(letters):
+    bare = _bare_names(lines)
+    if len(names) + len(letters) > _count(inline) and len(names) > max(len(letters), len(bare)):
         yield Form.STOP, {at: label for at, label in inline.items() if label.speaker.isupper()} | names | letters
     if letters:
         # Lawyers break into an examination under their own names.
         yield Form.COLON, inline | names | letters
     yield Form.COLON, _mistyped_labels(inline, lines) | inline
     yield Form.LISTED, {number: label for number, line in enumerate(lines) if (label := row_label_of(line.text))}
-    yield Form.BARE, _bare_names(lines)
+    yield Form.BARE, bare
 
 
 def told_apart(labels: Mapping[int, Label]) -> dict[int, Label]:

@@ -191,7 +191,8 @@ def _is_debate(turns: _Turns) -> bool:
         return stand_out and turns.are_by_people()
     if not stand_out and turns.recurring <= _MOST_TURNS_OF_EXCHANGE and turns.share < SHARE_LABELLED_THROUGHOUT:
         return False
-    return turns.are_by_people(is_no_english) or turns.reactions + any(map(names_someone, turns.speakers)) > 1
+    signs = [stand_out, any(map(names_someone, turns.speakers)), turns.reactions > 0, turns.reactions > 1]
+    return turns.are_by_people(is_no_english) or sum(signs) > 1
 
 
 def _are_speeches(turns: _Turns) -> bool:

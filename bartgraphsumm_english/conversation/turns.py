@@ -171,7 +171,8 @@ def _goes_on(block: Block, previous: Block, speaker: str, closes_text: bool, con
         return True
     if conversation.is_narrated or _NO_SPEECH.match(text) or is_notice_of_rights(text):
         return False
-    if text.isupper() and " " in text and text[-1].isalnum() and not previous.text.isupper():
+    is_heading_in_capitals = text.isupper() and " " in text and text[-1].isalnum() and not previous.text.isupper()
+    if is_heading_in_capitals:
         return False
     if is_talk(narration_of(text)):
         return True

@@ -58,14 +58,14 @@ _BEFORE_GAP = re.compile(
     rf"(?P<who>[^\t|]{{1,60}}?) (?:{CELL_GAP}(?P<time>{TIME}))? (?:{CELL_GAP} | \ [-–—]\  | (?<=\])\ ) (?=\S)",
     re.VERBOSE,
 )
-_NAME_WORD = r"[^\W\d_a-z][\w'’-]+"
+_NAME_WORD = r"[^\W\d_a-z][\w\u0300-\u036f'’-]+"
 _BEFORE_SURNAME = rf"(?:(?i:mrs?|ms|dr|prof|rev|sen|rep|gen|st)\.|[A-Z]\.|{_NAME_WORD}|of|the|de|v[ao]n|and|&)"
 _BEFORE_STOP = (
     re.compile(r"(?P<who>[QA])(?:\.\s+|\s+(?=[A-Z\d\"“$]))"),
     # "HAMLET. ", "Mr. DAVIS of Ohio. " or "The SPEAKER pro tempore (Ms. Lee). ".
     re.compile(
-        rf"""(?P<who> (?:\d[A-Za-z]{{2}}\ )? (?:{_BEFORE_SURNAME}\ ){{0,6}} {_NAME_WORD} (?:\ pro\ tempore|\ \d)?
-        (?:\ [\[(][^\])]{{1,60}}[\])])? ) \.(?:\s+|$)""",
+        rf"""(?P<who> (?:\d[A-Za-z]{{2}}\s)? (?:{_BEFORE_SURNAME}\s){{0,6}} {_NAME_WORD} (?:\spro\stempore|\s\d)?
+        (?:\s[\[(][^\])]{{1,60}}[\])])? ) \.(?:\s+|$)""",
         re.VERBOSE,
     ),
 )

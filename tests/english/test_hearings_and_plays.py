@@ -43,6 +43,23 @@ def test_a_name_before_a_full_stop_opens_a_turn(names, form):
     assert turns_in("".join(form.format(*turn) for turn in turns)) == turns
 
 
+def test_a_label_may_have_a_no_break_space():
+    text = "Senator\u00a0Olm. Who will pay for the roof?\nDr.\u00a0Hallam. I will."
+    assert turns_in(text) == [("Senator Olm", "Who will pay for the roof?"), ("Dr. Hallam", "I will.")]
+
+
+def test_bare_names_keep_their_words_though_some_end_with_a_stop():
+    turns = [
+        ("JACK SR.", "Who pays?"),
+        ("ANN", "I do."),
+        ("MR. OLM JR.", "Why you?"),
+        ("TOM", "We agreed."),
+        ("ANN", "Yes."),
+    ]
+    said = turns_in("".join(f"{name}\n{words}\n\n" for name, words in turns * 3))
+    assert {speaker for speaker, words in said if words == "I do."} == {"ANN"}
+
+
 def test_a_play_s_headings_and_directions_are_nobody_s():
     lines = ["ACT I.", "ANN. Who is there?", "Enter Tom.", "TOM. It is I.", "[Exit Ann.]", "SCENE II. A hall."]
     lines += ["ANN. Are you back?", "TOM. I am."]

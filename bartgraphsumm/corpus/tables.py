@@ -21,6 +21,8 @@ _USUAL_DOCUMENTS = (
     r"source[ _-]?\d+",
     "sources?",
 )
+# These count only in a table that has none of the others.
+_SPOKEN_DOCUMENTS = ("dialogue", "transcript")
 _PLAINLY_DOCUMENTS = ("documents", "text", "content", "body")
 _USUAL_SUMMARIES = ("summary", "target", "reference", "highlights", "abstract")
 _OWN_FIELDS = ("id", "graph", "names", "layouts", "other_summaries", "screenplay")
@@ -144,7 +146,7 @@ def text_of_item(item: object) -> object:
 
 def _usual_documents(names: Collection[str]) -> list[list[str]]:
     groups = ([name for name in names if re.fullmatch(usual, name)] for usual in _USUAL_DOCUMENTS)
-    return [group for group in groups if group]
+    return [group for group in groups if group] or [[name] for name in _SPOKEN_DOCUMENTS if name in names]
 
 
 def is_prose(value: object) -> bool:

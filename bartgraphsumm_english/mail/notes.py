@@ -13,11 +13,11 @@ _NAME = rf"{CAPITAL}[\w'’.-]{{0,30}}(?<!\w\w\.)(?: (?:van |von |de )?{CAPITAL}
 _GREETING = re.compile(
     rf"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: [\w.'’-]{{1,30}}){{0,4}} ?[,:!]?|{_NAME},"
 )
-_SIGN_OFF = re.compile(
+CLOSING = re.compile(
     r"(?i:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all the|yours) )?"
-    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours))"
-    rf"[,.!]?(?: {_NAME})?|[-–—]? ?{_NAME}"
+    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours)),?"
 )
+_SIGN_OFF = re.compile(rf"{CLOSING.pattern}[.!]?(?: {_NAME})?|[-–—]? ?{_NAME}")
 _END_OF_MESSAGE = re.compile(r"(?i)\W?(?:eom|n/?t)\W?")
 _POINTER = re.compile(
     r"""\b(?: fyi | fyr | for\ your\ (?:information|reference|records) | forward(?:ing|ed) | here(?:\ is|['’]s)\ what

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from bartgraphsumm_english.mail.notes import MONEY, MONTH, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off
+from bartgraphsumm_english.mail.notes import CLOSING, MONEY, MONTH, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off
 from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.terms import has_words
 from bartgraphsumm_english.words import count_words
@@ -47,11 +47,12 @@ _LEGAL_WORD = _any_phrase(
     "virus|malware|secure|intercept|monitor",
 )
 _FORMULA = _any_phrase(
-    r"environment before print",
+    r"environment before print|^think before you print[.!]",
     rf"{_THIS_MAIL.pattern},? (?:and|including) any (?:files|attachments).{{0,40}} (?:confidential|privileged)",
     rf"{_THIS_MAIL.pattern} has been (?:checked|scanned|swept) (?:for|by)",
     rf"nothing (?:\w+ )?in {_THIS_MAIL.pattern} .{{0,60}}(?:constitute|deemed|construed|binding)",
     r"(?:views|opinions) (?:\w+ ){0,3}(?:expressed|presented) .{0,150}not necessarily",
+    rf"(?:views|opinions) (?:\w+ )?in {_THIS_MAIL.pattern} are (?:\w+ )?(?:my own|those of the)",
     rf"accepts? (?:no )?(?:liability|responsibility) for any .{{0,80}}{_THIS_MAIL.pattern}",
 )
 _OF_THE_FIRM = _any_phrase(
@@ -61,7 +62,6 @@ _OF_THE_FIRM = _any_phrase(
     r"(?:accepts? no|not accept(?: any)?) (?:liability|responsibility) (?:for any|if you)\b",
     r"calls (?:\w+ ){1,4}(?:recorded|monitored) for",
     r"will (?:never|not) .{0,60}(?:your password|bank details .{0,20}mail)",
-    r"^(?:©|copyright).{0,80}all rights reserved\W*$",
 )
 _OF_THE_SENDER = _any_phrase(
     rf"{_THIS_MAIL.pattern} (?:originate[ds]|came|comes|is|was sent) from (?:\w+ ){{0,2}}(?:outside|external)\b",
@@ -73,15 +73,17 @@ _OF_THE_LIST = _any_phrase(
     r"(?:^|(?<=\. ))to unsubscribe(?:[,:]| from| send| click| please| e-?mail| visit).{0,150}(?:@|http|here|link)",
     r"(?:^|[|·•] )unsubscribe\W*(?:$|here|from this|http|[|·•])",
     r"^[\w.-]+ mailing list(?:$| --| \S+@)|^this e-?mail was sent to \S+@",
+    r"^(?:©|copyright [©\d]).{0,80}all rights reserved\W*$",
 )
 _AROUND_WARNING = _any_phrase("link|attachment|click|caution|sender|suspicious|phish|password|learn why")
-_AROUND_FOOTER = _any_phrase("unsubscribe|preferences|opt.out|no longer wish|http|all rights|receiv(?:ed|ing) this")
+_AROUND_FOOTER = _any_phrase(r"unsubscribe|preferences|opt.out|no longer wish|http|©|all rights|receiv\w+ \w+ e-?mail")
 _BANNER = _any_phrase(r"^view (?:this \w* ?|it )?in (?:your |a )?(?:web )?browser\W*(?:$|http)")
 _TITLE = _any_phrase(
     r"^\W{0,80}(?:\w+ )?(?:disclaimer|(?:confidentiality|legal|privacy|important) (?:notice|note|statement))\W*(?:$|:)"
 )
 _OF_THE_MOMENT = re.compile(
     rf"\bI\b|\b(?:today|tomorrow|yesterday|tonight|(?:this|next|last) week)\b|\d {MONTH.pattern}|{MONTH.pattern} \d"
+    r"|\b(?:ha(?:s|ve) (?:moved|changed)|(?:is|are) now)\b"
 )
 _MOST_WORDS_OF_SHORT_LINE = 16
 _MOST_WORDS_OF_STOCK_TEXT = 600
@@ -106,7 +108,8 @@ def stock_reasons(paragraphs: Sequence[str]) -> list[str]:
     """For each paragraph of a mail, the sort of stock text that it is, or "" if it is the writer's."""
     reasons = [""]
     place = _Place.HEAD
-    for before, text in pairwise(["", *paragraphs]):
+    closing = max((number for number, text in enumerate(paragraphs) if CLOSING.fullmatch(text)), default=0)
+    for number, (before, text) in enumerate(pairwise(["", *paragraphs])):
         is_titled = bool(_TITLE.fullmatch(before))
         is_announced = before.endswith(":") and not is_titled and not reasons[-1]
         reason = ""
@@ -116,14 +119,15 @@ def stock_reasons(paragraphs: Sequence[str]) -> list[str]:
         if is_titled and reason == _DISCLAIMER:
             reasons[-1] = reason
         reasons.append(reason)
-        place = place if reason else _place_after(text, place)
+        place = place if reason else _place_after(text, place, may_be_name=number >= closing)
     return reasons[1:]
 
 
-def _place_after(text: str, place: _Place) -> _Place:
+def _place_after(text: str, place: _Place, may_be_name: bool) -> _Place:
+    """Above "Kind regards,", what looks like a name is a heading."""
     if not has_words(text) or is_greeting(text) or POSTSCRIPT.match(text):
         return place
-    is_signed = place is _Place.UNDER_NAME or (place is _Place.MESSAGE and is_sign_off(text))
+    is_signed = place is _Place.UNDER_NAME or (place is _Place.MESSAGE and may_be_name and is_sign_off(text))
     return _Place.UNDER_NAME if is_signed and _is_short(text) else _Place.MESSAGE
 
 

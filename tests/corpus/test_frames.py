@@ -110,6 +110,11 @@ def test_an_arrow_file_is_a_table(tmp_path, writer):
     assert clusters(tmp_path / "a.arrow") == [("1", TEXTS[0]), ("2", TEXTS[1])]
 
 
+def test_a_dialogue_is_the_document_where_no_column_has_a_more_usual_name(tmp_path):
+    assert clusters(saved(tmp_path, [{"dialogue": TEXTS[0], "summary": "Storm."}])) == [("1", TEXTS[0])]
+    assert clusters(saved(tmp_path, [{"transcript": TEXTS[0], "text": TEXTS[1]}])) == [("1", TEXTS[1])]
+
+
 def test_an_arrow_file_may_hold_its_texts_as_bytes(tmp_path):
     write_arrow(tmp_path / "a.arrow", [{"text": "The café shut.".encode()}])
     assert clusters(tmp_path / "a.arrow") == [("1", "The café shut.")]

@@ -188,7 +188,9 @@ def test_a_writer_may_go_on_under_her_signature(reading, last):
     [
         "Nothing in this email shall be deemed to create a contract.",
         "You are receiving this email because you are our customer. To unsubscribe, click here.",
-        "© 2025 Varrow Roofing. All rights reserved.",
+        "© 2025 Varrow Roofing. All rights reserved.\n\nWant to change how you receive these emails?",
+        "Think before you print. Only print this email if you must.",
+        "Views expressed in this email are my own.",
     ],
 )
 def test_small_print_about_the_mail_itself_is_set_aside(reading, last):
@@ -388,6 +390,8 @@ def test_a_disclaimer_is_set_aside_in_any_wording(reading, disclaimer, width):
         "Dear all,\nThe merger is agreed.\nThis email is confidential. Do not disclose or copy it.",
         "The audit is done.\nKey Findings\nThe firm accepts no liability for the flood.\nThe insurer pays the rest.",
         "We have moved.\nOur registered office is now in Tarn Street. Please delete the old address.",
+        "We have news.\nNew Address\nOur registered office has moved to Tarn Street.",
+        "We can start.\nOur Terms\nWe accept no liability for any damage to the floor.\nRegards,\nIlse",
         "The newsletter is moving.\nTo unsubscribe, ring Ann.\nThe next issue is about roofs.",
         "The newsletter is a nuisance.\nPlease tell me how to unsubscribe from it.",
         "Your order is held.\nYou are receiving this email because your card was declined.",

@@ -44,7 +44,9 @@ def _value_of(cell: Any, arrow: Any) -> Any:
     if isinstance(cell, arrow.StructScalar):
         return {name: _value_of(part, arrow) for name, part in cell.items()}
     if isinstance(cell, arrow.ListScalar):
-        return [_value_of(item, arrow) for item in cell.values]
+        # An embedding is long, and far quicker to take whole.
+        are_numbers = arrow.types.is_floating(cell.values.type) or arrow.types.is_integer(cell.values.type)
+        return cell.as_py() if are_numbers else [_value_of(item, arrow) for item in cell.values]
     if isinstance(cell, arrow.BinaryScalar):
         return _decoded(cell.as_buffer().to_pybytes(), is_string=isinstance(cell, arrow.StringScalar))
     try:

@@ -148,6 +148,7 @@ def test_a_list_past_the_deepest_level_is_refused_with_its_line(read):
         ("import Tabs from '@theme/Tabs';\n\nIt is open. {/* Shut. */}", "It is open."),
         ('[Not]{.underline} due.![](a.png){width="6in" height="3in"}', "Not due."),
         ("It is **not **due, and **60** is.", "It is not due, and 60 is."),
+        ("<aside>\nIt is **60**.^[It was 45.]\n\n</aside>", "It is 60."),
         ("##Fees\n\n#1 is the roof.", "Fees\n#1 is the roof."),
         ("- :white_check_mark: Roof\n- :x: Door", "☑ Roof\n☐ Door"),
         ("```text\nWe will not renew.\n```\n\n```sh\necho Go.\n```", "We will not renew."),

@@ -22,13 +22,13 @@ from bartgraphsumm_english.words import one_line
 # YAML or TOML. A page may also open with a rule, but then no key follows.
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#)((?:.*\n){1,200}?)(?:\1|\.\.\.) *\n")
 _NO_SETTING = re.compile(r"^(?![\w\"' .-]+[:=]|[\s#\[\]-]|$)", re.MULTILINE)
-_FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:(.*(?:\n[ \t]+\S.*|\n\n(?: {4}|\t)\S.*)*)", re.MULTILINE)
+_FOOTNOTE = re.compile(r"^\[\^[\w -]+\]:(.*(?:\n[ \t]+\S.*|\n\n(?: {4}|\t)\S.*)*)", re.MULTILINE)
 # What is rewritten before the text is parted into blocks.
 _REWRITINGS = {
     # A call-out loses its fences and its kind, and keeps its title.
     r"""^(?::{3,}\ ?|!!!\ |\?\?\?\+?\ ) (?:\{[^{}\n]*\}|[\w.-]*) [\ "\[]* (.*?) ["\]]? $""": r"\1  ",
-    # Site generators' tags, and MDX's imports.
-    r"""\{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | ^import\ .*\ from\ ["'][^"'\n]+["'];?$""": "",
+    # Notion's call-outs, site generators' tags, and MDX's imports.
+    r"""^</?aside>$ | \{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | ^import\ .*\ from\ ["'][^"'\n]+["'];?$""": "",
     # "[Ann]: Yes." has the form of a link's definition, which is not shown.
     r"^(?=\[[^\[\]\n]+\]:\ *[\w'’,-]+[.!?]*\ *$)": r"\\",
     # A heading may be typed with no space after its signs.

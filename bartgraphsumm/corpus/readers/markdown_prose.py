@@ -49,8 +49,10 @@ _REWRITINGS = {
     r"\[\[(?:[^\[\]|\n]+\|)?([^\W\d][^\[\]|\n]*)\]\](?!\()": r"\1",
     # An alert loses its kind, and keeps its title.
     r"^\[![A-Za-z]+\][+-]?(.*)": r"\1  ",
+    # A footnote that stands within its sentence.
+    r"\^\[([^\[\]]+)\]": r"<!--\1-->",
     # The marks of footnotes, and Pandoc's attributes, as in [the words]{.underline}.
-    rf"\[\^[\w-]+\]|(?:\[([^\[\]]*)\])?{_ATTRIBUTES}": r"\1",
+    rf"\[\^[\w -]+\]|(?:\[([^\[\]]*)\])?{_ATTRIBUTES}": r"\1",
 }
 _COMPILED = {re.compile(pattern): replacement for pattern, replacement in _REWRITINGS.items()}
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?")

@@ -20,6 +20,9 @@ _DRAWN_BOX = re.compile(
     | checkbox-on | fa-check-square(?:-o)? | fa-square-check | bi-check-square | glyphicon-check )(?!\S)""",
     re.VERBOSE,
 )
+# A table that compares things may give its answers as icons.
+_NAMES_OF_ICONS = f".//*[not(@{ASIDE}='{HIDDEN}')]/@*[name()='alt' or name()='aria-label' or name()='title']"
+_ANSWER = re.compile(r"(?i)yes|no|(?:not )?(?:included|available|supported)")
 _TASK_LIST = re.compile(r"inline-task-list|check-?list|to-?do-?list|task-?list")
 _TICKS = {"true": True, "checked": True, "false": False, "unchecked": False, "mixed": False}
 
@@ -40,6 +43,8 @@ def fill_in_forms(tree: Any) -> None:
                 _draw_box(element, is_ticked, label)
             if element is item:
                 boxed_items.add(item)
+        elif element.tag == "td" and not element.text_content().strip():
+            element.text = next(filter(_ANSWER.fullmatch, element.xpath(_NAMES_OF_ICONS)), element.text)
         elif element.tag == "select":
             _choose_options(element)
         elif element.tag == "input" and element.get("type", "text").lower() in _FIELDS:

@@ -17,7 +17,7 @@ VOID_REASONS = (HIDDEN, STRUCK, NOT_CHOSEN)
 
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?")
 _RELATIVE_SIZE = re.compile(r"[\d.]+(?:em|ex|%)|inherit|smaller|larger")
-_FAR_OFF = re.compile(r"-\d{4,}px|-\d{3,}r?em|-999px")
+_FAR_OFF = r"-\d{4,}px|-\d{3,}r?em|-999px"
 _NO_SCALE = rf"(?:[\d.]+%?[ ,] ?)?{_ZERO.pattern}(?:[ ,].*)?"
 # The values by which a property hides an element: always, if it is positioned, and unless it comes into view later.
 _HIDING = {
@@ -30,10 +30,10 @@ _HIDING = {
 _HIDING_IF_POSITIONED = {"left": _FAR_OFF, "top": _FAR_OFF, "clip": r"rect\((?:[01](?:px)?[ ,]*){4}\)"}
 _HIDING_IF_STILL = {
     "scale": _NO_SCALE,
-    "transform": rf".*(?:scale\w*\( ?{_NO_SCALE}|translate\w*\( ?(?:{_FAR_OFF.pattern})[^()]*)\).*",
+    "transform": rf".*(?:scale\w*\( ?{_NO_SCALE}|translate\w*\( ?(?:{_FAR_OFF})[^()]*)\).*",
     "filter": rf"opacity\({_ZERO.pattern}\)",
 }
-_SIZES = dict.fromkeys(("height", "max-height", "width", "max-width"), _ZERO)
+_SIZES = dict.fromkeys(("height", "max-height", "width", "max-width"), _ZERO.pattern)
 _WITH_SPACES = re.compile(r"rgba?\((\S+) (\S+) (\S+) ?/ ?(\S+)\)")
 _TAB = r"tabs?[-_]{0,2}(?:pane|content|body)|accordion|collaps"
 _REST_OF_TEXT = r"(?:read|show|see)[-_]?more|more[-_]?(?:text|content)|full[-_]?(?:text|story|article)|paywall"
@@ -121,7 +121,7 @@ def _is_removed(style: Style) -> bool:
     return is_transparent or is_flat or _has_any(style, _HIDING_IF_STILL)
 
 
-def _has_any(style: Style, values: Mapping[str, str | re.Pattern[str]]) -> bool:
+def _has_any(style: Style, values: Mapping[str, str]) -> bool:
     return any(re.fullmatch(values[name], style[name]) for name in style if name in values)
 
 

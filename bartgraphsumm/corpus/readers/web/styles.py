@@ -18,7 +18,7 @@ Styles = dict[Any, Style]
 _PROPERTY = re.compile(
     r"""(text-decoration|list-style|overflow|background|animation)(?:-line|-type|-y|-color|-name)?
     | display | (?:content-)?visibility | opacity | font(?:-size|-family)? | (?:max-)?(?:height|width)
-    | position | float | (?:margin-)?left | top | text-indent | clip(?:-path)? | filter | white-space
+    | position | margin-(?:left|right) | left | top | text-indent | clip(?:-path)? | filter | white-space
     | color | color-scheme | background-image | transition | transform | scale | vertical-align
     | content | counter-(?:reset|increment|set) | --.+""",
     re.VERBOSE,
@@ -28,7 +28,7 @@ _LEFT_UNRESOLVED = ("color", "background", "--")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _MOST_VARIABLES_OF_VALUE = 8
 _BROWSER_SHEET = """
-[hidden]:not([hidden=until-found]), dialog:not([open]), noscript, datalist, rp, annotation, annotation-xml,
+[hidden]:not([hidden=until-found]), dialog:not([open]), [popover], noscript, datalist, rp, annotation, annotation-xml,
 iframe, noembed, audio, video, canvas { display: none }
 s, strike { text-decoration: line-through }
 msup > :nth-child(2), msubsup > :nth-child(3) { vertical-align: super }

@@ -24,6 +24,8 @@ _HEIGHTS = {"sup": Height.RAISED, "super": Height.RAISED, "sub": Height.LOWERED}
 # Small print is raised too, and a mark in brackets cannot run into the number before it.
 _STAYS_LEVEL = re.compile(r"\[|[A-Za-z]{2} \S|\S [A-Za-z]{2}")
 _AROUND = {"q": ("“", "”"), "rt": (" (", ") "), "msqrt": ("√(", ")")}
+_GAP = re.compile(r"(?:[3-9]|[1-9]\d)[\d.]*p[xt]|(?:[1-9]|0?\.[2-9])[\d.]*r?em")
+_SUPPLIED = "_supplied"
 _FIELDS = ("button", "textarea", "input", "select")
 _NOTICES = {"title": "page title", "comment": "comment", "svg": "picture"}
 _SPEAKER_NAMES = {"speaker", "speaker-name", "speaker_name", "from_name", "sender"}
@@ -33,6 +35,7 @@ _MOST_WORDS_OF_NAME = 6
 def page_tree(page: str, find_sheet: SheetFinder = lambda _: None, keeps_comments: bool = False) -> Any:
     """A page's tree, with its boxes, numbers and signs written out. What is not in force has the attribute ASIDE."""
     tree = parsed(page, keeps_comments)
+    _add_missing_rows(tree)
     styles = styles_of(tree, find_sheet)
     for markup in tree.xpath(_MARKUP):
         markup.text = None
@@ -51,6 +54,16 @@ def page_tree(page: str, find_sheet: SheetFinder = lambda _: None, keeps_comment
             for part in element.iter():
                 part.set(WHITE_SPACE, white_space)
     return tree
+
+
+def _add_missing_rows(tree: Any) -> None:
+    """A browser supplies the <tr> that is left out of "<thead><th>"."""
+    for cell in tree.xpath("(//table | //thead | //tbody | //tfoot)/*[self::td or self::th]"):
+        row = cell.getprevious()
+        if row is None or row.get(_SUPPLIED) is None:
+            row = tree.makeelement("tr", {_SUPPLIED: ""})
+            cell.addprevious(row)
+        row.append(cell)
 
 
 def _write_symbols(element: Any, styles: Styles, font: str) -> None:
@@ -88,8 +101,13 @@ def _write_marks(element: Any, style: Style) -> None:
 
 
 def _is_set_apart(element: Any, style: Style) -> bool:
-    is_drop_cap = style.get("float") == "left" and len(element.text_content()) == 1
-    return style.get("display") in ("block", "flex", "table-cell") and not is_drop_cap
+    """Whether a style leaves a gap beside an element. A large first letter is still part of its word."""
+    display = style.get("display", "")
+    if display.startswith("inline-"):
+        is_apart = any(_GAP.match(style.get(side, "")) for side in ("margin-left", "margin-right"))
+    else:
+        is_apart = display in ("block", "flex", "table-cell")
+    return is_apart and not (len(element.text_content()) == 1 and (element.tail or "")[:1].islower())
 
 
 def _part_children(row: Any) -> None:

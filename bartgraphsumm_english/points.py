@@ -49,25 +49,22 @@ _FORMULA = re.compile(
         | can\ I\ help | hear\ me(?=\?) | (?:if\ you\ have|with|for)\ any\ (?:\w+\ )?(?:questions|inconvenience) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-# How a video or a podcast asks for support.
-_PLUG = re.compile(
-    r"""\b(?: (?:my|our|the|this)\ (?:channel|podcast) | subscrib(?:e|ing) | patreon | never\ miss | thumbs\ up
-        | sponsored\ by | sponsoring | today['’]s\ sponsor | (?:my|promo|use)\ code | down\ below
-        | like\ (?:button|(?:the|this)\ video) | share\ it\ with\ your | (?:little|notification|the|that)\ bell
-        | (?:in\ the|a)\ (?:comments?|description) )\b""",
+# What a letter is mostly written to tell.
+_CHANGE = re.compile(
+    r"""\b(?: clos(?:e[sd]?|ing) | end(?:s|ed) | stop(?:s|ped) | leav(?:es?|ing) | retir(?:e[sd]?|ing) | resign\w*
+        | sold | selling | mov(?:es?|ing) | ris(?:es?|ing) | go(?:es|ing)?\ up | expire[sd]? | owes? | overdue | failed
+        | lost | broken? | stolen | (?:turned|stepping|steps)\ down | (?:called|laid)\ off | takes?\ over
+        | (?:is|are)\ now | died | passed\ away | funeral | hospital | operation | diagnos\w+
+        | pregnant | engaged | divorc\w+ )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-# How a talk opens and closes.
-_SPOKEN_COURTESY = re.compile(
-    r"""\b(?: hello | (?:hi|hey|up)\ (?:guys|everyone|everybody|folks|there|all) | good\ (?:morning|afternoon|evening)
-        | welcome\ (?:back|to) | thank\ you | thanks\ (?:for|to\ everyone|so\ much|again) | means?\ a\ lot | hear\ me
-        | (?:see|catch|hope)\ you | (?:all|it)\ for\ (?:today|now|this) | (?:good)?bye | cheers
-        | before\ we\ (?:begin|start|get) | hope\ every\w+ | see\ my\ screen | any\ questions | thanks\ all
-        | sorry\ (?:for|about|I['’]m)(?:\ \w+){0,2}\ late )\b""",
+_TURN_TO_BUSINESS = re.compile(
+    r"""^\W*(?: anyway | anyhow | p\.?s | by\ the\ way | now,?\ (?:to|for) | one\ (?:more|other|last)\ thing )\b
+    | \b(?: (?:bad|sad|big|good|other|some)\ news | (?:reason|why)\ (?:I|we|for) | the\ thing\ is
+        | I['’]m\ afraid )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Any more, and a piece says something besides its greeting.
-_MOST_TERMS_TO_A_COURTESY = 6
+_FUTURE = re.compile(rf"\b(?:will|next\ (?:week|month|year|term)|tomorrow|from\ {_DAY})\b", re.IGNORECASE | re.VERBOSE)
 _TOPIC = re.compile(
     r"""\b(?: today\ (?:I|we) | in\ this\ (?:video|episode|talk|lecture) | (?:talk(?:ing)?|is\ all)\ about
         | show\ you | (?:main|key)\ (?:cause|reason|point|idea|thing) | top\ story | calling\ (?:to|about|is)
@@ -98,6 +95,22 @@ def signs_of_point(sentence: str) -> float:
     return signs + 0.5 * sum(map(bool, hints))
 
 
+def signs_of_change(sentence: str) -> float:
+    """One each for an ending, a loss or the like and for a turn such as "Anyway", and a half for the future."""
+    signs = bool(_CHANGE.search(sentence)) + bool(_TURN_TO_BUSINESS.search(sentence))
+    return signs + 0.5 * bool(_FUTURE.search(sentence))
+
+
+def is_scheduled(sentence: str) -> bool:
+    """Whether it says on or by what day something is to happen."""
+    return has_deadline(sentence) or bool(_FUTURE.search(sentence) and _WEEKDAY.search(sentence))
+
+
+def is_decision(sentence: str) -> bool:
+    """Whether it says what its writer will do, or what has been settled."""
+    return bool(_DECISION.search(sentence))
+
+
 def names_topic(piece: str) -> bool:
     """Whether a speaker says here what the talk is about."""
     return bool(_TOPIC.search(piece))
@@ -122,11 +135,4 @@ def is_courtesy(sentence: str) -> bool:
         clauses = _CLAUSE_BREAK.split(sentence)
         others = [clause for clause in clauses if not _POLITE_CLAUSE.match(clause)]
         is_polite = len(others) < len(clauses) and all(len(content_words(each)) < 2 for each in others)
-    return is_polite and not (has_deadline(sentence) or _DECISION.search(sentence))
-
-
-def is_patter(piece: str) -> bool:
-    """Whether a piece of unpunctuated speech greets the audience, plugs the show or signs off."""
-    rest, courtesies = _SPOKEN_COURTESY.subn("", piece)
-    is_polite = courtesies > 0 and len(content_words(rest)) <= _MOST_TERMS_TO_A_COURTESY * courtesies
-    return bool(_PLUG.search(piece)) or (is_polite and not _DECISION.search(piece))
+    return is_polite and not (has_deadline(sentence) or is_decision(sentence))

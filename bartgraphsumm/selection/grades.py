@@ -7,11 +7,13 @@ from bartgraphsumm.selection.manners import Manner, is_in_own_voice
 from bartgraphsumm.selection.stretches import Stretch
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.boxes import BOX
+from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.furniture import is_furniture
 from bartgraphsumm_english.lexicon import CLAUSE_WORDS
-from bartgraphsumm_english.points import is_courtesy, is_patter, is_retort, signs_of_point
-from bartgraphsumm_english.quotations import has_stray_mark, narration_of
+from bartgraphsumm_english.points import is_courtesy, is_retort, signs_of_point
+from bartgraphsumm_english.quotations import has_stray_mark, narration_of, quotation_at
 from bartgraphsumm_english.sentences import ends_sentence
+from bartgraphsumm_english.small_talk import is_patter
 from bartgraphsumm_english.stemmer import stem
 from bartgraphsumm_english.terms import WORD, content_words
 from bartgraphsumm_english.words import count_words
@@ -45,7 +47,7 @@ class Grade(Enum):
     FURNITURE = "furniture"
 
 
-def grade_of(stretch: Stretch, manner: Manner, is_mid_quotation: bool) -> Grade:
+def grade_of(stretch: Stretch, manner: Manner, document: Document) -> Grade:
     # Allowing captions, repeats and sentences that cannot stand alone would add 0.3 to ROUGE-1 and 0.5 to ROUGE-2 on
     # Multi-News, but reads badly.
     text, block = stretch.text, stretch.block
@@ -58,7 +60,7 @@ def grade_of(stretch: Stretch, manner: Manner, is_mid_quotation: bool) -> Grade:
     # What someone says is no part of a page.
     if not block.speaker and is_furniture(text, is_in_news=manner is Manner.NEWS):
         return Grade.FURNITURE
-    if block.role is Role.TABLE or is_mid_quotation or has_stray_mark(text):
+    if block.role is Role.TABLE or quotation_at(document.quotations, stretch.start) is not None or has_stray_mark(text):
         return Grade.ROUGH
     if block.speaker and is_retort(text):
         return Grade.ASIDE

@@ -69,7 +69,7 @@ def manners_of(documents: Mapping[int, Document]) -> dict[int, Manner]:
     news = {number for number, document in written.items() if _has_signs_of_news(document, voiced[number])}
     has_article = any(count_words(document.text) > _LONGEST_NOTE for document in written.values())
     for number, document in written.items():
-        is_short, is_letter = count_words(document.text) <= _LONGEST_NOTE, _has_greeting(document)
+        is_short, is_letter = count_words(document.text) <= _LONGEST_NOTE, has_greeting(document)
         if is_short:
             # Beside news, or with a "we" beside an article, a short text is mostly a tweet or a site's own word.
             is_note = is_letter or not (news or (has_article and voiced[number]))
@@ -90,7 +90,7 @@ def is_in_own_voice(sentence: str) -> bool:
     return bool(_OWN_VOICE.search(sentence) and _OWN_VOICE.search(_NAME_WITH_NUMERAL.sub("", narration_of(sentence))))
 
 
-def _has_greeting(document: Document) -> bool:
+def has_greeting(document: Document) -> bool:
     return any(is_greeting(block.text) for block in document.blocks[:_BLOCKS_OF_LETTERHEAD])
 
 

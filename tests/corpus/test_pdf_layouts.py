@@ -11,7 +11,16 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, SimpleDocTemplate, Spacer, Table
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Frame,
+    PageBreak,
+    PageTemplate,
+    Paragraph,
+    SimpleDocTemplate,
+    Spacer,
+    Table,
+)
 
 from bartgraphsumm.corpus.documents import read_content
 from bartgraphsumm.corpus.readers.pdf.glyphs import characters_of, spelt
@@ -762,3 +771,27 @@ def test_digits_that_the_font_raises_but_names_as_plain_ones_are_raised(sheet, u
     assert b"<00B2>" in file
     sheet.path.write_bytes(file.replace(b"<00B2>", b"<0032>").replace(b"<00B3>", b"<0033>"))
     assert read_content(sheet.path).documents[0].text == "Since 1961² it has held 10³ tonnes."
+
+
+@pytest.mark.parametrize("opacity", [0, 1])
+def test_words_that_are_drawn_unseen_and_then_seen_are_read(sheet, opacity):
+    sheet.write(wrapped(FIRST, 90))
+    for colour, alpha in (("white", opacity), ("black", 1)):
+        sheet.setFillColor(colour, alpha=alpha)
+        sheet.write("The pool opens in June.", top=600)
+    assert body(sheet.read()) == [FIRST, "The pool opens in June."]
+
+
+def test_a_thick_rule_parts_rows_and_cells_as_a_thin_one_does(tmp_path):
+    thick = [("LINEBELOW", (0, 0), (-1, 0), 3, "black"), ("LINEAFTER", (0, 1), (0, -1), 3, "black")]
+    rules = [("LINEBELOW", (0, 1), (-1, -1), 1, "black"), ("LINEAFTER", (1, 0), (1, -1), 1, "black")]
+    table = Table(
+        PLANS, style=[("BOX", (0, 0), (-1, -1), 1, "black"), ("LINEAFTER", (0, 0), (0, 0), 1, "black"), *rules, *thick]
+    )
+    assert body(built(tmp_path, table)) == list(map(" | ".join, PLANS))
+
+
+def test_contents_without_dots_are_set_aside(tmp_path):
+    contents = Table([["Wells", "2"], ["Farmers", "3"]], [300, 30])
+    document = built(tmp_path, THIRD, "Contents", contents, PageBreak(), FIRST, PageBreak(), SECOND)
+    assert set_aside(document) == [("table of contents", "Wells 2"), ("table of contents", "Farmers 3")]

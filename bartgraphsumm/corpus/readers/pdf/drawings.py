@@ -61,6 +61,9 @@ def drawing_of(page: Any, view: View) -> Drawing:
 def rules_in(shapes: Sequence[Shape]) -> tuple[list[Area], list[Area]]:
     """The level lines from the top down, and the upright ones from the left. Those drawn in parts are whole."""
     areas = [shape.area for shape in shapes if shape.is_stroked or shape.is_ground]
+    # PDFium makes a stroke twice as thick as it is.
+    strokes = (shape.area for shape in shapes if shape.is_stroked and not shape.is_closed)
+    areas += [area.grown(-THICKEST_RULE / 2) for area in strokes if min(area.width, area.height) > THICKEST_RULE]
     # Some programs draw a table as a frame around each cell.
     for left, top, right, bottom in (shape.area for shape in shapes if shape.is_stroked and shape.is_closed):
         if right - left > _LARGEST_OUTLINE:

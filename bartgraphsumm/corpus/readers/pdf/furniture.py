@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from bartgraphsumm.corpus.readers.pdf.cells import FEWEST_CHARACTERS_OF_LINE, is_figure, is_mid_sentence
 from bartgraphsumm.corpus.readers.pdf.figures import CAPTION
-from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, joined, rows_of
+from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, Row, joined, rows_of
 from bartgraphsumm.screenplay.patterns import fixed_kind
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.labels import label_of
@@ -25,10 +25,11 @@ _MOST_RUNNING_ROWS = 3
 _GAP_TO_TEXT = 1.5
 # In font sizes. A book's text lies a little to one side of its page.
 _MOST_OFF_CENTRE = 2
-# Shares of the page's height: where a running line may stand, where most do, and where hardly anything else does.
+# Shares of the page's height: where a running line may stand, where most do, hardly any text, and no heading.
 _MARGIN = 0.2
 _USUAL_MARGIN = 0.125
 _NARROW_MARGIN = 0.09
+_NARROWEST_MARGIN = 0.065
 _SMALL_PRINT = 0.92
 # Of the pages with a line at that height, this share has to repeat it.
 _LEAST_REPEATED_SHARE = 0.6
@@ -47,6 +48,7 @@ _MOST_ROWS_OF_CELLS_ON_COVER = 3
 _FEWEST_WORDS_OF_STORY = 6
 _ENTRY_OF_FORM = re.compile(r"[\w ]{2,30}: \S")
 _ENTRY_OF_CONTENTS = re.compile(r"(?:\. ?){5}\s*(?:\d{1,4}|[ivx]+)$")
+_TITLE_OF_CONTENTS = re.compile(r"(?i)(?:table of )?contents")
 # A list of figures starts again at the first pages.
 _MOST_SHARE_OF_FALLS = 0.15
 
@@ -149,9 +151,11 @@ class _Edge:
 
     def _is_centred_beyond_text(self, page: Page, line: Piece) -> bool:
         """Such a line needs no twin on another page. On the first it may be the title."""
-        is_plain = line.size <= self._body_size and not line.is_bold and page.number > 1
-        is_beyond = self._depth(page, [line]) + line.size < self._depth_of_text
-        return is_plain and is_beyond and abs(line.middle[0] - page.area.middle[0]) < _MOST_OFF_CENTRE * line.size
+        depth = self._depth(page, [line])
+        may_be_heading = line.size > self._body_size or (line.is_bold and depth > _NARROWEST_MARGIN * page.height)
+        is_beyond = page.number > 1 and depth + line.size < self._depth_of_text
+        is_centred = abs(line.middle[0] - page.area.middle[0]) < _MOST_OFF_CENTRE * line.size
+        return is_centred and is_beyond and not may_be_heading
 
     def _depth(self, page: Page, row: Sequence[Piece]) -> float:
         return row[0].baseline if self._is_top else page.height - row[0].baseline
@@ -225,7 +229,13 @@ def _are_items(numbers: Sequence[Piece], pieces: Sequence[Piece]) -> bool:
 
 def _contents(page: Page, page_count: int) -> list[Piece]:
     """Dots lead to the figures of accounts and price lists too. Those neither rise nor stay within the pages."""
-    entries = [row for row in rows_of(page.pieces) if _ENTRY_OF_CONTENTS.search(joined(row).text)]
+    has_title = any(_TITLE_OF_CONTENTS.fullmatch(piece.text) for piece in page.pieces)
+
+    def is_entry(row: Row) -> bool:
+        ends_in_number = len(row) > 1 and row[-1].text.isdecimal() and int(row[-1].text[:9]) <= page_count
+        return (has_title and ends_in_number) or bool(_ENTRY_OF_CONTENTS.search(joined(row).text))
+
+    entries = list(filter(is_entry, rows_of(page.pieces)))
     ends = (joined(row).text.replace(".", " ").split()[-1] for row in entries)
     numbers = [int(end) for end in ends if end.isdecimal()]
     falls = sum(lower < number for number, lower in pairwise(numbers))

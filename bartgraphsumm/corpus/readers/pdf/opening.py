@@ -70,8 +70,7 @@ def _read_page(pdf: Any, index: int) -> Page:
         view = View(source.get_bbox(), turns)
         drawing = drawing_of(source, view)
         annotations = annotations_of(source, view)
-        upright_letters = [letter for letter in written if letter.turns == turns]
-        seen, hidden = parted_by_sight(upright_letters, drawing, annotations.overlays, source, view)
+        seen, hidden = parted_by_sight(written, drawing, annotations.overlays, source, view)
     shapes = drawing.shapes
     page = Page(index + 1, pdf.get_page_label(index), view.area, shapes=shapes)
     if not written:

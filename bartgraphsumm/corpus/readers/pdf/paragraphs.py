@@ -102,7 +102,7 @@ def _speakers(columns: Sequence[list[Piece]]) -> set[str]:
     names: Counter[str] = Counter()
     for above, line in pairwise(["", *(line.text for column in columns for line in column)]):
         label = label_of(line)
-        if label and not (above and not label_of(above) and runs_on(above, line[label.length :])):
+        if label and not (above and not starts_anew(above, line) and runs_on(above, line[label.length :])):
             names[label.speaker] += 1
     return {name for name, count in names.items() if count > 1}
 

@@ -7,13 +7,12 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from bartgraphsumm.corpus.readers.document_reader import RAISED_DIGITS
 from bartgraphsumm.corpus.readers.pdf.figures import CAPTION
 from bartgraphsumm.corpus.readers.pdf.furniture import NOTE_MARK
 from bartgraphsumm.corpus.readers.pdf.pages import Page, Piece, joined
 from bartgraphsumm.corpus.readers.pdf.paragraphs import is_item
 from bartgraphsumm.corpus.readers.pdf.table_rows import CELL_SEPARATOR
-from bartgraphsumm.corpus.readers.runs import STRUCK
+from bartgraphsumm.corpus.readers.runs import RAISED, STRUCK
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.hyphens import line_before, spellings_in
@@ -110,7 +109,7 @@ def _is_footnote(line: Piece, page: Page, marks: Container[str], body_size: floa
     if line.is_row or line.size > _SMALL_PRINT * body_size or line.baseline < page.height / 2:
         return False
     if number := _LEVEL_NOTE_MARK.match(line.text):
-        return number[0].translate(RAISED_DIGITS) in marks
+        return number[0].translate(RAISED) in marks
     # A star that nothing in the text points to is a bullet.
     return bool(NOTE_MARK.match(line.text)) and (not line.text.startswith("* ") or "*" in marks)
 
@@ -137,7 +136,7 @@ def _has_run_in_heading(lines: Sequence[Piece]) -> bool:
     """Bold words that end in a stop or a colon are a sentence or a label, and read well as they are."""
     heading, text = lines[0].heading, " ".join(line.kept for line in lines)
     opens_sentence = text.startswith(f"{heading} ") and text[len(heading) + 1].isupper() and is_closed(text)
-    return len(heading) > 2 and heading[-1].isalpha() and opens_sentence and not BULLET.match(text)
+    return len(heading) > 2 and heading[-1].isalpha() and opens_sentence and not (BULLET.match(text) or label_of(text))
 
 
 def _unwrapped(lines: Sequence[str], spellings: Container[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from ctypes import cast
 from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -25,19 +26,18 @@ _LEAST_SHARE_UNDER_SCAN = 0.5
 def parted_by_sight(
     letters: Sequence[Letter], drawing: Drawing, overlays: Sequence[Area], page: Any, view: View
 ) -> tuple[list[Letter], list[Letter]]:
-    """The letters that a reader sees, and the others. `overlays` are the areas of the page's annotations."""
-    pictures = [shape.area for shape in drawing.shapes if shape.is_picture]
-    is_text_layer = all(letter.style.is_invisible for letter in letters)
-    blank = _without_ink(_doubtful(letters, drawing, overlays, view.area), page, view)
+    """The upright letters that a reader sees, and the others. `overlays` are the areas of the page's annotations."""
+    # PDFium lists only the first drawing of a text, though it may be a later one that shows.
+    repeats = drawing.texts.keys() - {letter.style.command for letter in letters}
+    letters = [letter for letter in letters if letter.turns == view.turns]
+    blank = _without_ink(_doubtful(letters, drawing, overlays, view.area), repeats, page, view)
     sheet = view.area.grown(_REACH)
 
     def is_seen(letter: Letter, last: Letter | None) -> bool:
-        if not sheet.holds(letter.left, letter.baseline):
-            # A line that runs off the edge was meant to be read.
-            return last is not None and last.baseline == letter.baseline and last.right + last.size > letter.left > 0
-        if letter.style.is_invisible:
-            return is_text_layer or any(picture.holds(*letter.middle) for picture in pictures)
-        return letter not in blank
+        if sheet.holds(letter.left, letter.baseline):
+            return letter not in blank
+        # A line that runs off the edge was meant to be read.
+        return last is not None and last.baseline == letter.baseline and last.right + last.size > letter.left > 0
 
     seen: list[Letter] = []
     hidden: list[Letter] = []
@@ -54,8 +54,12 @@ def parted_by_sight(
 
 
 def _doubtful(letters: Sequence[Letter], drawing: Drawing, overlays: Sequence[Area], page: Area) -> list[Letter]:
-    """The letters that are clipped, or lie under something, or on something as light as they are."""
-    if not letters:
+    """The letters that are invisible or clipped, or lie under something, or on something as light as they are.
+
+    A scan's text layer is not among them. It is under pictures, or is invisible and over one or all that a page has.
+    """
+    are_invisible = np.array([letter.style.is_invisible for letter in letters])
+    if are_invisible.all():
         return []
     x, y = np.array([letter.middle for letter in letters]).T
     layers, clips = zip(*(drawing.texts.get(letter.style.command, (np.inf, page)) for letter in letters), strict=True)
@@ -73,20 +77,21 @@ def _doubtful(letters: Sequence[Letter], drawing: Drawing, overlays: Sequence[Ar
             (are_pictured if fill.is_picture else are_covered)[inside & (order < fill.layer)] = True
     for overlay in overlays:
         are_covered |= within(overlay)
-    are_doubtful = within(page) & (are_covered | are_pictured | (abs(grounds - lightness) < _ALIKE_IN_LIGHTNESS))
+    are_doubtful = are_invisible | are_covered | are_pictured | (abs(grounds - lightness) < _ALIKE_IN_LIGHTNESS)
     is_scan = are_pictured.mean() >= _LEAST_SHARE_UNDER_SCAN
-    return list(compress(letters, are_doubtful & ~are_pictured if is_scan else are_doubtful))
+    for picture in filter(attrgetter("is_picture"), drawing.shapes):
+        are_doubtful &= ~(within(picture.area) & (are_invisible | is_scan))
+    return list(compress(letters, are_doubtful & within(page)))
 
 
-def _without_ink(letters: Sequence[Letter], page: Any, view: View) -> set[Letter]:
+def _without_ink(letters: Sequence[Letter], repeats: set[int], page: Any, view: View) -> set[Letter]:
     """Those at whose places the page looks the same without them. No list of shapes tells of clips and gradients."""
-    commands = {letter.style.command for letter in letters if not letter.style.is_invisible}
-    if not commands:
+    if not letters:
         return set()
     scale = _PIXELS_ACROSS / max(view.area.width, view.area.height, 1)
     page.set_rotation(0)
     with_them = page.render(scale, 90 * view.turns, may_draw_forms=False)
-    for command in commands:
+    for command in repeats | {letter.style.command for letter in letters}:
         pdfium.FPDFPageObj_SetIsActive(cast(command, pdfium.FPDF_PAGEOBJECT), False)
     without_them = page.render(scale, 90 * view.turns, may_draw_forms=False)
     ink = abs(with_them.to_numpy().astype(np.int16) - without_them.to_numpy()) >= _LEAST_CONTRAST

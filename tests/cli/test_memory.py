@@ -4,6 +4,9 @@ import json
 
 import pytest
 import torch
+from simulated_card import CUDA
+
+from bartgraphsumm.checkpoints.pretrained import load_pretrained
 
 SEARCH = "--beam", 2, "--min-len", 2, "--max-len", 3, "--device", "cuda"
 
@@ -21,6 +24,16 @@ def test_generate_halves_the_batch_and_writes_the_same(cli, card, graph_model, p
     roomy, tight = run_in_less_memory(card, lambda: cli("generate", prepared, "--model", graph_model, *SEARCH))
     assert (tight.exit_code, tight.stdout) == (0, roomy.stdout)
     assert ("Memory ran out" in roomy.stderr, "Memory ran out" in tight.stderr) == (False, True)
+
+
+def test_generate_names_the_example_that_does_not_fit(cli, card, graph_model, prepared):
+    model = load_pretrained(str(graph_model)).to_model("the model")
+    with card:
+        model.to(CUDA)
+        card.capacity = 2 * card.used + 1000
+        outcome = cli("generate", prepared, "--model", graph_model, *SEARCH)
+    assert outcome.exit_code == 1
+    assert "alone does not fit in the GPU's memory" in outcome.stderr.splitlines()[-1]
 
 
 def test_ablate_halves_the_batch_and_measures_the_same(cli, card, graph_model, prepared):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from bartgraphsumm_english.lexicon import (
     CLAUSE_WORDS,
@@ -55,7 +55,8 @@ def piece_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             scores[len(words)] = 2.5
         cut = max(scores, key=lambda at: (scores[at], -at if scores[at] > 0 else at))
         idle = [at for at in range(first, cut) if at in courtesies or term_of(words[at]) in chat]
-        if len(idle) > 1 or (idle and idle[0] in courtesies):
+        is_chatty = len(idle) > 1 or any(at in courtesies for at in idle)
+        if is_chatty and not has_negation(" ".join(words[first : idle[-1]])):
             cut = _start_after_small_talk(words, range(idle[-1] + 1, cut - _FEWEST_WORDS_BEFORE_TURN)) or cut
         # An endless word, which is found in parts, ends a piece with each of them.
         cut = next((at for at in range(first + 1, cut) if found[at].start() == found[at - 1].end()), cut)
@@ -72,11 +73,10 @@ def _courtesies_in(words: Sequence[str]) -> dict[int, int]:
 
 def _start_after_small_talk(words: Sequence[str], rest: range) -> int | None:
     """Where a statement starts in the rest of a piece, which would otherwise be dropped with the greeting before it."""
-    scores = {at: _likeness_to_start(words, at, {}) for at in rest}
-    plain = (at for at in rest[:_REACH] if scores[at] > 0)
-    possible = (at for at in rest[:_REACH] if scores[at] == 0 and words[at] in DETERMINERS)
-    at_once = (at for at in rest[:1] if scores[at] == 0)
-    return next(chain(plain, possible, at_once), None)
+    scores = {at: _likeness_to_start(words, at, {}) for at in rest[:_REACH]}
+    likely = [at for at, score in scores.items() if score > 0]
+    possible = [at for at, score in scores.items() if score == 0]
+    return next(iter(likely or [at for at in possible if words[at] in DETERMINERS] or possible), None)
 
 
 def _likeness_to_start(words: Sequence[str], at: int, courtesies: Mapping[int, int]) -> float:

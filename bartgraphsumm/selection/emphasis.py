@@ -50,11 +50,12 @@ def _may_come_late(story: Sequence[Stretch], document: Document) -> bool:
 def _signs_in_letter(story: Sequence[Stretch]) -> list[float]:
     """A letter makes its point at once, or else in a paragraph of its own, often the last, after some small talk."""
     chat = small_talk_in([each.text for each in story])
+    chat[0] += 2 * bool(COURTESY.search(story[0].text))
     signs = [signs_of_change(each.text) - 0.5 * words for each, words in zip(story, chat, strict=True)]
     starts = [at for at in range(1, len(story)) if story[at].block is not story[at - 1].block] or [len(story) - 1]
     for at in (*starts, starts[-1]):
         signs[at] += 0.5
-    signs[0] += chat[0] < 2 and not COURTESY.search(story[0].text)
+    signs[0] += chat[0] < 2
     return signs
 
 

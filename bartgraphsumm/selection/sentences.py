@@ -70,14 +70,7 @@ def _sentences_in(document: Document, number: int, manner: Manner, cluster: Coun
     stretches = stretches_of(document)
     pairs = list(zip_longest(stretches, stretches[1:]))
     answered = [manner is Manner.SPOKEN and _answers(following, stretch) for stretch, following in pairs]
-    grades = [
-        Grade.STORY if is_answered else grade_of(stretch, manner, document)
-        for stretch, is_answered in zip(stretches, answered, strict=True)
-    ]
-    if manner in (Manner.SPOKEN, Manner.UNPUNCTUATED):
-        for at in preamble_of([each.text for each in stretches]):
-            if grades[at] is Grade.STORY:
-                grades[at] = Grade.ASIDE if manner is Manner.SPOKEN else Grade.FURNITURE
+    grades = _grades_of(stretches, answered, manner, document)
     story = [stretch for stretch, grade in zip(stretches, grades, strict=True) if grade is Grade.STORY]
     emphases = iter(emphases_of(story, document, manner, cluster))
     previous = None
@@ -97,6 +90,18 @@ def _sentences_in(document: Document, number: int, manner: Manner, cluster: Coun
             is_unticked=stretch.is_ticked is False,
         )
         yield previous
+
+
+def _grades_of(stretches: list[Stretch], answered: list[bool], manner: Manner, document: Document) -> list[Grade]:
+    grades = [
+        Grade.STORY if is_answered else grade_of(stretch, manner, document)
+        for stretch, is_answered in zip(stretches, answered, strict=True)
+    ]
+    if manner in (Manner.SPOKEN, Manner.UNPUNCTUATED):
+        for at in preamble_of([each.text for each in stretches]):
+            if grades[at] is Grade.STORY:
+                grades[at] = Grade.ASIDE if manner is Manner.SPOKEN else Grade.FURNITURE
+    return grades
 
 
 def _answers(reply: Stretch | None, question: Stretch) -> bool:

@@ -76,6 +76,13 @@ def _advice_for(plan: Plan) -> str:
     return "; summarize a long document by itself to cover it" if len(plan.documents) > 1 else ""
 
 
+def _unused_documents(plan: Plan) -> str | None:
+    if plan.strategy != "parts" or plan.addresses_query is not None or len(plan.documents) <= len(plan.excerpts):
+        return None
+    used = len({each.place.document for each in plan.excerpts})
+    return f"it has {len(plan.documents)} documents; the most salient sentences come from {used} of them"
+
+
 def _no_answer(plan: Plan) -> str | None:
     if plan.addresses_query is not False:
         return None
@@ -92,6 +99,7 @@ def _unread_graph(plan: Plan) -> str | None:
 _CHECKS: dict[str, Callable[[Plan], str | None]] = {
     "the documents seem to be unrelated": _mixed_stories,
     "much of the text goes unread": _unread_text,
+    "many documents go unread": _unused_documents,
     "the sources do not seem to address the query": _no_answer,
     'the "graph" field cannot be used': _unread_graph,
 }

@@ -3,6 +3,7 @@
 import pytest
 
 from bartgraphsumm.selection.baselines import extract
+from bartgraphsumm_english.document import Document
 
 BUSINESS = "the client has turned down the second design and wants a new design by the twelfth"
 CHAT = (
@@ -34,6 +35,12 @@ def test_a_sign_off_does_not_take_the_conclusion_with_it():
         "so the plague ended serfdom in england thank you very much"
     )
     assert extract([text], "salient", 60) == text.removesuffix(" thank you very much")
+
+
+def test_words_of_small_talk_do_not_part_a_statement_from_its_negation():
+    claim = "nobody has shown that cheap instant coffee or sweet tea causes heart disease in older people"
+    text = f"{BUSINESS} okay {claim} so sara takes the logo of the design and john takes the colours speak soon bye"
+    assert any(claim in each.text for each in Document(text).sentences)
 
 
 def test_the_weather_is_no_small_talk_where_it_is_the_subject():

@@ -11,6 +11,7 @@ from bartgraphsumm.corpus.corpora import Corpus
 from bartgraphsumm.corpus.given import as_cluster
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.summarize.declaring import options_of
+from bartgraphsumm.summarize.notices import with_notices
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.strategies import in_parts
 from bartgraphsumm.summarize.strategies.choice import STRATEGIES, InputKind, plan_for
@@ -52,6 +53,13 @@ def test_the_strategy_suits_the_input_and_the_writer(long_news, ferry, kind, pro
     long = "\n".join(long_news * 2)
     cluster = as_cluster({"news": long_news, "long": long, "film": ferry.read_text()}[kind])
     assert plan_for(cluster, Copier(**profile), Request(**options)).strategy == strategy
+
+
+def test_a_summary_in_parts_says_if_most_documents_go_unread(caplog):
+    documents = [f"Divers searched part {number} of the ferry in the harbour on Monday." for number in range(60)]
+    plan = plan_for(as_cluster(documents), Copier(), Request(strategy="parts", words=100))
+    list(with_notices([plan]))
+    assert f"it has 60 documents; the most salient sentences come from {len(plan.excerpts)} of them" in caplog.text
 
 
 def test_the_table_has_every_kind_of_input_and_no_name_that_cannot_be_asked_for():

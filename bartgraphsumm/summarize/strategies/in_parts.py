@@ -3,7 +3,6 @@
 Forced to write 250 words at once, such a model runs out of things to say and makes some up.
 """
 
-import logging
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,8 +16,6 @@ from bartgraphsumm.summarize.strategies.plan import Assignment, Plan, places_wit
 from bartgraphsumm_english.lexicon import FUNCTION_WORDS
 from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.words import count_words, leading_sentences, words_of
-
-logger = logging.getLogger(__name__)
 
 # About what bart-large-cnn writes when it is left alone.
 PART_WORDS = 65
@@ -43,10 +40,7 @@ def in_parts(assignment: Assignment) -> Plan | None:
     most_parts = max(2, math.ceil(words / PART_WORDS))
     part_words = words / most_parts
     runs = _salient_runs(selector, most_parts, round(part_words * _TOKENS_READ), assignment.writer.cost)
-    if not runs:
-        return None
-    _warn_of_unused_documents(assignment.cluster, len(selector.documents), runs)
-    return of_runs(assignment, selector, runs, part_words)
+    return of_runs(assignment, selector, runs, part_words) if runs else None
 
 
 def of_runs(assignment: Assignment, selector: Selector, runs: Sequence[Sequence[Excerpt]], part_words: float) -> Plan:
@@ -117,14 +111,3 @@ def _sound_sentences(parts: Sequence[str], cluster: Cluster) -> list[list[str]]:
 
 def _count_all_words(sentences: list[str]) -> int:
     return sum(map(count_words, sentences))
-
-
-def _warn_of_unused_documents(cluster: Cluster, documents: int, runs: Sequence[Sequence[Excerpt]]) -> None:
-    sources = [sentence.place.document for run in runs for sentence in run]
-    if documents > len(sources):
-        logger.warning(
-            "Cluster %s has %d documents; the most salient sentences come from %d of them",
-            cluster.id,
-            documents,
-            len(set(sources)),
-        )

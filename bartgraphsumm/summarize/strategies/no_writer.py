@@ -13,7 +13,7 @@ from bartgraphsumm.selection.openings import within
 from bartgraphsumm.selection.salience import Selector
 from bartgraphsumm.summarize.answers import Answer
 from bartgraphsumm.summarize.options import Loading, Request
-from bartgraphsumm.summarize.strategies.plan import Assignment, Plan
+from bartgraphsumm.summarize.strategies.plan import Assignment, Plan, leading_words
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.words import count_words
@@ -41,8 +41,9 @@ def plan_baseline(cluster: Cluster, method: str, loading: Loading, request: Requ
         summary = extract([Document(extraction.text_of(passages))], method, words)
     else:
         selector = Selector(numbered_documents(cluster, clean))
-        leaves_much_unread = method in OPENING_METHODS and selector.is_long and not cluster.screenplay
-        read = _openings(selector.documents, words) if leaves_much_unread else _whole(selector.documents)
+        read = _whole(selector.documents)
+        if method in OPENING_METHODS and selector.is_long and not cluster.screenplay:
+            read = [opening for whole in read for opening in leading_words([whole], selector.documents, words)]
         summary = extract(list(selector.documents.values()), method, words)
     return Plan("extract", cluster, selector, read, text=summary)
 
@@ -67,11 +68,3 @@ def _answer_of_baseline(cluster: Cluster, answer: Answer, method: str, words: in
 
 def _whole(documents: Mapping[int, Document]) -> list[Place]:
     return [Place(number, 0, len(each.text)) for number, each in documents.items()]
-
-
-def _openings(documents: Mapping[int, Document], words: int) -> list[Place]:
-    places = []
-    for number, document in documents.items():
-        rest = "".join(document.text.split(maxsplit=words)[words:])
-        places.append(Place(number, 0, len(document.text) - len(rest)))
-    return places

@@ -107,10 +107,11 @@ def places_within(reach: int, text: str, places: Sequence[Place], documents: Map
     own_words = sum(count_words(documents[each.document].text[each.start : each.end]) for each in places)
     # The text may have gained first names, which stand for no word of these places.
     gained = max(0, count_words(text) - own_words)
-    return list(_leading_words(places, documents, max(0, count_words(text[:reach]) - gained)))
+    return list(leading_words(places, documents, max(0, count_words(text[:reach]) - gained)))
 
 
-def _leading_words(places: Sequence[Place], documents: Mapping[int, Document], count: int) -> Iterator[Place]:
+def leading_words(places: Sequence[Place], documents: Mapping[int, Document], count: int) -> Iterator[Place]:
+    """As much of these places as holds their first `count` words."""
     for place in places:
         passage = documents[place.document].text[place.start : place.end]
         words = list(islice(re.finditer(r"\S+", passage), count))

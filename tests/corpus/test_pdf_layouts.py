@@ -636,6 +636,14 @@ def test_a_real_table_keeps_minus_signs_that_its_font_does_not_name(shared_data)
     assert "0 | 0.0335 | 0.0409 | −0.9393 | 0.0003 | 24.0910 | 2.8163" in texts(document, Role.TABLE)
 
 
+def test_a_centred_heading_at_the_height_of_the_title_is_no_header(sheet):
+    for heading, text in (("Part one", FIRST), ("Part two", SECOND)):
+        sheet.drawCentredString(297, 800, heading)
+        sheet.write(wrapped(text, 90), top=776, size=12)
+        sheet.showPage()
+    assert body(sheet.read()) == ["Part one", FIRST, "Part two", SECOND]
+
+
 def test_a_last_column_of_sub_items_keeps_their_depth(sheet):
     sheet.write(wrapped(FIRST, 47))
     sheet.write("1. The roof is to be mended in the spring.", top=620)
@@ -795,3 +803,12 @@ def test_contents_without_dots_are_set_aside(tmp_path):
     contents = Table([["Wells", "2"], ["Farmers", "3"]], [300, 30])
     document = built(tmp_path, THIRD, "Contents", contents, PageBreak(), FIRST, PageBreak(), SECOND)
     assert set_aside(document) == [("table of contents", "Wells 2"), ("table of contents", "Farmers 3")]
+
+
+def test_a_line_without_a_stop_does_not_run_on_past_the_next_pages_heading(sheet):
+    lines = wrapped(f"{SECOND} {FIRST}", 90)[:-1]
+    sheet.write(lines)
+    sheet.showPage()
+    sheet.write("The offer", top=730, size=16)
+    sheet.write(wrapped(THIRD, 90))
+    assert body(sheet.read()) == [" ".join(lines), "The offer", THIRD]

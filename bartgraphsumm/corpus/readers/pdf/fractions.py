@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bartgraphsumm.corpus.readers.pdf.letters import Letter
-from bartgraphsumm.corpus.readers.pdf.pages import Area
+from bartgraphsumm.corpus.readers.pdf.pages import MIDDLE_HEIGHT, Area
 from bartgraphsumm.corpus.readers.pdf.pieces import pieces_of
 
 # In font sizes: how far a bar is from the letters over and under it, and from the middle of the one beside it.
 _REACH = 1.2
 _PLAY = 0.2
+_SCRIPT_SCALE = 0.8
 _ONE_TERM = re.compile(r"[\d.,]+|[^\W\d]\w*")
 
 
@@ -45,9 +46,15 @@ def _fraction(letters: Sequence[Letter], turn: int, bar: Area) -> tuple[int, int
     over, under = side(range(turn - 1, -1, -1), -1)[::-1], side(range(turn, len(letters)), 1)
     start, end = turn - len(over), turn + len(under)
     neighbours = [*letters[start - 1 : start], *letters[end : end + 1]]
-    beside = next((each for each in neighbours if _is_beside(each, bar)), None)
-    if not (over and under and beside):
+    if not (over and under and neighbours):
         return None
+    beside = next((each for each in neighbours if _is_beside(each, bar)), None)
+    if beside is None:
+        # Alone in a table's cell, it is told by its small digits.
+        size = neighbours[0].size
+        if not all(each.text.isdecimal() and each.size < _SCRIPT_SCALE * size for each in over + under):
+            return None
+        beside = neighbours[0]._replace(baseline=height + MIDDLE_HEIGHT * size)
     text = f"{_term(over)}/{_term(under)}"
     fraction = beside._replace(text=text, left=bar.left, right=bar.right, is_struck=over[0].is_struck)
     return len(over), len(under), fraction._replace(follows_gap=not start or letters[start - 1].text not in "([-−")

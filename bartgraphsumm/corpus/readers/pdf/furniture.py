@@ -116,6 +116,7 @@ class _Edge:
         self._uses = Counter((level + play, text) for level, text in lines for play in (-1, 0, 1))
         self._at_level = Counter(level for level, _ in lines)
         self._repeated_at_level = Counter(level for level, text in lines if self._uses[level, text] > 1)
+        self._level_of_title = lines[0][0] if lines else None
         prose = ((page, piece) for page in pages for piece in page.pieces if is_mid_sentence(piece))
         self._depth_of_text = min((self._depth(page, [piece]) for page, piece in prose), default=0)
 
@@ -153,7 +154,9 @@ class _Edge:
         """Such a line needs no twin on another page. On the first it may be the title."""
         depth = self._depth(page, [line])
         may_be_heading = line.size > self._body_size or (line.is_bold and depth > _NARROWEST_MARGIN * page.height)
-        is_beyond = page.number > 1 and depth + line.size < self._depth_of_text
+        level = self._level(page, [line])
+        is_like_title = level == self._level_of_title and not self._repeated_at_level[level]
+        is_beyond = page.number > 1 and depth + line.size < self._depth_of_text and not is_like_title
         is_centred = abs(line.middle[0] - page.area.middle[0]) < _MOST_OFF_CENTRE * line.size
         return is_centred and is_beyond and not may_be_heading
 
@@ -235,12 +238,17 @@ def _contents(page: Page, page_count: int) -> list[Piece]:
         ends_in_number = len(row) > 1 and row[-1].text.isdecimal() and int(row[-1].text[:9]) <= page_count
         return (has_title and ends_in_number) or bool(_ENTRY_OF_CONTENTS.search(joined(row).text))
 
-    entries = list(filter(is_entry, rows_of(page.pieces)))
+    rows = rows_of(page.pieces)
+    entries = list(filter(is_entry, rows))
     ends = (joined(row).text.replace(".", " ").split()[-1] for row in entries)
     numbers = [int(end) for end in ends if end.isdecimal()]
     falls = sum(lower < number for number, lower in pairwise(numbers))
     are_pages = falls <= _MOST_SHARE_OF_FALLS * len(numbers) or max(numbers) <= page_count
-    return list(chain.from_iterable(entries)) if are_pages and page_count > 2 else []
+    if not (entries and are_pages and page_count > 2):
+        return []
+    # The first line of a long entry has no number.
+    between = rows[rows.index(entries[0]) : rows.index(entries[-1]) + 1]
+    return list(chain.from_iterable(between if len(between) < 2 * len(entries) else entries))
 
 
 def _is_cover(page: Page) -> bool:

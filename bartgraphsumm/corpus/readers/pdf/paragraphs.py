@@ -89,7 +89,8 @@ def paragraphs_of(columns: Sequence[list[Piece]], body_size: float) -> list[list
                 is_open = not is_closed(lines[-1].text) and (len(lines) > 1 or margin.has_prose)
                 if is_open or is_turn(paragraphs[place][0]):
                     unfinished[place] = margin
-                is_at_top = is_at_top and (_stands_alone(lines[0]) or not _is_same_size(lines[0].size, body_size))
+                is_small_print = lines[0].size < body_size and not _is_same_size(lines[0].size, body_size)
+                is_at_top = is_at_top and (_stands_alone(lines[0]) or is_small_print)
     return paragraphs
 
 

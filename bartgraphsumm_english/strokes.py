@@ -8,12 +8,11 @@ from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.boxes import BOX
 
 STROKE = "\u0336"
-# Some programs strike the spaces too, and some put each stroke before its character.
-_STRUCK = re.compile(
-    rf"""(?P<space>\ ?) (?P<struck> (?: (?<![^\s(]){STROKE}+ [^{STROKE}] (?:{STROKE}+[^{STROKE}])* (?!{STROKE})
-                                      | [^{STROKE}][\u0300-\u0335]*{STROKE}+ | \s(?=\S{STROKE}) )+ ) (?P<after>\ ?)""",
-    re.VERBOSE,
-)
+# A stroke follows its character and that character's accents. Some programs put it before the character instead.
+_STROKE_AFTER = rf"[^{STROKE}][\u0300-\u0335]{{0,3}}{STROKE}+"
+_STROKES_BEFORE = rf"(?<![^\s(])(?:{STROKE}+[^{STROKE}])+(?!{STROKE})"
+_SPACE_LEFT_OUT = rf"\s(?=\S{STROKE})"
+_STRUCK = re.compile(rf" ?(?:{_STROKES_BEFORE}|{_STROKE_AFTER}|{_SPACE_LEFT_OUT})+ ?")
 
 
 def with_strokes_void(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -25,7 +24,7 @@ def with_strokes_void(blocks: Iterable[Block]) -> Iterator[Block]:
         own = replace(block, text=_in_force(block.text), label_length=len(_in_force(block.text[: block.label_length])))
         if any(map(str.isalnum, BOX.sub("", own.words))):
             yield own
-            struck = [stretch["struck"] for stretch in _STRUCK.finditer(block.text)]
+            struck = _STRUCK.findall(block.text)
         else:
             struck = [block.text]
         for text in struck:

@@ -187,13 +187,8 @@ def _is_wrap(line: str, next_line: str, width: float | None, is_cased: bool) -> 
         return False
     if is_cased and runs_on(line, following) and (width or len(line) in _WIDTHS):
         return True
-    if (
-        line.endswith(":")
-        and len(line) in _WIDTHS
-        and is_cased
-        and runs_on(line[:-1], following)
-        and ends_sentence(following)
-    ):
+    has_colon_in_sentence = line.endswith(":") and runs_on(line[:-1], following) and ends_sentence(following)
+    if is_cased and has_colon_in_sentence and len(line) in _WIDTHS:
         return True
     if width is None:
         return False

@@ -28,6 +28,7 @@ def nested_list(depth):
         ">65 years is too old.",
         "-5 degrees was the low.",
         "[Ann]: Yes.",
+        "It matches ^[a-z]+ only.",
     ],
 )
 def test_signs_in_prose_are_no_markup(read, prose):
@@ -149,6 +150,7 @@ def test_a_list_past_the_deepest_level_is_refused_with_its_line(read):
         ('[Not]{.underline} due.![](a.png){width="6in" height="3in"}', "Not due."),
         ("It is **not **due, and **60** is.", "It is not due, and 60 is."),
         ("<aside>\nIt is **60**.^[It was 45.]\n\n</aside>", "It is 60."),
+        ("It is \x1b[32mopen\x1b[0m.", "It is open."),
         ("##Fees\n\n#1 is the roof.", "Fees\n#1 is the roof."),
         ("- :white_check_mark: Roof\n- :x: Door", "☑ Roof\n☐ Door"),
         ("```text\nWe will not renew.\n```\n\n```sh\necho Go.\n```", "We will not renew."),

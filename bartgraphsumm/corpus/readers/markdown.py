@@ -16,7 +16,6 @@ from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.dates import date_in
 from bartgraphsumm_english.mail.pasted import set_aside_in
-from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import one_line
 
 # YAML or TOML. A page may also open with a rule, but then no key follows.
@@ -29,12 +28,15 @@ _REWRITINGS = {
     r"""^(?::{3,}\ ?|!!!\ |\?\?\?\+?\ ) (?:\{[^{}\n]*\}|[\w.-]*) [\ "\[]* (.*?) ["\]]? $""": r"\1  ",
     # Notion's call-outs, site generators' tags, and MDX's imports.
     r"""^</?aside>$ | \{%[^{}\n]*%\} | \{\{<[^{}\n]*>\}\} | ^import\ .*\ from\ ["'][^"'\n]+["'];?$""": "",
+    # A terminal's colours.
+    r"\x1b\[[0-9;]*m": "",
     # "[Ann]: Yes." has the form of a link's definition, which is not shown.
     r"^(?=\[[^\[\]\n]+\]:\ *[\w'’,-]+[.!?]*\ *$)": r"\\",
     # A heading may be typed with no space after its signs.
     r"(?:\A|(?<=\n\n)) (\#{1,6}) (?=[A-Z][^#\n]*$)": r"\1 ",
 }
 _PLAIN_LANGUAGES = ("", "text", "txt", "plaintext")
+_FULL_STOP = re.compile(r"\w[.?!][\"”)]?$")
 _DEEPEST_LEVEL = 100
 
 
@@ -89,7 +91,7 @@ def _as_html(markdown: str, file: DocumentFile) -> str:
         # Markdown takes whatever is indented for code.
         if token.type == "code_block" and not is_code(token.content):
             token.type, token.content = "html_block", _as_html(dedent(token.content), file)
-        elif token.type == "fence" and token.info.strip() in _PLAIN_LANGUAGES and ends_sentence(token.content.strip()):
+        elif token.type == "fence" and token.info.strip() in _PLAIN_LANGUAGES and _FULL_STOP.search(token.content):
             # Without its <code>, it is code only if it looks like that.
             token.type, token.content = "html_block", f"<pre>{escape(token.content)}</pre>"
     _keep_typed_numbers(tokens)

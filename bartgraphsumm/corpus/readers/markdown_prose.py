@@ -50,11 +50,10 @@ _REWRITINGS = {
     # An alert loses its kind, and keeps its title.
     r"^\[![A-Za-z]+\][+-]?(.*)": r"\1  ",
     # A footnote that stands within its sentence.
-    r"\^\[([^\[\]]+)\]": r"<!--\1-->",
+    r"(?<=\S)\^\[([^\s\[\]]+ [^\[\]]+)\]": r"<!--\1-->",
     # The marks of footnotes, and Pandoc's attributes, as in [the words]{.underline}.
     rf"\[\^[\w -]+\]|(?:\[([^\[\]]*)\])?{_ATTRIBUTES}": r"\1",
 }
-_COMPILED = {re.compile(pattern): replacement for pattern, replacement in _REWRITINGS.items()}
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?")
 _BOLD_LABEL = re.compile(r"(\*\*|__)[^*_]+(?::\1|\1:)")
 _OPEN_TAG = re.compile(r"<[A-Za-z][^<>]*$")
@@ -96,8 +95,8 @@ def _keep_spare_cells(tokens: Sequence[Any], lines: Sequence[str]) -> None:
 def _rewritten(text: str) -> str:
     pieces = _CODE_SPAN.split(text.replace(_KEPT, ""))
     text = _KEPT.join(pieces[::2])
-    for pattern, replacement in _COMPILED.items():
-        text = pattern.sub(replacement, text)
+    for pattern, replacement in _REWRITINGS.items():
+        text = re.sub(pattern, replacement, text)
     kept = iter(pieces[1::2])
     return re.sub(_KEPT, lambda _: next(kept), text)
 

@@ -49,8 +49,10 @@ def passages_of(tree: Any) -> list[Passage]:
         # A heading may link to itself.
         is_linked = is_linked or (element.tag == "a" and element.get("href") is not None)
         is_linked = is_linked and not (passage.element.tag in HEADINGS and element.get("href", "").startswith("#"))
-        texts = [] if element.get(ASIDE) else passage.linked if is_linked else passage.plain
-        passage.owners += [] if element.get(ASIDE) else [element]
+        texts: list[str] = []
+        if not element.get(ASIDE):
+            passage.owners.append(element)
+            texts = passage.linked if is_linked else passage.plain
         texts.append(element.text or "")
         for child in element:
             gather(child, passage, is_linked)

@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from bartgraphsumm.corpus.readers.web.hidden import ASIDE, mark_voids
-from bartgraphsumm.corpus.readers.web.parsing import parsed
+from bartgraphsumm.corpus.readers.web.parsing import parsed, prepend
 from bartgraphsumm.corpus.readers.web.sheets import SheetFinder
 from bartgraphsumm.corpus.readers.web.styles import styles_of
 
@@ -65,7 +65,7 @@ def _visible_text(page: str, find_sheet: SheetFinder | None) -> str:
     for element in tree.iter("script", "style"):
         element.text = None
     for element in tree.iter("pre", "br"):
-        element.text = (_PRE_START if element.tag == "pre" else _LINE_BREAK) + (element.text or "")
+        prepend(element, _PRE_START if element.tag == "pre" else _LINE_BREAK)
     for element in tree.iter("p"):
         element.tail = _PARAGRAPH_END + (element.tail or "")
     return str(tree.text_content())

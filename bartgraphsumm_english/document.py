@@ -21,6 +21,7 @@ from bartgraphsumm_english.quotations import Quotation, quotations_of_paragraph
 from bartgraphsumm_english.sentences import paragraph_sentence_spans
 from bartgraphsumm_english.spans import Span
 from bartgraphsumm_english.speakers import Speaker, speakers_in
+from bartgraphsumm_english.strokes import STROKE, with_strokes_void
 from bartgraphsumm_english.transcripts import exported_blocks
 
 
@@ -73,7 +74,7 @@ class Document:
         """A document with a line for each of these blocks that has text. Their offsets are set here."""
         placed = []
         start = 0
-        for block in blocks:
+        for block in with_strokes_void(blocks):
             if block.text.strip():
                 placed.append(replace(block, start=start))
                 start += len(block.text) + 1
@@ -100,6 +101,8 @@ class Document:
         if self.marked_blocks is None:
             if self.marked_kind is None and (turns := exported_blocks(self.text)):
                 return Document.of_blocks(turns, self.name, self.date).body
+            if STROKE in self.text:
+                return Document.of_blocks(self.blocks, self.name, self.date, self.marked_kind).body
             # Only in a mail is more than its look known of a plain text's notice.
             if not set_aside_in(self.text):
                 return None

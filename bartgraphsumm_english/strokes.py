@@ -21,19 +21,15 @@ def with_strokes_void(blocks: Iterable[Block]) -> Iterator[Block]:
         if STROKE not in block.text or block.role in NOT_IN_BODY:
             yield block
             continue
-        own = replace(block, text=_in_force(block.text), label_length=len(_in_force(block.text[: block.label_length])))
-        if any(map(str.isalnum, BOX.sub("", own.words))):
+        text = _STRUCK.sub(_gap, block.text)
+        label = _STRUCK.sub(_gap, block.text[: block.label_length])
+        own = replace(block, text=text, label_length=len(label))
+        has_words = any(map(str.isalnum, BOX.sub("", own.words)))
+        if has_words:
             yield own
-            struck = _STRUCK.findall(block.text)
-        else:
-            struck = [block.text]
-        for text in struck:
-            words = text.replace(STROKE, "").strip()
+        for struck in _STRUCK.findall(block.text) if has_words else [block.text]:
+            words = struck.replace(STROKE, "").strip()
             yield Block(Role.VOID, words, page=block.page, seconds=block.seconds, reason="struck out")
-
-
-def _in_force(text: str) -> str:
-    return _STRUCK.sub(_gap, text)
 
 
 def _gap(stretch: re.Match[str]) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bartgraphsumm import Role, read
+from bartgraphsumm import Document, Role, read
 
 
 def struck(text):
@@ -22,9 +22,8 @@ def struck(text):
         (f"- [ ] {struck('Paint it.')}\n- [ ] Mend it.", "- [ ] Mend it."),
     ],
 )
-def test_struck_words_leave_the_body(tmp_path, text, in_force):
-    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
-    assert read(tmp_path / "a.txt").body.text == in_force
+def test_struck_words_leave_the_body(text, in_force):
+    assert Document(text).body.text == in_force
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])

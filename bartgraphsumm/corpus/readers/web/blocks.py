@@ -17,7 +17,6 @@ from bartgraphsumm.corpus.readers.web.tree import HEIGHT, WHITE_SPACE, page_tree
 from bartgraphsumm.corpus.readers.web.turns import with_headed_turns, with_listed_turns
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.boxes import BOX
-from bartgraphsumm_english.strokes import with_strokes_void
 from bartgraphsumm_english.words import one_line
 from bartgraphsumm_english.wrapping import is_closed, paragraph_spans
 
@@ -54,7 +53,7 @@ def fragment_blocks(fragment: str) -> list[Block]:
 
 def blocks_within(element: Any) -> list[Block]:
     """The blocks within an element of a `page_tree`. Text that stands between two of them is a paragraph."""
-    return with_headed_turns(with_listed_turns(list(with_strokes_void(_blocks_in(element)))))
+    return with_headed_turns(with_listed_turns(_blocks_in(element)))
 
 
 def _blocks_in(element: Any) -> list[Block]:

@@ -20,9 +20,7 @@ _TIME_NEAR_START = re.compile(
 
 def exported_blocks(text: str) -> list[Block] | None:
     """The turns of a plain text that is captions, or a conversation with times or numbered lines. Else None."""
-    if captions := captions_in(text):
-        return caption_blocks(captions)
-    if turns := _numbered_turns([Block(Role.PARAGRAPH, text)]):
+    if turns := rejoined_turns([Block(Role.PARAGRAPH, text)]):
         return turns
     if len(_TIME_NEAR_START.findall(text)) <= 1:
         return None
@@ -30,12 +28,14 @@ def exported_blocks(text: str) -> list[Block] | None:
     return in_plain_form(blocks) if _has_turns(blocks) and any(map(_has_time, blocks)) else None
 
 
-def pasted_captions(blocks: Sequence[Block]) -> list[Block] | None:
-    """The turns of a document whose paragraphs are the lines of captions or of a deposition. None for any other."""
+def rejoined_turns(blocks: Sequence[Block]) -> list[Block] | None:
+    """The turns of captions or of a deposition, which times or numbers have cut into lines. None for other blocks."""
     own = [block for block in blocks if block.role not in NOT_IN_BODY]
-    captions = captions_in("\n".join(block.text for block in own))
-    turns = caption_blocks(captions) if captions else _numbered_turns(own)
-    return turns and [*turns, *(block for block in blocks if block.role in NOT_IN_BODY)]
+    set_aside = [block for block in blocks if block.role in NOT_IN_BODY]
+    if captions := captions_in("\n".join(block.text for block in own)):
+        return caption_blocks(captions) + set_aside
+    paragraphs = with_roles(unnumbered(own))
+    return in_plain_form(paragraphs) + set_aside if _has_turns(paragraphs) else None
 
 
 def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
@@ -56,11 +56,6 @@ def in_plain_form(blocks: Sequence[Block]) -> list[Block]:
             turn = Block.joined([replace(words, text=name, label_length=len(name), shifts=()), words], "")
             plain.append(turn if turn.shifts else replace(turn, text=turn.text.translate(WITHOUT_DIRECTION_MARKS)))
     return plain
-
-
-def _numbered_turns(lines: Sequence[Block]) -> list[Block] | None:
-    blocks = with_roles(unnumbered(lines) or [])
-    return in_plain_form(blocks) if _has_turns(blocks) else None
 
 
 def _has_turns(blocks: Sequence[Block]) -> bool:

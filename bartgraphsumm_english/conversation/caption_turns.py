@@ -71,25 +71,22 @@ def _above_captions(line: str) -> Block:
 def _with_named_voices(captions: Sequence[Caption]) -> Sequence[Caption]:
     """In Word, Teams gives the speaker as each caption's first line."""
     names = _names_on_top(captions)
-    return [
-        Caption(
-            seconds, [Shown(names[first.text], line.text) for line in rest] if first.text in names else [first, *rest]
-        )
-        for seconds, (first, *rest) in captions
-    ]
+    named = []
+    for seconds, (first, *rest) in captions:
+        name = names.get(first.text)
+        named.append(Caption(seconds, [Shown(name, line.text) for line in rest] if name else [first, *rest]))
+    return named
 
 
 def _names_on_top(captions: Sequence[Caption]) -> dict[str, str]:
     """The first lines that name a speaker, each with the name in full. None do unless most do."""
     tops = [lines for _, lines in captions if len(lines) > 1 and not lines[0].voice]
     uses = Counter(lines[0].text for lines in tops)
-    possible = (
-        top for top in uses if not ends_sentence(top.removesuffix("Jr.")) and (name_line(top) or may_be_name(top))
-    )
-    labels = {top: label for top in possible if (label := whole_label_of(top))}
+    labels = {top: label for top in uses if _may_be_on_top(top) and (label := whole_label_of(top))}
     plain = {top: label.speaker for top, label in labels.items() if may_be_name(label.speaker)}
-    written = sum(uses[top] for top, name in plain.items() if is_written_as_name(name))
-    has_people = written == len(captions) > 1 or any(uses[top] > 1 or is_person(name) for top, name in plain.items())
+    are_all_named = 1 < len(captions) == sum(uses[top] for top, name in plain.items() if is_written_as_name(name))
+    has_people = are_all_named or any(uses[top] > 1 or is_person(name) for top, name in plain.items())
+    # Television sets all its words in capitals.
     if not has_people or all(top.isupper() and not names_someone(top) for top in labels):
         return {}
     sure = {top for top, label in labels.items() if uses[top] > 1 or is_written_as_name(label.speaker)}
@@ -100,21 +97,23 @@ def _names_on_top(captions: Sequence[Caption]) -> dict[str, str]:
     return {top: label.in_full for top, label in labels.items()} if are_most else {}
 
 
+def _may_be_on_top(line: str) -> bool:
+    return not ends_sentence(line.removesuffix("Jr.")) and bool(name_line(line) or may_be_name(line))
+
+
 def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:
     """Each line as a turn or a notice, and whether a mark says that another voice speaks it."""
     lines = [line for caption in captions for line in _lines_of(caption)]
     labels = _labels(lines)
     marks = {line.mark[0] for line in lines if line.mark}
     # Some files name a speaker only when another starts. A film's name one only if the viewer cannot tell.
-    names_last = ">" in marks or (
-        not marks and not any(line.voice for line in lines) and _names_only_changes(labels, lines)
-    )
+    keeps_speaker = ">" in marks if marks else _names_only_changes(labels, lines)
     label, previous, is_new_voice = None, "", False
     for number, (seconds, is_first, _, mark, text) in enumerate(lines):
         runs_on = not is_first or (not ends_sentence(previous) and not text[:1].isupper())
         if number in labels:
             label, text = labels[number], text[labels[number].length :]
-        elif mark or not (names_last or runs_on or not previous):
+        elif mark or not (keeps_speaker or runs_on or not previous):
             label = None
         if number not in labels and is_programs_line(text) and not is_first:
             yield Block(Role.NOTICE, text, seconds=seconds, reason="system message"), False
@@ -187,6 +186,8 @@ def _label_in(text: str) -> Label | None:
 
 
 def _names_only_changes(labels: Mapping[int, Label], lines: Sequence[_Line]) -> bool:
+    if any(line.voice for line in lines):
+        return False
     speakers = [labels[number].speaker for number in sorted(labels)]
     are_few = len(speakers) <= _MOST_SHARE_OF_CHANGES * sum(line.is_first for line in lines)
     return 0 in labels and are_few and len(set(speakers)) > 1 and all(one != other for one, other in pairwise(speakers))

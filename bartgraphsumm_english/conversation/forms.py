@@ -33,6 +33,8 @@ from bartgraphsumm_english.sentences import ends_sentence
 SHARE_LABELLED_THROUGHOUT = 0.8
 _NOBODY = Label("", 0)
 _CAPITALS = re.compile(r"[A-ZÀ-Þ]{2}")
+# A deposition's "BY MR. OLM:" only says who asks the next questions.
+_BY_EXAMINER = "BY M"
 _BEFORE_SLIP = re.compile(r"(?P<name>.{2,60}?)(?P<mark>;|(?<=\w{3})\.| [-–—]| \([^()]{1,40}\)) +")
 _PART_OF_TEXT = re.compile(r"(?i)(?:act|scene|chapter|part|section|article|proof|lemma|theorem|remark)\b")
 
@@ -65,8 +67,8 @@ def labellings_of(lines: Sequence[Line]) -> Iterator[tuple[Form, dict[int, Label
     above = _timed_names(possible, lines)
     if 2 * len(above) > _count(inline):
         yield Form.TIMED, above
-    if 2 * sum(label.is_timed for label in inline.values()) > _count(inline):
-        yield Form.TIMED, _of_timed_speakers(inline)
+    if timed := _of_timed_speakers(inline):
+        yield Form.TIMED, timed
     letters, names = _stop_labels(lines)
     bare = _bare_names(lines)
     if len(names) + len(letters) > _count(inline) and len(names) > max(len(letters), len(bare)):
@@ -75,7 +77,8 @@ def labellings_of(lines: Sequence[Line]) -> Iterator[tuple[Form, dict[int, Label
         # Lawyers break into an examination under their own names.
         yield Form.COLON, inline | names | letters
     yield Form.COLON, _mistyped_labels(inline, lines) | inline
-    yield Form.LISTED, {number: label for number, line in enumerate(lines) if (label := row_label_of(line.text))}
+    rows = {number: label for number, line in enumerate(lines) if (label := row_label_of(line.text))}
+    yield Form.LISTED, _of_timed_speakers(rows) or rows
     yield Form.BARE, bare
 
 
@@ -95,6 +98,10 @@ def _count(labels: Mapping[int, Label]) -> int:
     return sum(bool(label.speaker) for label in labels.values())
 
 
+def _are_throughout(labels: Mapping[int, Label], lines: Sequence[Line]) -> bool:
+    return len(labels) >= SHARE_LABELLED_THROUGHOUT * sum(not line.is_wrapped for line in lines)
+
+
 def _is_above_words(label: Label, line: Line) -> bool:
     return label.is_timed and label.length == len(line.text) and not line.text.endswith(":")
 
@@ -104,7 +111,7 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
     own = {at: label for at, label in possible.items() if label.speaker and not _is_above_words(label, lines[at])}
     own = _without_wrapped_words(own, lines)
     uses = Counter(label.speaker for label in own.values())
-    has_few_others = len(own) >= SHARE_LABELLED_THROUGHOUT * sum(not line.is_wrapped for line in lines)
+    has_few_others = _are_throughout(own, lines)
     # Lines that all have labels only seem to be wrapped.
     has_no_others = len(own) == len(lines)
     labels = {}
@@ -115,7 +122,8 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
         words = line.text[label.length :]
         # "Interviewer: Ann Lee" above the first turn only says who took part.
         has_begun = has_begun or not (has_title(name) and name_line(words)) or is_reply(words)
-        if not has_begun or (line.text.startswith("A.") and name == "A" and not uses["Q"]):
+        letters_list = name == "A" and line.text.startswith("A.") and not uses["Q"]
+        if not has_begun or letters_list:
             continue
         is_known = label.is_timed or (uses[name] > 1 and (is_named or is_possible or has_few_others))
         may_go_on = line.is_wrapped and not (is_known or has_no_others)
@@ -123,7 +131,8 @@ def _inline_labels(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict
             continue
         # "Good news: " is written as a sentence is, and "ann lee: " as a user's name.
         is_like_sentence = not is_named and " " in name and name[0].isupper() and not names_someone(name)
-        if not is_field(name) and not name.startswith("BY M") and (is_known or (is_possible and not is_like_sentence)):
+        is_likely = is_possible and not is_like_sentence
+        if (is_known or is_likely) and not is_field(name) and not name.startswith(_BY_EXAMINER):
             labels[number] = label
         elif (is_named or is_possible or has_few_others) and not line.is_wrapped:
             labels[number] = _NOBODY
@@ -153,20 +162,21 @@ def _stop_labels(lines: Sequence[Line]) -> tuple[dict[int, Label], dict[int, Lab
         # "A. " may letter a list, and "A Ford" opens a sentence.
         elif "Q" in (label.speaker, last_letter) or (last_letter and label.length > len("A ")):
             letters[number], last_letter = label, label.speaker
-    return letters, _set_alike(names, lines, may_be_above=not letters)
-
-
-def _set_alike(names: Mapping[int, Label], lines: Sequence[Line], may_be_above: bool) -> dict[int, Label]:
-    """A short sentence looks like a name and its stop. Names are all above their words or not, in capitals or not."""
-    above = {at: label for at, label in names.items() if label.length == len(lines[at].text)}
-    if may_be_above and 2 * len(above) > len(names):
+    above = {at for at, label in names.items() if label.length == len(lines[at].text)}
+    # A short sentence looks like a name and its stop. But names are either all above their words or all before them.
+    if not letters and 2 * len(above) > len(names):
         names = {at: label for at, label in names.items() if at - 1 not in above or label.speaker.isupper()}
     else:
         names = {at: label for at, label in names.items() if at not in above}
+    return letters, _likely_names(names, lines)
+
+
+def _likely_names(names: Mapping[int, Label], lines: Sequence[Line]) -> dict[int, Label]:
+    """If most are in capitals, only those are names. A doubtful one loses its speaker."""
     in_capitals = {at: label for at, label in names.items() if _CAPITALS.search(label.speaker)}
     are_in_capitals = 2 * len(in_capitals) > len(names)
     uses = Counter(label.speaker for label in names.values())
-    has_few_others = len(names) >= SHARE_LABELLED_THROUGHOUT * sum(not line.is_wrapped for line in lines)
+    has_few_others = _are_throughout(names, lines)
     labels = {}
     for number, label in (in_capitals if are_in_capitals else names).items():
         name, is_wrapped = label.speaker, lines[number].is_wrapped
@@ -185,7 +195,9 @@ def has_ended(line: str) -> bool:
 
 
 def _of_timed_speakers(labels: Mapping[int, Label]) -> dict[int, Label]:
-    """A turn may lack its time, but a stranger's "Tom: yes" within a message only quotes him."""
+    """Empty unless most have times. A turn may lack one, but a stranger's "Tom: yes" in a message only quotes him."""
+    if 2 * sum(label.is_timed for label in labels.values()) <= _count(labels):
+        return {}
     known = {label.speaker for label in labels.values() if label.is_timed}
     return {at: label for at, label in labels.items() if label.speaker in known or is_full_name(label.speaker)}
 

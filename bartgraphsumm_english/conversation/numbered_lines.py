@@ -20,10 +20,10 @@ _FEWEST_LINES = 4
 _LONGEST_ACRONYM = 4
 
 
-def unnumbered(blocks: Sequence[Block]) -> list[Block] | None:
-    """Its paragraphs, and then as notices what stands between its pages. None if its lines have no numbers."""
+def unnumbered(blocks: Sequence[Block]) -> list[Block]:
+    """Its paragraphs, and then as notices what stands between its pages. Empty if its lines have no numbers."""
     if sum(len(_SIGN_OF_NUMBER.findall(block.text)) for block in blocks) < _FEWEST_LINES:
-        return None
+        return []
     lines = [
         Block(Role.PARAGRAPH, text, page=block.page, page_label=block.page_label)
         for block in blocks
@@ -32,13 +32,16 @@ def unnumbered(blocks: Sequence[Block]) -> list[Block] | None:
     ]
     numbered = _numbered([line.text for line in lines])
     if 2 * len(numbered) < len(lines):
-        return None
+        return []
     said: list[Block] = []
     between_pages: list[Block] = []
     for at, next_at in pairwise([*numbered, len(lines)]):
         said.append(replace(lines[at], text=_TIME_AT_END.sub("", numbered[at]["text"] or "").strip()))
-        following = numbered.get(next_at)
-        ends_page = int(following["number"]) <= int(numbered[at]["number"]) if following else bool(between_pages)
+        if next_at in numbered:
+            ends_page = int(numbered[next_at]["number"]) <= int(numbered[at]["number"])
+        else:
+            # The last page has a foot if the others do.
+            ends_page = bool(between_pages)
         for line in lines[at + 1 : next_at]:
             (between_pages if ends_page or line.text.isdigit() else said).append(line)
     notices = (replace(line, role=Role.NOTICE, reason="page header") for line in between_pages)

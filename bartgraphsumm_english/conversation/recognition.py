@@ -67,6 +67,10 @@ class _Turns(NamedTuple):
         return sum(count for count in Counter(self.speakers).values() if count > 1)
 
     @property
+    def voices(self) -> int:
+        return len(set(self.speakers))
+
+    @property
     def share_of_talk(self) -> float:
         return sum(map(is_talk, self.said)) / len(self.said)
 
@@ -139,11 +143,10 @@ def _judged(labels: Mapping[int, Label], lines: Sequence[Line], form: Form) -> C
 
 
 def _is_narrated(others: Sequence[str], turns: _Turns, is_whole: bool) -> bool:
-    speakers = set(turns.speakers)
-    if len(speakers) == 1:
+    if turns.voices == 1:
         # Nobody is named again and again unless another voice comes between.
         return True
-    surnames = surnames_of(speakers)
+    surnames = surnames_of(set(turns.speakers))
     told = sum(is_narration(text, surnames) for text in others if not IN_BRACKETS.fullmatch(text))
     return told > (1 if is_whole else 0) and told >= _LEAST_SHARE_OF_NARRATION * len(others)
 
@@ -174,7 +177,7 @@ def _is_timed_talk(turns: _Turns, is_chat: bool) -> bool:
     if is_chat:
         return turns.are_by_people(is_no_english)
     # As in "John 3:16".
-    is_verse = len(set(turns.speakers)) == 1 and " " not in turns.speakers[0]
+    is_verse = turns.voices == 1 and " " not in turns.speakers[0]
     if is_verse or not (turns.recurring or turns.share_of_sentences >= _HALF):
         return False
     return turns.are_by_people(is_no_english) if turns.has_talk else turns.are_by_people()
@@ -183,39 +186,39 @@ def _is_timed_talk(turns: _Turns, is_chat: bool) -> bool:
 def _is_debate(turns: _Turns) -> bool:
     """A contract's clauses, a glossary's terms and a bibliography's entries open with a few words and a stop too."""
     are_entries = 2 * sum(bool(_YEAR_AT_END.search(words)) for words in turns.said) > len(turns.said)
-    if are_entries or len(set(turns.speakers)) == 1 or not turns.has_talk or not any(map(_is_message, turns.said)):
+    if are_entries or turns.voices == 1 or not turns.has_talk or not any(map(_is_message, turns.said)):
         return False
-    # So may a few paragraphs of a story, with "Tom. ".
     stand_out = all(" " in name or (name.isupper() and name.isalpha()) for name in turns.speakers)
     if 2 * turns.recurring < len(turns.speakers):
         return stand_out and turns.are_by_people()
+    # A few paragraphs of a story may open with "Tom. ".
     if not stand_out and turns.recurring <= _MOST_TURNS_OF_EXCHANGE and turns.share < SHARE_LABELLED_THROUGHOUT:
         return False
-    signs = [stand_out, any(map(names_someone, turns.speakers)), turns.reactions > 0, turns.reactions > 1]
-    return turns.are_by_people(is_no_english) or sum(signs) > 1
+    if turns.are_by_people(is_no_english):
+        return True
+    # Names that are ordinary words take two more signs. Each reaction is one.
+    return stand_out + any(map(names_someone, turns.speakers)) + turns.reactions > 1
 
 
 def _are_speeches(turns: _Turns) -> bool:
     """Headings and a letter's addresses stand apart too, so such a name takes more to be a label."""
-    speakers = len(set(turns.speakers))
-    recurs = turns.recurring > 0 and 2 * (speakers - 1) <= len(turns.speakers)
+    recurs = turns.recurring > 0 and 2 * (turns.voices - 1) <= len(turns.speakers)
     has_sentences = turns.share_of_sentences >= 1 - _LEAST_SHARE_OF_TALK
     signs = [recurs, has_sentences, turns.share_of_talk >= _HALF]
     # Ordinary words may be a name too, as in "Rose Hill".
     has_names = turns.are_by_people(lambda name: all(signs) and " " in name)
-    return speakers > 1 and sum(signs) >= 2 and has_names
+    return turns.voices > 1 and sum(signs) >= 2 and has_names
 
 
 def _are_long_speeches(turns: _Turns) -> bool:
-    if len(set(turns.speakers)) == 1 or turns.share_of_talk < _HALF:
+    if turns.voices == 1 or turns.share_of_talk < _HALF:
         return False
     return turns.are_by_people(is_rare_name) if turns.recurring else turns.are_by_people()
 
 
 def _is_exchange(turns: _Turns) -> bool:
     """Whether lines that mostly have labels are people's turns. The less the labels show, the more the words must."""
-    speakers = len(set(turns.speakers))
-    if speakers == 1:
+    if turns.voices == 1:
         is_person = turns.are_by_people(is_rare_name) if turns.has_talk else turns.are_by_people()
         return is_person and turns.recurring >= _FEWEST_TURNS
     if 2 * turns.recurring < len(turns.speakers):
@@ -228,12 +231,12 @@ def _is_exchange(turns: _Turns) -> bool:
         return False
     if turns.are_by_people(is_rare_name):
         return turns.share >= _HALF
-    return turns.share >= SHARE_LABELLED_THROUGHOUT and not _is_cycle(turns.speakers)
+    return turns.share >= SHARE_LABELLED_THROUGHOUT and not _is_cycle(turns)
 
 
 def _is_round_of_remarks(turns: _Turns) -> bool:
     """People may speak once each, but so come the labels of a form, a glossary or a list of people."""
-    if turns.share_of_sentences < _HALF or (len(set(turns.speakers)) >= _FEWEST_TURNS and not turns.share_of_talk):
+    if turns.share_of_sentences < _HALF or (turns.voices >= _FEWEST_TURNS and not turns.share_of_talk):
         return False
     if turns.has_talk:
         return turns.are_by_people(is_no_english) or turns.reactions > 0
@@ -250,6 +253,6 @@ def _is_message(words: str) -> bool:
     return ends_sentence(words) or count_words(words) >= _FEWEST_WORDS_OF_MESSAGE
 
 
-def _is_cycle(speakers: Sequence[str]) -> bool:
+def _is_cycle(turns: _Turns) -> bool:
     """Whether the labels always come in the same order, as those of records do."""
-    return all(name == later for name, later in zip(speakers, speakers[len(set(speakers)) :], strict=False))
+    return all(name == later for name, later in zip(turns.speakers, turns.speakers[turns.voices :], strict=False))

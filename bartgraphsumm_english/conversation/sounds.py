@@ -19,7 +19,13 @@ _UNHEARD = re.compile(r"(?i)inaudible|unintelligible")
 # As in "[Door Opens]" and "[Typing]".
 _DOING = re.compile(r"(?i)(?: \w+s|\w{3}ing)$")
 _OPENING_BRACKETS = re.compile(r"[\[(]([^\[\]()]{1,40}?)(?:, [a-z ]{1,30})?[\])]:? ?")
-_BRACKETS = re.compile(r" ?\[[^\[\]\d]*\]|^\((?:[^()a-z\d]*|[^()\d ]+(?: [^()\d ]+){0,3})\)$|^\([^()a-z\d]*\)")
+_BRACKETS = re.compile(
+    r"""\ ?\[[^\[\]\d]*\]
+    | ^\([^()a-z\d]*\)                        # Round ones only in capitals at the start of a line,
+    | ^\([^()\d ]+(?:\ [^()\d ]+){0,3}\)$     # or around a few words that are all of it.
+    """,
+    re.VERBOSE,
+)
 _NOTES = re.compile("[♪♫]")
 _LONGEST_WORD = 40
 

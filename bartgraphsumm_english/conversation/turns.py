@@ -32,7 +32,8 @@ _BEFORE_LABEL = re.compile(r"(?<!\S)(?P<word>\S{0,40}[.!?…\"”’)\]]) +(?=(?
 _TIME_BEFORE_WORDS = re.compile(rf"(?=[\[(]){TIME}\s+", re.VERBOSE)
 # Captioners mark a new voice so, even if they cannot name it.
 _NEW_VOICE = ">>"
-_NO_SPEECH = re.compile(r"#{1,6} |[-=_*~]{3,}$|_?(?:(?:Re-e|E)nter [A-Z]|Exit(?:\.| [A-Z])|Exeunt)")
+_HEADING_OR_RULE = re.compile(r"#{1,6} |[-=_*~]{3,}$")
+_STAGE_DIRECTION = re.compile(r"_?(?:Enter [A-Z]|Re-enter [A-Z]|Exit\.|Exit [A-Z]|Exeunt)")
 _CONTINUING = re.compile(r"(?:It|That|Those|There|And|But|Or|So|Also|Then|Otherwise|Because)\b|[-*•\d]")
 _CLOSING = re.compile(r"Th(?:e|is) (?:meeting|session|hearing|interview|conversation|transcript|recording)\b")
 _MOST_WORDS_OF_REPLY = 6
@@ -73,7 +74,7 @@ def _lines_of(blocks: Sequence[Block]) -> list[list[re.Match[str]]]:
 
 def _names_within(line: re.Match[str]) -> dict[int, str]:
     """By their offsets, the name that opens a line and those that open its later sentences as labels."""
-    read = _name_in_capitals if _name_in_capitals(line[0]) else label_of
+    read = _label_in_capitals if _label_in_capitals(line[0]) else label_of
     opening = read(line[0])
     if opening is None or opening.is_timed or is_field(opening.speaker):
         return {}
@@ -87,7 +88,7 @@ def _names_within(line: re.Match[str]) -> dict[int, str]:
     return names
 
 
-def _name_in_capitals(text: str) -> Label | None:
+def _label_in_capitals(text: str) -> Label | None:
     """That of "CHAIR POWELL. ". After a sentence, "Mr. Smith. " only calls on him."""
     label = stop_label_of(text)
     return label if label and label.speaker.split()[-1].isupper() and "." in text[: label.length] else None
@@ -121,7 +122,9 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
     awaits_words = is_name_above = has_long_turns = False
     for number, (block, label) in enumerate(parts):
         previous = parts[number - 1][0]
+        # A chat's window has names above messages, and its own lines under them. Elsewhere, "Today" was said.
         is_under_message = conversation.is_delimited and is_name_above and not awaits_words
+        is_windows_own = is_under_message and is_between_messages(block.text, previous.text)
         if label and label.speaker:
             speaker, awaits_words = label.speaker, label.length == len(block.text)
             is_name_above = awaits_words or "\n" in block.text[: label.length]
@@ -132,7 +135,7 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
         elif is_only_time(block.text):
             seconds = seconds_in(block.text) if is_recording else None
             yield replace(block, role=Role.NOTICE, reason=DATE_AND_TIME)
-        elif (label and label.date_length) or _is_system_line(block.text, previous.text, is_under_message):
+        elif (label and label.date_length) or is_programs_line(block.text) or is_windows_own:
             yield replace(block, role=Role.NOTICE, reason="system message")
         elif IN_BRACKETS.fullmatch(block.text) and not conversation.is_delimited:
             # As after "[The statement of Ms. Lee follows:]".
@@ -149,13 +152,6 @@ def _with_speakers(parts: Sequence[tuple[Block, Label | None]], conversation: Co
             yield _said(block, speaker, seconds) if speaker else block
 
 
-def _is_system_line(text: str, previous: str, is_under_message: bool) -> bool:
-    """Right under a name or a time, "Today" is a message."""
-    return is_programs_line(text) or (
-        is_under_message and not is_only_time(previous) and is_between_messages(text, previous)
-    )
-
-
 def _said(block: Block, speaker: str, seconds: float | None) -> Block:
     return replace(block, speaker=speaker, seconds=block.seconds if seconds is None else seconds)
 
@@ -169,23 +165,25 @@ def _goes_on(block: Block, previous: Block, speaker: str, closes_text: bool, con
     is_lone_word = " " not in text and text[-1].isalnum() and ends_sentence(previous.text)
     if conversation.is_delimited or (text[:1].islower() and not is_lone_word):
         return True
-    if conversation.is_narrated or _NO_SPEECH.match(text) or is_notice_of_rights(text):
+    if conversation.is_narrated or _HEADING_OR_RULE.match(text) or _STAGE_DIRECTION.match(text):
         return False
     is_heading_in_capitals = text.isupper() and " " in text and text[-1].isalnum() and not previous.text.isupper()
-    if is_heading_in_capitals:
+    if is_heading_in_capitals or is_notice_of_rights(text):
         return False
     if is_talk(narration_of(text)):
         return True
-    if is_narration(text, surnames_of([speaker])):
-        return False
-    if is_lone_word and block.role is Role.PARAGRAPH:
+    if is_narration(text, surnames_of([speaker])) or (is_lone_word and block.role is Role.PARAGRAPH):
         return False
     if closes_text:
         # A short reply is rarely the start of a speech.
         is_speech = count_words(previous.words) > _MOST_WORDS_OF_REPLY or not ends_sentence(previous.text)
         return conversation.is_whole and (is_speech or bool(_CONTINUING.match(text))) and not _CLOSING.match(text)
-    is_title = count_words(text) <= _MOST_WORDS_OF_HEADING and text[:1].isupper() and text[-1].isalnum()
-    return not (is_title and block.role is Role.PARAGRAPH and ends_sentence(previous.text))
+    return not (block.role is Role.PARAGRAPH and _is_fragment(text) and ends_sentence(previous.text))
+
+
+def _is_fragment(text: str) -> bool:
+    """Whether it is a few words that are no sentence: a heading, or a reporter's "Several Members rose—"."""
+    return count_words(text) <= _MOST_WORDS_OF_HEADING and text[:1].isupper() and text.removesuffix("—")[-1].isalnum()
 
 
 def _with_notices(block: Block, conversation: Conversation) -> Iterator[Block]:

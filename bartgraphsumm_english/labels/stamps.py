@@ -20,12 +20,13 @@ _DATE = rf"""(?: \d{{1,4}}[./-]\ ?\d\d?[./-]\ ?\d{{1,4}}\.? | \d\d?/\d\d?
 _ANY_DAY = rf"(?: (?:{_WEEKDAY},?\ )?{_DATE} | {_WEEKDAY} | Today | Yesterday )"
 _CLOCK = rf"\d{{1,3}}(?::\d\d?)?:\d\d(?:[.,]\d{{1,3}})?(?:\s?{_HALF_OF_DAY})?"
 _CLOCK_AFTER_DATE = rf"(?:[^\x00-\u024f\s]{{2}}\s?)?\d\d?(?:[:.]\d\d){{1,2}}(?:\s?{_HALF_OF_DAY})?"
+# Teams writes a time out for screen readers, and a copy of its window may have both, as in "0 minutes 4 seconds0:04".
 _TIME_IN_WORDS = r"(?:\d+\ hours?\ )?\d+\ minutes?\ \d+\ seconds?"
 _AGO = r"\d+\ (?:minute|hour|day|month)s?\ ago"
 _EMOJI = r"(?::[a-z+-][\w+-]*:)+"
 # These three are for patterns with re.VERBOSE.
 TIME = rf"[\[(]?{_CLOCK}(?:\ ?(?:-->|[-–])\ ?{_CLOCK})?[\])]?"
-DAY_AND_TIME = rf"(?:(?:[\[(]?{_ANY_DAY}(?:,|\ at|\ [•·|])?\s|{_TIME_IN_WORDS})?{TIME} | {_TIME_IN_WORDS} | {_AGO})"
+DAY_AND_TIME = rf"(?: (?:[\[(]?{_ANY_DAY}(?:,|\ at|\ [•·|])?\s)?{TIME} | {_TIME_IN_WORDS}(?:{TIME})? | {_AGO} )"
 # "[04/03/2025, 09:12:05] " and "4.3.25, 9:12 pm - ", as each message of an exported chat opens.
 CHAT_STAMP = rf"""(?: \[?{_DATE}(?:,|\ à|\ at|\ um)?[\sT]{_CLOCK_AFTER_DATE} | \[{_CLOCK_AFTER_DATE},\s{_DATE} )
     (?: \]\s* | \s[-–]\s | :?\s+ )"""
@@ -108,8 +109,10 @@ def is_programs_line(line: str) -> bool:
 
 
 def is_between_messages(line: str, previous: str = "") -> bool:
-    """Whether a line under a message is a chat window's own, like ":+1:" or the "2" of those who chose that."""
-    return bool(_BETWEEN_MESSAGES.fullmatch(f"{previous} {line}" if line.isdigit() and ":" in previous else line))
+    """Whether a line is a chat window's own, like ":+1:" or its count. What is right under a time is a message."""
+    if line.isdigit() and ":" in previous:
+        line = f"{previous} {line}"
+    return bool(_BETWEEN_MESSAGES.fullmatch(line)) and not is_only_time(previous)
 
 
 def why_set_aside(message: str) -> tuple[Role, str] | None:

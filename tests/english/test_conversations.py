@@ -250,3 +250,9 @@ def test_forms_glossaries_logs_and_letters_are_no_conversations(text):
 def test_a_chat_loses_its_dates_in_any_spelling(stamp):
     text = f"{stamp}mum: Is it 5.30?\nTom: said so\n{stamp}Work: yes"
     assert said_in(text) == [("mum", "Is it 5.30?"), ("mum", "Tom: said so"), ("Work", "yes")]
+
+
+def test_a_title_in_brackets_above_timed_rows_is_no_speaker():
+    names = ["Ann Lee", "Tom Reid"] * 2
+    rows = (f"09:0{at}\t{name}\t{words}" for at, (name, words) in enumerate(zip(names, SAID, strict=True)))
+    assert speakers_of("[LINE] Chat history in Roof", "", *rows) == ["", *names]

@@ -97,3 +97,10 @@ def test_a_deposition_loses_the_numbers_of_its_lines_and_pages(margin, letter):
 )
 def test_clauses_proofs_and_numbered_verses_have_no_speakers(text):
     assert (turns_in(text), Document(text).body.text) == ([], text)
+
+
+def test_a_reporter_s_line_that_breaks_off_is_nobody_s():
+    lines = ["Ann Lee: When will you pay?", "Tom Reid: In May.", "Several Members rose—", "Ann Lee: Why not now?"]
+    lines += ["Tom Reid: We cannot.", "And I must add—", "Ann Lee: Thank you."]
+    speakers = [block.speaker for block in Document("\n\n".join(lines)).blocks]
+    assert speakers == ["Ann Lee", "Tom Reid", "", "Ann Lee", "Tom Reid", "Tom Reid", "Ann Lee"]

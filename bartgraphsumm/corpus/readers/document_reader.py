@@ -12,7 +12,7 @@ from bartgraphsumm_english.blocks import Block
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.kinds import Kind
 from bartgraphsumm_english.layout import with_roles
-from bartgraphsumm_english.transcripts import in_plain_form, pasted_captions
+from bartgraphsumm_english.transcripts import in_plain_form, rejoined_turns
 
 # A note's mark or a power must not turn "1961" into "19612".
 RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -47,8 +47,8 @@ class Content:
     def of_blocks(cls, blocks: Iterable[Block], date: datetime.date | None = None) -> "Content":
         """One document. What its file marks as no more than a paragraph gets the role that it has in plain text."""
         filled = [block for block in blocks if block.text]
-        if captions := pasted_captions(filled):
-            return cls([Document.of_blocks(captions, date=date, marked_kind=Kind.CONVERSATION)])
+        if turns := rejoined_turns(filled):
+            return cls([Document.of_blocks(turns, date=date, marked_kind=Kind.CONVERSATION)])
         return cls([Document.of_blocks(in_plain_form(with_roles(filled)), date=date)])
 
 

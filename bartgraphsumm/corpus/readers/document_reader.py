@@ -14,9 +14,6 @@ from bartgraphsumm_english.kinds import Kind
 from bartgraphsumm_english.layout import with_roles
 from bartgraphsumm_english.transcripts import in_plain_form, rejoined_turns
 
-# A note's mark or a power must not turn "1961" into "19612".
-RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 @dataclass(frozen=True)
 class DocumentFile:

@@ -6,7 +6,6 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from bartgraphsumm.corpus.readers.document_reader import RAISED_DIGITS
 from bartgraphsumm_english.blocks import Block, Role
 
 STRUCK, HIDDEN, DELETED, MOVED, PLACEHOLDER = "struck out", "hidden", "deleted", "moved elsewhere", "placeholder"
@@ -15,7 +14,8 @@ REMOVED = (DELETED, MOVED)
 # Text in the colour of its ground. It is hidden too, but leaves a blank on the page.
 INVISIBLE = "invisible"
 
-RAISED = RAISED_DIGITS | str.maketrans("+-−–", "⁺⁻⁻⁻")
+# A note's mark or a power must not turn "1961" into "19612".
+RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # The endings of ordinals, and a trade mark.
 _NO_POWER = re.compile(r"(?i)(?:st|nd|rd|th|d|e|er|re|TM)\b")

@@ -6,8 +6,8 @@ from bartgraphsumm_english.boxes import BOX
 
 # In twentieths of a point, as indents are.
 _TAB, _SPACE = 720, 60
-# Less is not seen, and more sets a date or a signature to the right.
-_STEPS_IN = range(120, 2200)
+# A smaller step in is not seen, and a larger one sets a date or a signature to the right.
+_SMALLEST_STEP, _LARGEST_STEP = 120, 2200
 
 
 class Indent(NamedTuple):
@@ -38,20 +38,24 @@ class Nesting:
         """The depth of the next paragraph. `level` is the one that it has in a list, if it is in one."""
         if not text.strip():
             return 0
-        has_box = bool(BOX.search(text))
-        is_item = has_box or level is not None
         typed = text.removesuffix(text.lstrip())
-        start = first_start = indent.left + indent.first_line + _TAB * typed.count("\t") + _SPACE * typed.count(" ")
-        if not is_item and not (self._open and self._open[-1].has_box):
-            # Prose has indented first lines too.
-            start = min(start, indent.left)
-        if not is_item and start < self._margin + _STEPS_IN.start:
-            self._open.clear()
-        while self._open and start - self._open[-1].start not in _STEPS_IN:
-            self._open.pop()
-        depth = max(self._open[-1].depth + 1 if self._open else 0, level or 0)
-        if is_item:
+        start = indent.left + indent.first_line + _TAB * typed.count("\t") + _SPACE * typed.count(" ")
+        has_box = bool(BOX.search(text))
+        if has_box or level is not None:
+            depth = max(self._depth_at(start), level or 0)
             self._open.append(_Item(start, depth, has_box))
-        elif not self._open:
-            self._margin = first_start
+            return depth
+        # Prose has indented first lines too, so only under a box does such a line count.
+        edge = start if self._open and self._open[-1].has_box else min(start, indent.left)
+        if edge < self._margin + _SMALLEST_STEP:
+            self._open.clear()
+        depth = self._depth_at(edge)
+        if not self._open:
+            self._margin = start
         return depth
+
+    def _depth_at(self, start: int) -> int:
+        """The depth of what starts here. The items that it is not under end."""
+        while self._open and not _SMALLEST_STEP <= start - self._open[-1].start < _LARGEST_STEP:
+            self._open.pop()
+        return self._open[-1].depth + 1 if self._open else 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from bartgraphsumm.corpus.readers.office.numbering import DEPTHS, Level, Listing, Numbering
 
@@ -21,9 +22,8 @@ def _listing(first_numbers: str) -> Listing:
 
 _NUMBERS = _listing("1) a) i) (1) (a) (i) 1. a. i.")
 _OUTLINE = _listing("I. A. 1. a) (1) (a) (i) (a) (i)")
-_LEGAL = Listing(
-    "legal", {depth: Level("%1.%2.%3.%4.%5.%6.%7.%8.%9."[: 3 * depth + 3], "decimal", 1) for depth in DEPTHS}
-)
+_LEGAL_PATTERNS = accumulate(f"%{depth + 1}." for depth in DEPTHS)
+_LEGAL = Listing("legal", {depth: Level(pattern, "decimal", start=1) for depth, pattern in enumerate(_LEGAL_PATTERNS)})
 _BUILT_IN = {"NUMBERDEFAULT": _NUMBERS, "OUTLINEDEFAULT": _OUTLINE, "LEGALDEFAULT": _LEGAL}
 _BY_HEADING = {"AUTONUM": _listing("1. " * len(DEPTHS)), "AUTONUMOUT": _OUTLINE, "AUTONUMLGL": _LEGAL}
 

@@ -23,7 +23,7 @@ class Level:
         start: The first count.
         is_legal: Whether the counts of higher levels are written in digits here, so that 2.1 follows Article II.
         restarting_levels: How many of the top levels make it start again. None for all that are above it.
-        indents: Those that its items have unless they set their own, by their names in a `Layout`.
+        indents: Those that its items have unless they set their own, by their names in an `Indent`.
     """
 
     pattern: str

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile
 from bartgraphsumm.corpus.readers.marked_blocks import FEWEST_WORDS_OF_PROSE, with_boxes_joined, with_wraps_joined
 from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
+from bartgraphsumm.corpus.readers.office.numbering import DEPTHS
 from bartgraphsumm.corpus.readers.runs import Run, paragraph_blocks
 from bartgraphsumm.corpus.readers.screenplays import screenplay_in
 from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
@@ -28,7 +29,6 @@ _STYLE_ROLES = {
     **dict.fromkeys(("toc", "toc heading", "table of figures", "contents", "contents heading"), Role.NOTICE),
 }
 _STYLE_LEVEL = re.compile(r" ?\d$")
-_OUTLINE_LEVELS = range(9)
 _FEWEST_WORDS_OF_CLAUSE = 4
 # A box has its own margin, so that forms often have no space beside it.
 _BESIDE_BOX = re.compile(r"(?<=[☐☑☒])(?=\w)|(?<=[\w.])(?=[☐☑☒])")
@@ -77,16 +77,16 @@ def blocks_of_paragraph(runs: Sequence[Run], layout: Layout, nesting: Nesting) -
         yield Block(role or Role.ITEM, number or box)
     elif layout.marker and words:
         item = Block.item(number, words if BOX.match(words) else f"{box} {words}".lstrip())
-        yield (
-            replace(item, role=role)
-            if role
-            else replace(item, depth=nesting.depth_of(item.text, layout.indent, layout.depth))
-        )
+        if role:
+            yield replace(item, role=role)
+        else:
+            yield replace(item, depth=nesting.depth_of(item.text, layout.indent, layout.depth))
     elif role:
         yield Block(role, words)
     else:
-        # Pandoc gives an item's later paragraphs a blank bullet.
+        # Pandoc gives an item's later paragraphs a blank bullet, which hangs out in place of their first line.
         indent = layout.indent if layout.marker is None else Indent(layout.indent.left)
+        # Each box may have a line of its own.
         for line in text.split("\n") if BOX.search(text) else [text]:
             yield Block(Role.PARAGRAPH, line, depth=nesting.depth_of(line, indent))
             indent = Indent(indent.left)
@@ -113,7 +113,7 @@ def _role(layout: Layout, words: str) -> Role | None:
     """The role that a paragraph has by its style or its place in the outline, if any."""
     families = (_STYLE_LEVEL.sub("", name.lower()) for name in layout.styles)
     role = next((_STYLE_ROLES[family] for family in families if family in _STYLE_ROLES), None)
-    if role is None and layout.outline_level in _OUTLINE_LEVELS and not is_closed(words):
+    if role is None and layout.outline_level in DEPTHS and not is_closed(words):
         role = Role.HEADING
     # Contracts set whole clauses in a heading's style, to have them numbered.
     fewest_words = _FEWEST_WORDS_OF_CLAUSE if layout.marker else FEWEST_WORDS_OF_PROSE

@@ -3,19 +3,18 @@
 from bartgraphsumm.corpus.readers.office.colors import UNKNOWN, WHITE
 from bartgraphsumm.corpus.readers.rich_text.groups import Control, Group, controls_of, first_in, groups_in, text_of
 
-_CHANNELS = ("red", "green", "blue")
 _NO_WRAP = 3
 
 
 def colors_of(document: Group) -> dict[int, str]:
     """Each colour by its number. The automatic one is left out."""
-    table = enumerate(_entries_of(first_in(document, "colortbl")))
-    colors = {
-        number: bytes(each.get(name, 0) % 256 for name in _CHANNELS).hex() for number, each in table if "red" in each
-    }
+    colors = {}
+    for number, entry in enumerate(_entries_of(first_in(document, "colortbl"))):
+        if "red" in entry:
+            colors[number] = bytes(entry.get(name, 0) % 256 for name in ("red", "green", "blue")).hex()
     # A Mac's own colour for text is white in its dark mode.
     mac_table = enumerate(_entries_of(first_in(document, "expandedcolortbl")))
-    return colors | {number: UNKNOWN for number, each in mac_table if "cname" in each}
+    return colors | {number: UNKNOWN for number, entry in mac_table if "cname" in entry}
 
 
 def _entries_of(table: Group) -> list[dict[str, int]]:

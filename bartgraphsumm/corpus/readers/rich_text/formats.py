@@ -9,14 +9,17 @@ from bartgraphsumm.corpus.readers.runs import DELETED, HIDDEN, MOVED, STRUCK, He
 _VOIDING = {"deleted": DELETED, "mvf": MOVED, "v": HIDDEN, "strike": STRUCK, "striked": STRUCK}
 _HEIGHTS = {"super": Height.RAISED, "sub": Height.LOWERED, "nosupersub": Height.LEVEL}
 _NUMBERED = {"f": "font", "s": "style", "outlinelevel": "outline_level", "ilvl": "list_depth", "itap": "table_depth"}
-_NUMBERED |= {"ls": "list_id", "li": "left", "fi": "first_line", "cbpat": "shading", "shading": "pattern"}
+_NUMBERED |= {"ls": "list_id", "li": "left", "fi": "first_line", "cbpat": "shading", "shading": "shading_pattern"}
 _NUMBERED |= {"cf": "ink", "highlight": "highlight", "cb": "fill", "chcbpat": "fill", "chshdng": "fill_pattern"}
 # \plain resets these, and \pard all the others.
 _OF_CHARACTERS = ("voiding", "height", "font", "ink", "highlight", "fill", "fill_pattern")
 
 
 class Format(NamedTuple):
-    """`voiding` has the names of the controls that are on, and that each take the text back. Colours are numbers."""
+    """`voiding` has the names of the controls that are on, and that each take the text back.
+
+    Colours are numbers in the file's table. A `fill` lies behind characters, and a `shading` behind their paragraph.
+    """
 
     voiding: frozenset[str] = frozenset()
     height: Height = Height.LEVEL
@@ -32,7 +35,7 @@ class Format(NamedTuple):
     left: int = 0
     first_line: int = 0
     shading: int = 0
-    pattern: int = 0
+    shading_pattern: int = 0
     table_depth: int = 0
 
     @property

@@ -4,13 +4,7 @@ from bartgraphsumm.corpus.readers.office.colors import UNKNOWN, is_invisible
 from bartgraphsumm.corpus.readers.office.fields import EQUATION_PARTS, box, chosen, mark_equation_part, shown_by
 from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
 from bartgraphsumm.corpus.readers.office.number_fields import Numbers
-from bartgraphsumm.corpus.readers.office.paragraphs import (
-    FOOTER,
-    HEADER,
-    Layout,
-    as_notices,
-    blocks_of_paragraph,
-)
+from bartgraphsumm.corpus.readers.office.paragraphs import FOOTER, HEADER, Layout, as_notices, blocks_of_paragraph
 from bartgraphsumm.corpus.readers.rich_text.colors import colors_of
 from bartgraphsumm.corpus.readers.rich_text.fonts import Fonts
 from bartgraphsumm.corpus.readers.rich_text.formats import Format, changed
@@ -101,7 +95,8 @@ class Story:
         self._last_format = current
 
     def _reason_of(self, current: Format) -> str:
-        if current.reason or current.pattern or current.fill_pattern or not (current.ink or current.highlight):
+        has_pattern = current.shading_pattern or current.fill_pattern
+        if current.reason or has_pattern or not (current.ink or current.highlight):
             return current.reason
         numbers = current.ink, current.highlight, current.fill or current.shading
         ink, highlight, shading = (self._file.colors.get(number, "") for number in numbers)
@@ -166,10 +161,13 @@ class Story:
 
     def _count_paragraph(self, current: Format) -> None:
         """Count it once, and before any field in it. The number that was last shown wins, if the file has that."""
-        if not self._is_counted:
-            listing = self._file.listings.get(current.list_id)
-            counted = self._file.numbers.start_paragraph(listing, current.list_depth, current.outline_level)
-            self._marker, self._is_counted = counted if self._marker is None else self._marker, True
+        if self._is_counted:
+            return
+        self._is_counted = True
+        listing = self._file.listings.get(current.list_id)
+        counted = self._file.numbers.start_paragraph(listing, current.list_depth, current.outline_level)
+        if self._marker is None:
+            self._marker = counted
 
     def _end_paragraph(self, current: Format, table_depth: int) -> None:
         """Add the paragraph that was read to the cell at this depth."""

@@ -28,6 +28,7 @@ class Tables:
         self._open = [_Table()]
         self._cell_starts = [0]
         self._fills: dict[int, str] = {}
+        # The last control that opened or closed a row.
         self._last_edge = "row"
 
     def obey(self, control: Control) -> None:
@@ -56,7 +57,8 @@ class Tables:
             return UNKNOWN
         if not self.depth_for(stated_depth) and self._last_edge == "row":
             return ""
-        return self._fills.get(len(self._open[1].row) if len(self._open) > 1 else 0, "")
+        column = len(self._open[1].row) if len(self._open) > 1 else 0
+        return self._fills.get(column, "")
 
     def cell_at(self, depth: int) -> list[Block]:
         return self._at(depth).cell

@@ -9,16 +9,10 @@ from typing import Any
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
 from bartgraphsumm.corpus.readers.office.nesting import Indent, Nesting
 from bartgraphsumm.corpus.readers.office.number_fields import Numbers
-from bartgraphsumm.corpus.readers.office.paragraphs import (
-    CONTENTS,
-    Layout,
-    as_notices,
-    blocks_of_paragraph,
-    content_of,
-)
+from bartgraphsumm.corpus.readers.office.paragraphs import CONTENTS, Layout, as_notices, blocks_of_paragraph, content_of
 from bartgraphsumm.corpus.readers.office.tables import Row, blocks_of_table
 from bartgraphsumm.corpus.readers.runs import Run
-from bartgraphsumm.corpus.readers.word.grounds import Grounds
+from bartgraphsumm.corpus.readers.word.grounds import fill_around, paper_of
 from bartgraphsumm.corpus.readers.word.lists import Lists
 from bartgraphsumm.corpus.readers.word.paragraph import Paragraph, children_of
 from bartgraphsumm.corpus.readers.word.parts import NOTICE_PARTS, integer_of, name_of, read_parts, value_of
@@ -58,7 +52,7 @@ class _Reading:
         self._styles = Styles(parts["styles"])
         self._lists = Lists(parts["numbering"])
         self._numbers = Numbers(self._lists.listings.values())
-        self._grounds = Grounds(parts)
+        self._paper = paper_of(parts)
         self._nesting = Nesting()
 
     def blocks_within(self, element: Any, outer_reason: str = "") -> Iterator[Block]:
@@ -76,7 +70,7 @@ class _Reading:
             inherited, own = self._styles.inherited(self._styles.id_of(child)), paragraph_settings_of(child)
             # Its own number is counted before those within it.
             layout = Layout() if reason or runs_on else self._layout_of(child, inherited, own)
-            ground = (inherited | own).get("shading") or self._grounds.behind(child)
+            ground = (inherited | own).get("shading") or fill_around(child, self._styles) or self._paper
             paragraph = Paragraph(child, reason, ground, self._styles, self._numbers)
             runs += paragraph.runs
             if not runs_on:

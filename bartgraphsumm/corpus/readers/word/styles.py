@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from bartgraphsumm.corpus.readers.office.colors import is_invisible
+from bartgraphsumm.corpus.readers.office.colors import BLACK, UNKNOWN, WHITE, is_invisible
 from bartgraphsumm.corpus.readers.runs import HIDDEN, INVISIBLE, STRUCK, Height, height_of
 from bartgraphsumm.corpus.readers.symbol_fonts import as_typed
-from bartgraphsumm.corpus.readers.word.grounds import color_of, fill_of
 from bartgraphsumm.corpus.readers.word.parts import integer_of, is_on, name_of, value_of
 
 _VOIDING = {"vanish": HIDDEN, "strike": STRUCK, "dstrike": STRUCK}
 _HEIGHTS = {"superscript": Height.RAISED, "subscript": Height.LOWERED}
 # A run has one font for ASCII, and one for other Western characters.
 _FONTS = ("ascii", "hAnsi")
-_INDENTS = (("left", "left", 1), ("start", "left", 1), ("firstLine", "first_line", 1), ("hanging", "first_line", -1))
+_COLORS = {"auto": "", "none": "", "white": WHITE, "background1": WHITE, "black": BLACK, "text1": BLACK}
+_CHANGES_OF_THEME = ("themeShade", "themeTint", "themeFillShade", "themeFillTint")
 # With one of these, white letters show on white.
 _EFFECTS = ("outline", "shadow", "emboss", "imprint", "glow", "textOutline")
 _MOST_STYLES_INHERITED = 20
@@ -73,10 +73,34 @@ def paragraph_settings_of(holder: Any) -> dict[str, Any]:
         elif name == "numPr" and (list_id := value_of(setting.find("{*}numId"))):
             settings["list_id"] = list_id
         elif name == "ind":
-            for attribute, key, sign in _INDENTS:
-                if value_of(setting, attribute):
-                    settings[key] = sign * integer_of(setting, attribute)
+            settings |= _indents_of(setting)
     return settings
+
+
+def _indents_of(setting: Any) -> dict[str, int]:
+    indents = {}
+    for side in ("left", "start"):
+        if value_of(setting, side):
+            indents["left"] = integer_of(setting, side)
+    if value_of(setting, "hanging"):
+        indents["first_line"] = -integer_of(setting, "hanging")
+    elif value_of(setting, "firstLine"):
+        indents["first_line"] = integer_of(setting, "firstLine")
+    return indents
+
+
+def color_of(element: Any, attribute: str = "val", theme: str = "themeColor") -> str:
+    if any(value_of(element, change) for change in _CHANGES_OF_THEME):
+        return UNKNOWN
+    name = value_of(element, theme) or value_of(element, attribute) or ""
+    return _COLORS.get(name, name)
+
+
+def fill_of(shading: Any) -> str:
+    pattern = value_of(shading) or "clear"
+    if pattern == "clear":
+        return color_of(shading, "fill", "themeFill")
+    return "" if pattern == "nil" else UNKNOWN
 
 
 def look_of(settings: Mapping[str, Any], ground: str = "") -> Look:
@@ -118,11 +142,14 @@ class Styles:
         return lineage
 
     def inherited(self, style_id: str) -> dict[str, Any]:
-        """All that a style sets for its runs and its paragraphs, or takes from those that it is based on."""
+        """All that a style sets for its runs, paragraphs and cells, or takes from those that it is based on."""
         if style_id not in self._inherited:
             settings = self._inherited[style_id] = {}
             for style in reversed(self.lineage(style_id).values()):
                 settings |= settings_of(style.find("{*}rPr")) | paragraph_settings_of(style)
+                # That of a table may shade only some rows or columns.
+                if any(map(fill_of, style.iter("{*}shd"))):
+                    settings["has_shading"] = True
         return self._inherited[style_id]
 
     def look(self, run: Any, paragraph_style: str, ground: str) -> Look:

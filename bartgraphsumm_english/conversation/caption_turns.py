@@ -15,6 +15,7 @@ from bartgraphsumm_english.labels import Label, name_line, possible_label_of, wh
 from bartgraphsumm_english.labels.speaker_names import (
     is_field,
     is_person,
+    is_sentence,
     is_written_as_name,
     may_be_name,
     names_someone,
@@ -98,7 +99,7 @@ def _names_on_top(captions: Sequence[Caption]) -> dict[str, str]:
 
 
 def _may_be_on_top(line: str) -> bool:
-    return not ends_sentence(line.removesuffix("Jr.")) and bool(name_line(line) or may_be_name(line))
+    return bool(name_line(line)) or (may_be_name(line) and not is_sentence(line))
 
 
 def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:

@@ -22,6 +22,7 @@ from bartgraphsumm_english.labels.speaker_names import (
     is_field,
     is_full_name,
     is_no_english,
+    is_sentence,
     is_written_as_name,
     may_be_name,
     names_someone,
@@ -230,19 +231,22 @@ def _timed_names(possible: Mapping[int, Label], lines: Sequence[Line]) -> dict[i
     above = {}
     for number, (line, following) in enumerate(pairwise(lines)):
         if are_times[number + 1] and not are_times[number] and number not in possible and number - 2 not in above:
-            label = None if ends_sentence(line.text) else whole_label_of(line.text)
+            label = None if is_sentence(line.text) else whole_label_of(line.text)
             if label:
                 above[number] = replace(label, is_timed=True, seconds=seconds_in(following.text))
     labels = above if len(above) > len(beside) else beside
     uses = Counter(label.speaker for label in labels.values())
 
-    def is_speaker(name: str) -> bool:
+    def is_speaker(name: str, number: int) -> bool:
+        if is_field(name):
+            return False
         # The last words of a message may stand above the time of the next.
-        if labels is above and not (is_written_as_name(name) and " " in name) and not names_someone(name):
+        stands_out = " " in name or (ends_sentence(lines[number - 1].text) and not is_reply(name))
+        if labels is above and not (is_written_as_name(name) and stands_out) and not names_someone(name):
             return may_be_name(name) and is_no_english(name)
         return uses[name] > 1 or may_be_name(name)
 
-    speakers = {name for name in uses if not is_field(name) and is_speaker(name)}
+    speakers = {label.speaker for at, label in labels.items() if is_speaker(label.speaker, at)}
     return {at: label for at, label in (above | beside).items() if label.speaker in speakers}
 
 

@@ -9,6 +9,7 @@ from bartgraphsumm_english.labels.speaker_names import (
     JOINERS,
     PARTS_IN_TALK,
     is_field,
+    is_sentence,
     is_written_as_name,
     may_be_name,
 )
@@ -154,10 +155,12 @@ def whole_label_of(line: str) -> Label | None:
 
 def name_line(line: str) -> Label | None:
     """The label that a line is, if it holds a name and nothing else."""
-    if len(line) > _LONGEST_NAME_LINE or ":" in line or line.endswith((".", ",", "!", "?")) or _LIST_MARK.match(line):
+    if len(line) > _LONGEST_NAME_LINE or ":" in line or line.endswith(",") or _LIST_MARK.match(line):
         return None
     label = _label(line, len(line))
-    return label if is_written_as_name(label.speaker) and not is_field(label.speaker) else None
+    return (
+        label if is_written_as_name(label.speaker) and not is_field(label.speaker) and not is_sentence(line) else None
+    )
 
 
 def _label(who: str, length: int, time: str = "", date_length: int = 0) -> Label:

@@ -5,6 +5,7 @@ import re
 from bartgraphsumm_english.first_names import FIRST_NAME_GENDERS
 from bartgraphsumm_english.hyphens import word_list
 from bartgraphsumm_english.lexicon import FUNCTION_WORDS, NAME_PARTICLES, ORDINALS, PERSON_NOUNS, TITLES, WEEKDAYS
+from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import LETTERS
 
 _MOST_WORDS_OF_NAME = 6
@@ -17,6 +18,8 @@ _SIGN_OF_WORD = re.compile(r"[^\W_]")
 _PREFIX = re.compile(r"^(?:[a-z]{1,3}[-'’]|[a-z](?=[A-Z]))")
 # As in "McAllister", "O'Neill" and "J. R. Patel". One initial may as well letter a section.
 _SIGN_OF_SURNAME = re.compile(r"\b(?:Mc|O['’]|[A-Z]\. [A-Z]\. )[A-Z][a-z]")
+_NICKNAME = re.compile(r' ["“]\w+["”](?= )')
+_SHORTENED_END = re.compile(r"\b(?:[A-Z]|Jr|Sr|Esq|Inc|Ltd)\.$")
 _NUMBER = re.compile(r"#?\d{1,3}[A-Za-z]{0,2}")
 _NO_PART_OF_NAME = re.compile(r"[!?;\"“”=<>{}]|\b(?:19|20)\d\d\b|\d{6}_|[a-z]{5}\. ")
 
@@ -54,8 +57,9 @@ _ALSO_SURNAMES = frozenset(("day", "link", "page", "place", "price", "read", "ru
 
 def is_written_as_name(text: str) -> bool:
     """Whether it is like "Ilse van Torren", "Lee, Ann", "COP #2" or "王伟": no word but a particle is in lower case."""
+    text = _NICKNAME.sub("", text)
     words = [word for word in text.split() if _SIGN_OF_WORD.search(word)]
-    if len(words) > _MOST_WORDS_OF_NAME:
+    if sum(word not in _PARTICLES for word in words) > _MOST_WORDS_OF_NAME:
         return False
     own = [_PREFIX.sub("", word) for word in words if word not in _PARTICLES and word not in JOINERS]
     if not own or _NO_PART_OF_NAME.search(text) or text.count(",") > 1:
@@ -73,6 +77,11 @@ def may_be_name(text: str) -> bool:
         return _small_words_of(text) <= _NAMING_WORDS | JOINERS | _PARTICLES or _has_first_name(text)
     is_short = len(text.split()) <= _MOST_WORDS_OF_USER_NAME
     return is_short and _small_words_of(text) <= _NAMING_WORDS - {"a", "an"} and not _NO_PART_OF_NAME.search(text)
+
+
+def is_sentence(line: str) -> bool:
+    """Whether it ends as one. The full stop of "Karen S." or "Bill Turner Jr." belongs to the name."""
+    return ends_sentence(line) and not (_SHORTENED_END.search(line) and is_written_as_name(line) and may_be_name(line))
 
 
 def is_field(text: str) -> bool:

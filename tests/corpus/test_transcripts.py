@@ -190,3 +190,16 @@ def test_a_caption_s_speaker_may_cut_in_once_under_one_word(tmp_path, name):
 def test_the_words_above_every_caption_are_its_speakers(tmp_path, names):
     captions = subrip(f"{names[0]}\nThe clinic shuts in May.", f"{names[1]}\nI will ring them.")
     assert [block.speaker for block in document_of(tmp_path, "talk.srt", captions).blocks] == names
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Smith, John A.", "Karen S.", "Bill Turner, Sr.", "Will", 'Robert "Bob" Hale', "Ana Paz de la Torre y Ruiz"],
+)
+@pytest.mark.parametrize(
+    "form", ["0:0:{0}.0 --> 0:0:{0}.900\n{1}\n{2}\n\n", "{1}\n0:0{0}\n{2}\n", "{1}   0:0{0}\n{2}\n\n"]
+)
+def test_a_name_above_its_words_may_have_a_stop_a_nickname_or_many_particles(tmp_path, name, form):
+    turns = [("Ann Lee", "We should sell the hall."), (name, "I refuse to sell."), ("Ann Lee", "Why do you?")]
+    text = "".join(form.format(number, *turn) for number, turn in enumerate(turns))
+    assert [(block.speaker, block.words) for block in document_of(tmp_path, "talk.txt", text).body.blocks] == turns

@@ -1,6 +1,7 @@
 """The one checker behind `report`, `evaluate`, `summarize --cite` and `cite`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from threading import local
 
 from bartgraphsumm.faithfulness.entailment import Entailment
@@ -28,14 +29,22 @@ class Checker:
             latest = self._of_thread.sources = Sources(documents, self._meaning)
         return latest
 
-    def findings(self, sources: Sources, summary: str) -> list[Finding]:
-        """One finding for each sentence of the summary."""
+    def findings(self, sources: Sources, summary: str, wary: bool = False) -> list[Finding]:
+        """One finding for each sentence of the summary.
+
+        If `wary`, a mere hint fails a sentence. That suits a repair, in which a false alarm costs little.
+        """
         traces = sources.trace(summary)
         if self._entailment is None:
-            return [Finding(each.text, _supports(sources, each), each.copies, each.marks) for each in traces]
+            findings = [Finding(each.text, _supports(sources, each), each.copies, each.marks) for each in traces]
+        else:
+            findings = [
+                verdict_on(signals, _supports(sources, signals.trace, signals.is_clearly_entailed))
+                for signals in gather_signals(sources, traces, self._entailment)
+            ]
         return [
-            verdict_on(signals, _supports(sources, signals.trace, signals.is_clearly_entailed))
-            for signals in gather_signals(sources, traces, self._entailment)
+            replace(finding, verdict="unsupported") if wary and trace.hints else finding
+            for finding, trace in zip(findings, traces, strict=True)
         ]
 
 

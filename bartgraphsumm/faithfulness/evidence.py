@@ -10,7 +10,7 @@ import numpy as np
 
 from bartgraphsumm.faithfulness.claims import Claim, split_claims
 from bartgraphsumm.faithfulness.copies import Copy, SourceTokens
-from bartgraphsumm.faithfulness.marks import Mark, without_overlaps
+from bartgraphsumm.faithfulness.marks import Hint, Mark, without_overlaps
 from bartgraphsumm.faithfulness.matching import Index, Match, read_passages
 from bartgraphsumm.faithfulness.meaning import Meaning
 from bartgraphsumm.faithfulness.names import SourceNames
@@ -49,6 +49,7 @@ class Trace:
         statement: Its text without any lead-in or citation marks.
         is_verbatim: It is a source's whole sentence, letter for letter, and not one from inside a quotation.
         claims: Its separate claims, with offsets into the sentence, and their matches.
+        hints: The kinds of its hints.
         features: What `support_features` gives for each source sentence.
     """
 
@@ -59,6 +60,7 @@ class Trace:
     features: dict[str, np.ndarray]
     copies: list[Copy]
     marks: list[Mark]
+    hints: frozenset[str] = frozenset()
     is_verbatim: bool = False
 
 
@@ -124,6 +126,8 @@ class Sources:
             return Trace(sentence, statement, None, [], {}, [], [])
         claims = [each for each in split_claims(summary.parse, start, end) if has_words(each.text)]
         matches = list(map(self.index.match, read_passages([claim.text for claim in claims], self._meaning)))
+        is_verbatim = statement in self._verbatim
+        doubts = [] if is_verbatim else list(self._doubts(summary, start, end, match))
         return Trace(
             sentence,
             statement,
@@ -131,20 +135,23 @@ class Sources:
             claims=list(zip(claims, matches, strict=True)),
             features=support_features(self.index, match, matches, best_fits),
             copies=list(self._tokens.copies_in(text)),
-            marks=without_overlaps(self._marks(summary, start, end, match)),
-            is_verbatim=statement in self._verbatim,
+            marks=without_overlaps(each for each in doubts if isinstance(each, Mark)),
+            hints=frozenset(each.kind for each in doubts if isinstance(each, Hint)),
+            is_verbatim=is_verbatim,
         )
 
-    def _marks(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Mark]:
-        """Those of the summary's sentence at these offsets. Of two that overlap, the earlier here says more."""
+    def _doubts(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Mark | Hint]:
+        """Those of the summary's sentence at these offsets. Of two marks that overlap, the earlier here says more."""
         text = summary.text[start:end]
         touching = [each for each in summary.quotations if each.start < end and start < each.end]
-        quoted = [(max(each.start, start) - start, min(each.end, end) - start) for each in touching]
-        yield from self._quotations.marks(text, quoted)
-        yield from self._names.marks(text)
-        yield from self._numbers.marks(text, [self.sentences[at] for at in close_window(self.index, match)])
+        # A chatbot may put its whole answer in quotation marks.
+        speeches = [each for each in touching if summary.text[slice(*each.with_marks)] != summary.text.strip()]
+        quoted = [(max(each.start, start) - start, min(each.end, end) - start) for each in speeches]
+        yield from self._quotations.doubts(text, quoted)
+        yield from self._names.marks(summary, start, end)
+        yield from self._numbers.doubts(text, [self.sentences[at] for at in close_window(self.index, match)])
         if self._speakers:
-            yield from self._speakers.marks(summary, start, end, match)
+            yield from self._speakers.doubts(summary, start, end, match)
 
 
 def _standing_alone(document: Document, names_pronouns: bool) -> Iterator[str]:

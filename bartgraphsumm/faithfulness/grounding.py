@@ -50,7 +50,11 @@ def grounded(
     texts = list(texts_by_document(selector.most_salient(unguided, cost, behind)).values())
     extract = list(map(Document, texts))
     names, quantities = SourceNames(extract), SourceNumbers(extract)
-    held = [each for each in passages if not any(names.marks(each.text)) and not any(quantities.marks(each.text))]
+    held = [
+        each
+        for each in passages
+        if not any(names.marks(Document(each.text), 0, len(each.text))) and not any(quantities.doubts(each.text))
+    ]
     return texts or [each.text for each in documents.values()], text_of(held) or reference
 
 
@@ -84,7 +88,7 @@ class _Target(Draft[set[Place]]):
 
     def _places_behind(self, trace: Trace) -> Sequence[Place]:
         """The source sentences that hold this one. There are none if it is not supported."""
-        if trace.match is None or any(mark.kind != "quantity" for mark in trace.marks):
+        if trace.match is None or trace.marks or trace.hints - {"quantity"}:
             return []
         window = close_window(self._sources.index, trace.match)
         is_held = trace.match.alike[window].max(axis=0) @ trace.match.weights >= _LEAST_HELD

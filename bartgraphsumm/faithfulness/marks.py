@@ -12,9 +12,8 @@ class Mark:
     """Characters `start` to `end` of a sentence, which the sources do not back.
 
     Attributes:
-        kind: `name`, `number` or `attribution` for one that no source has; `spelling` for a name that the source
-            writes otherwise; `quantity` for a number that counts something else there; `quotation`; `speaker`;
-            `allegation` for a charge told as a fact; or `claim` for a part of the sentence that does not follow.
+        kind: `name`, `number`, `quotation` or `attribution` for one that no source has; `spelling` for a name that the
+            source writes otherwise; or `claim` for a part of the sentence that does not follow.
         reason: The same for a reader, in one sentence.
     """
 
@@ -22,6 +21,18 @@ class Mark:
     start: int
     end: int
     reason: str
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A doubt from a rule that is wrong too often to settle a verdict or to be shown as a reason.
+
+    Attributes:
+        kind: `quantity` for a number that counts something else in the source; `count` for a small one that it lacks;
+            `unspoken` for quoted words that nobody says there; `speaker`; or `allegation` for a charge told as a fact.
+    """
+
+    kind: str
 
 
 Part = TypeVar("Part", Mark, Copy)

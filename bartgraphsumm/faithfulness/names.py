@@ -10,19 +10,22 @@ from rapidfuzz import fuzz, process
 
 from bartgraphsumm.faithfulness.credits import is_credited
 from bartgraphsumm.faithfulness.marks import Mark
+from bartgraphsumm.faithfulness.name_forms import other_forms, roots_of
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.first_names import FIRST_NAME_GENDERS
-from bartgraphsumm_english.lexicon import CAPITAL, FUNCTION_WORDS, MONTHS, TITLES, WEEKDAYS
+from bartgraphsumm_english.grammar.parsing import Word
+from bartgraphsumm_english.grammar.verbs import SUBJECTS
+from bartgraphsumm_english.hyphens import word_list
+from bartgraphsumm_english.lexicon import CAPITAL, FUNCTION_WORDS, TITLES
 from bartgraphsumm_english.names import Name, acronyms, joined_names, name_words, names_in
 from bartgraphsumm_english.spans import within
-from bartgraphsumm_english.stemmer import stem
 from bartgraphsumm_english.terms import without_accents
 
-_CAPITALIZED_WORD = re.compile(rf"\b{CAPITAL}[^\W\d_]+")
+_CAPITALIZED_WORD = re.compile(rf"\b(?:{CAPITAL}['’])?{CAPITAL}[^\W\d_]+")
 _NO_NAMES = TITLES | FUNCTION_WORDS
-# Endings by which a word comes from a name, as "Korean" and "Marxism" do.
-_DERIVING = ("s", "a", "n", "ity", "ism")
+# As in "TVs" and "DIYers".
+_ENDING_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})(?:s|ers?)\b")
 # In percent of their letters.
 _NEARLY_SAME = 78
 _SHORTEST_MISSPELT = 4
@@ -33,8 +36,13 @@ class SourceNames:
     def __init__(self, documents: Sequence[Document]) -> None:
         words = [word for document in documents for word in _plain_words(document.text)]
         self._plain_text = f" {' '.join(words)} "
-        self._spellings = set(words)
-        self._roots = set(map(_root, self._spellings)).union(*map(_acronyms_in, documents))
+        self._roots = set().union(*map(roots_of, set(words)), *map(_acronyms_in, documents))
+        # Many an abbreviation is a word too, as "us", "ill" and "sat" are, so it needs a capital if the text has any.
+        named = {name.text for each in documents for name in each.names}
+        self._named: set[str] = set()
+        for own in map(_plain_words, named.union(each.text for each in documents if each.text.islower())):
+            self._named.update(own, map("".join, pairwise(own)))
+        self._roots.update(self._named, *map(other_forms, self._named))
         # For each word of a name, the words that follow it in a name, and "" if it ends one.
         self._followers: dict[str, set[str]] = defaultdict(set)
         for document in documents:
@@ -42,24 +50,27 @@ class SourceNames:
                 for word, follower in pairwise([*_CAPITALIZED_WORD.findall(name.text), ""]):
                     self._followers[word].add(follower)
 
-    def marks(self, sentence: str) -> Iterator[Mark]:
+    def marks(self, summary: Document, start: int, end: int) -> Iterator[Mark]:
+        """For the summary's sentence at these offsets. Marks count from its start."""
+        sentence, words = summary.text[start:end], summary.parse.words
         names = names_in(sentence)
         for whole in joined_names(sentence, names):
             if self._has_acronym(whole.text):
                 continue
             parts = within(names, whole.start, whole.end)
-            marks = [mark for part in parts if (mark := self._mark_on(part))]
-            is_all_unknown = len(marks) == len(parts) and all(mark.kind == "name" for mark in marks)
+            proper = [part for part in parts if _is_proper(part, within(words, start + part.start, start + part.end))]
+            marks = [mark for part in proper if (mark := self._mark_on(part))]
             if is_credited(sentence, whole) and self._is_unknown_outlet(whole):
                 yield Mark("attribution", whole.start, whole.end, f"No source credits {whole.text}.")
-            elif is_all_unknown:
-                yield Mark("name", whole.start, whole.end, f"No source names {whole.text}.")
+            elif len(marks) == len(parts) and all(mark.kind == "name" for mark in marks):
+                yield self._unknown(whole)
             else:
                 yield from marks
 
     def _is_unknown_outlet(self, name: Name) -> bool:
         words = [word for word in _plain_words(name.text.removeprefix("The ")) if word not in TITLES]
-        if not words or self._has_phrase(words):
+        # An address has the words run together.
+        if not words or self._has_phrase(words) or (len(words) > 1 and "".join(words) in self._plain_text):
             return False
         # "New York" and "times" may both be there without the New York Times.
         return len(words) > 2 or self._has_unknown_word(name.text, name.opens_sentence)
@@ -69,12 +80,20 @@ class SourceNames:
         spelling = self._spelling_of(name.text) if is_unknown else self._unmixed(name.text)
         if spelling:
             return Mark("spelling", name.start, name.end, f"The source has {spelling}, not {name.text}.")
-        return Mark("name", name.start, name.end, f"No source names {name.text}.") if is_unknown else None
+        return self._unknown(name) if is_unknown else None
+
+    def _unknown(self, name: Name) -> Mark:
+        """It would be false to say that no source names Wayne Rooney, where one says "Rooney"."""
+        words = [word for word in _CAPITALIZED_WORD.findall(name.text) if word in self._followers]
+        known = " and ".join(word for word in words if not _is_ordinary(word.lower()))
+        reason = f"The source has {known}, but not {name.text}." if known else f"No source names {name.text}."
+        return Mark("name", name.start, name.end, reason)
 
     def _spelling_of(self, name: str) -> str | None:
         """The source's name that differs from this one by a letter or two."""
         respelt = _CAPITALIZED_WORD.sub(lambda word: self._nearest_word(word[0]), name)
-        return respelt if respelt != name and not self._has_unknown_word(respelt) else None
+        last_words = _plain_words(respelt)[-2:]
+        return respelt if self._has_phrase(last_words) and not self._has_unknown_word(respelt) else None
 
     def _nearest_word(self, word: str) -> str:
         if len(word) < _SHORTEST_MISSPELT or not self._has_unknown_word(word) or _is_ordinary(word.lower()):
@@ -86,7 +105,7 @@ class SourceNames:
         """The source's own name, where this one doubles a word or gives one person's first name to another."""
         for first, last in pairwise(name.split()):
             followers = self._followers.get(first, {""})
-            if self._has_phrase(_plain_words(f"{first} {last}")) or not any(followers):
+            if last in followers or self._has_phrase(_plain_words(f"{first} {last}")) or not any(followers):
                 continue
             is_mixed = first.lower() in FIRST_NAME_GENDERS and "" not in followers and last in self._followers
             has_middle_name = any(last in self._followers.get(follower, ()) for follower in followers)
@@ -95,23 +114,23 @@ class SourceNames:
         return None
 
     def _has_unknown_word(self, name: str, opens_sentence: bool = False) -> bool:
-        words = _plain_words(" ".join(part for part in re.split(r"[ -]", name) if not part.islower()))
+        parts = re.split(r"[ -]", _ENDING_OF_ACRONYM.sub("", name))
+        words = _plain_words(" ".join(part for part in parts if not part.islower()))
+        # One text has "Super Bowl" where another has "Superbowl".
+        excused = {word for pair in pairwise(words) if "".join(pair) in self._roots for word in pair}
         # Any word opens a sentence with a capital, so there only one that is no common word counts.
         if opens_sentence and words and _is_ordinary(words[0]):
-            words = words[1:]
-        return any(len(word) > 2 and word not in _NO_NAMES and not self._has(word) for word in words)
+            excused.add(words[0])
+        return any(
+            len(word) > 2 and self._roots.isdisjoint(roots_of(word)) for word in set(words) - excused - _NO_NAMES
+        )
 
     def _has_phrase(self, words: Sequence[str]) -> bool:
         return f" {' '.join(words)} " in self._plain_text
 
-    def _has(self, word: str) -> bool:
-        is_abbreviated = word in (*MONTHS, *WEEKDAYS) and not self._roots.isdisjoint((word[:3], word[:4]))
-        is_derived = any(word.removesuffix(ending) in self._spellings for ending in _DERIVING)
-        return is_abbreviated or is_derived or _root(word) in self._roots
-
     def _has_acronym(self, name: str) -> bool:
         # Most pairs of initials are some word's too.
-        return any(len(short) > 2 or short in ("us", "uk", "un") for short in acronyms(name_words(name)) & self._roots)
+        return any(len(short) > 2 or short in self._named for short in acronyms(name_words(name)) & self._roots)
 
 
 def _acronyms_in(document: Document) -> Iterator[str]:
@@ -122,9 +141,18 @@ def _acronyms_in(document: Document) -> Iterator[str]:
             yield from acronyms(words[start:])
 
 
+def _is_proper(name: Name, words: Sequence[Word]) -> bool:
+    """Capitals alone make no name of "Yep", "Click" or "Key Points". `words` are the name's, parsed."""
+    if any(word.text.isalpha() and word.lower not in word_list() for word in words):
+        return True
+    if name.opens_sentence and len(words) == 1 and words[0].dep not in (*SUBJECTS, "poss", "compound", "amod"):
+        return False
+    return any(word.entity or (word.pos == "PROPN" and not _is_ordinary(word.lower)) for word in words)
+
+
 def _plain_words(text: str) -> list[str]:
-    """The words in lower case and without accents, split at hyphens and apostrophes."""
-    return [part for word in name_words(without_accents(text)) for part in re.split("[-']", word)]
+    """The words in lower case and without accents, split at hyphens, apostrophes and digits."""
+    return [part for word in name_words(without_accents(text)) for part in re.findall(r"[^\W\d_]+|\d+", word)]
 
 
 def _is_ordinary(word: str) -> bool:
@@ -137,8 +165,3 @@ def _is_ordinary(word: str) -> bool:
 @cache
 def _vocabulary() -> Vocabulary:
     return Vocabulary.load()
-
-
-def _root(word: str) -> str:
-    """What a word shares with its other forms, so that "Italian" finds "Italy"."""
-    return stem(re.sub(r"(?<=\w{4})(?:ians?|ans?|ese|ish|i?a|y)$", "", word))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from bartgraphsumm.faithfulness.credits import cites_writing
-from bartgraphsumm.faithfulness.marks import Mark
+from bartgraphsumm.faithfulness.marks import Hint, Mark
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.kinds import Kind
 
@@ -18,9 +18,11 @@ _SHORTEST_SPEECH = 3
 class SourceQuotations:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._everything = "\n".join(_letters(document.text) for document in documents)
-        self._speech = "\n".join(_letters(_speech_of(document)) for document in documents)
+        speeches = list(map(_speech_of, documents))
+        # A summary may drop what an editor put into a speech in brackets.
+        self._speech = "\n".join(_letters(form) for speech in speeches for form in (speech, _LEFT_OUT.sub("", speech)))
 
-    def marks(self, sentence: str, quoted: Iterable[tuple[int, int]]) -> Iterator[Mark]:
+    def doubts(self, sentence: str, quoted: Iterable[tuple[int, int]]) -> Iterator[Mark | Hint]:
         """`quoted` has the offsets of the sentence's quoted words."""
         for start, end in quoted:
             words = _ARTICLE.sub("", sentence[start:end])
@@ -31,7 +33,7 @@ class SourceQuotations:
             if not all(piece in self._everything or piece in self._speech for piece in pieces):
                 yield Mark("quotation", start, end, "No source has these quoted words.")
             elif is_speech and not cites_writing(sentence[:start] + sentence[end:]):
-                yield Mark("quotation", start, end, "The source has these words, but quotes nobody as saying them.")
+                yield Hint("unspoken")
 
 
 def _speech_of(document: Document) -> str:

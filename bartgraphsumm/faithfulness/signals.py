@@ -38,7 +38,7 @@ class Signals:
 
     @property
     def features(self) -> dict[str, float]:
-        kinds = {mark.kind for mark in self.trace.marks}
+        kinds = {mark.kind for mark in self.trace.marks} | self.trace.hints
         return {
             "entailed": float(logit(np.clip(self.entailed, _EXTREME, 1 - _EXTREME))),
             "adds_negation": self.adds_negation,

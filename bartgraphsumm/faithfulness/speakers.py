@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bartgraphsumm.faithfulness.marks import Mark
+from bartgraphsumm.faithfulness.marks import Hint
 from bartgraphsumm.faithfulness.matching import Match
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
@@ -72,20 +72,18 @@ class SourceSpeakers:
         self._documents = documents
         self._sentences = sentences
 
-    def marks(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Mark]:
-        """For the summary's sentence at these offsets. Marks count from its start."""
+    def doubts(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Hint]:
+        """For the summary's sentence at these offsets."""
         own = _voices_in(summary, start, end)
         if not own:
             theirs = self._who_says(match, frozenset(match.passage.terms))
             is_alleged = theirs and all(any(each.alleges for each in speakers) for speakers in theirs.values())
             if is_alleged and not _HEDGE.search(summary.text, start, end):
-                yield Mark("allegation", 0, end - start, "The source only alleges this.")
+                yield Hint("allegation")
         for speaker in own:
             theirs = self._who_says(match, speaker.statement)
             if theirs and not any(self._agrees(each, theirs) for each in own if each.statement & speaker.statement):
-                number, (source, *_) = next(iter(theirs.items()))
-                reason = f"The source has this from {self._name_of(number, source)}, not from “{speaker.text}”."
-                yield Mark("speaker", speaker.start - start, min(speaker.end, end) - start, reason)
+                yield Hint("speaker")
 
     def _who_says(self, match: Match, said: frozenset[str]) -> dict[int, list[_Voice]]:
         """The speakers of the source sentences that hold these terms, best first, if the best one has any."""
@@ -145,10 +143,6 @@ class SourceSpeakers:
         near = self._sentences[max(number - _SENTENCES_BACK, 0) : number + _SENTENCES_BACK + 1]
         return [place for place in near if place.document == self._sentences[number].document]
 
-    def _name_of(self, number: int, speaker: _Voice) -> str:
-        name = self._documents[self._sentences[number].document].coreference.name_of(speaker.head)
-        return name or f"“{speaker.text}”"
-
 
 def _voices_in(document: Document, start: int, end: int) -> list[_Voice]:
     voices = []
@@ -188,4 +182,5 @@ def _may_be_same(own: _Voice, theirs: _Voice) -> bool:
 def _are_two_people(own: _Voice, theirs: _Voice) -> bool:
     """Two officers of one force share words, and are still two."""
     are_named = own.head.entity == theirs.head.entity == "PERSON"
-    return are_named and term_of(own.head.text) not in theirs.names and term_of(theirs.head.text) not in own.names
+    is_shared = theirs.names.issuperset(terms_of(own.head.text)) or own.names.issuperset(terms_of(theirs.head.text))
+    return are_named and not is_shared

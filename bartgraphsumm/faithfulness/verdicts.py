@@ -10,7 +10,7 @@ from bartgraphsumm.faithfulness.supports import Support
 from bartgraphsumm_english.terms import has_words
 
 # Entailment models pass these faults, and labelled sets hold too few to learn from, so each settles the verdict.
-_DECISIVE = ("quotation", "speaker", "allegation", "attribution", "spelling", "number")
+_DECISIVE = ("quotation", "attribution", "spelling", "number")
 _MOST_IF_DECIDED = 0.25
 _LIKELY = 0.5
 # A word that no source sentence comes nearer to than this is new.
@@ -64,8 +64,6 @@ def verdict_on(signals: Signals, supports: list[Support], model: Regression | No
 
 
 def _general_reason(signals: Signals, is_contradicted: bool) -> str:
-    if signals.adds_negation:
-        return "It denies something that the closest source sentences do not."
     opening = "The closest source sentences " + ("say otherwise" if is_contradicted else "do not say all of this")
     match = signals.trace.match
     if match is None:

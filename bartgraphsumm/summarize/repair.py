@@ -33,7 +33,7 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     sources = checker.sources(read)
     drafts = [SummaryDraft(plan.selector) for _ in candidates]
     for candidate, draft in zip(candidates, drafts, strict=True):
-        draft.revise(_checked(checker.findings(sources, candidate.text), plan))
+        draft.revise(_checked(checker.findings(sources, candidate.text, wary=True), plan))
     results = []
     for candidate, draft in sorted(zip(candidates, drafts, strict=True), key=_kept_share, reverse=True)[:count]:
         if plan.complete_to:

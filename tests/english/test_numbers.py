@@ -13,6 +13,7 @@ from bartgraphsumm_english.numbers import numbers_in
         ("A dozen, two dozen, a hundred thousand and half a million.", [12, 24, 100_000, 500_000]),
         ("Between two hundred and three hundred came.", [200, 300]),
         ("Twenty five-year-olds met a twenty-five-year-old.", [20, 5, 25]),
+        ("At 3 p.m., 15:00, 12 am or 12pm, but not in 2:03:59.", [15, 15, 0, 12, 2, 3, 59]),
         ("It was the 21st storm in 5 months.", [21, 5]),
         ("Hundreds of tenants saw the first B52 in a second, and someone often won.", []),
     ],
@@ -25,6 +26,11 @@ def test_a_number_knows_what_it_measures_and_how_exactly():
     numbers = numbers_in("On May 4, 2019, Arden, 54, lost about $30, or 5%, to a six-year-old.")
     assert [number.unit for number in numbers] == ["count", "year", "age", "money", "percent", "age"]
     assert [number.text for number in numbers if number.is_approximate] == ["30"]
+
+
+def test_a_minus_sign_is_told_from_a_hyphen():
+    numbers = numbers_in("It was -4, −3.5, minus two or -$5 in weeks 6-7, when they won 2 -1.")
+    assert [number.symbols for number in numbers] == ["-", "-", "-", "-$", "", "", "", ""]
 
 
 @given(

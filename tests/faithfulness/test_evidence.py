@@ -77,21 +77,17 @@ def test_the_claim_that_fails_is_named(checker):
     ]
 
 
-def test_a_wrong_speaker_or_quotation_fails_whatever_the_entailment_model_says(checker):
-    sources = checker.sources(
-        [
-            Document(
-                'The lawsuit says a teacher locked the boy in a closet. "We take this very seriously," the school said.'
-            )
-        ]
-    )
-    summary = (
-        'The school says a teacher locked the boy in a closet. "We take this extremely seriously," the school said.'
-    )
-    speaker, quotation = checker.findings(sources, summary)
-    assert "supported" not in (speaker.verdict, quotation.verdict)
-    assert speaker.reason == "The source has this from “The lawsuit”, not from “The school”."
-    assert quotation.reason == "No source has these quoted words."
+def test_a_wrong_quotation_fails_whatever_the_entailment_model_says(checker):
+    sources = checker.sources([Document('"We take this very seriously," the school said.')])
+    (found,) = checker.findings(sources, '"We take this extremely seriously," the school said.')
+    assert (found.verdict != "supported", found.reason) == (True, "No source has these quoted words.")
+
+
+def test_a_hint_fails_a_sentence_only_for_the_wary(checker):
+    sources = checker.sources([Document("The lawsuit alleges that a teacher locked the boy in a closet.")])
+    (found,) = checker.findings(sources, "A teacher locked the boy in a closet.")
+    (wary,) = checker.findings(sources, "A teacher locked the boy in a closet.", wary=True)
+    assert (found.verdict, wary.verdict, wary.marks) == ("supported", "unsupported", [])
 
 
 def test_check_tells_support_from_contradiction_and_invention(cli, articles, tmp_path):

@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bartgraphsumm.faithfulness.evidence import Sources
+from bartgraphsumm_english.blocks import Block
 from bartgraphsumm_english.document import Document
 
 DOCUMENTS = [
@@ -25,6 +28,16 @@ def marks_of(sources, sentence):
     return [(mark.kind, trace.text[mark.start : mark.end]) for trace in sources.trace(sentence) for mark in trace.marks]
 
 
+def doubts_of(sources, summary):
+    """The reasons of its marks, and its hints."""
+    traces = sources.trace(summary)
+    return [doubt for trace in traces for doubt in (*(mark.reason for mark in trace.marks), *trace.hints)]
+
+
+def sources_of(text):
+    return Sources([Document(text)], meaning=None)
+
+
 @pytest.mark.parametrize(
     "sentence",
     [
@@ -43,7 +56,7 @@ def marks_of(sources, sentence):
     ],
 )
 def test_a_faithful_sentence_is_not_marked(sources, sentence):
-    assert marks_of(sources, sentence) == []
+    assert doubts_of(sources, sentence) == []
 
 
 @pytest.mark.parametrize(
@@ -61,26 +74,107 @@ def test_a_faithful_sentence_is_not_marked(sources, sentence):
         ("The lamp was kept by Nora Fenwik.", [("spelling", "Nora Fenwik")]),
         ("The lamp was kept by Peter Fenwick.", [("spelling", "Peter Fenwick")]),
         ("The lamp was kept by Nora Nora Fenwick.", [("spelling", "Nora Nora Fenwick")]),
-        ("The storm killed 30 sailors.", [("quantity", "30")]),
         ('"We never gave up hope," Fenwick said.', [("quotation", "We never gave up hope,")]),
-        ('"The harbor was closed for the rest," Fenwick said.', [("quotation", "The harbor was closed for the rest,")]),
-        ('"We never lost hope," Arden said.', [("speaker", "Arden")]),
-        ("Fenwick said the pumps had failed before midnight.", [("speaker", "Fenwick")]),
-        ("The school says a teacher locked her son in a closet.", [("speaker", "The school")]),
-        ("A teacher locked her son in a closet.", [("allegation", "A teacher locked her son in a closet.")]),
     ],
 )
 def test_what_the_sources_do_not_back_is_marked(sources, sentence, marks):
     assert marks_of(sources, sentence) == marks
 
 
-def test_a_reason_says_what_the_source_has(sources):
-    traces = sources.trace('The storm killed 30 sailors near Washton. "We never lost hope," Arden said.')
-    assert [mark.reason for trace in traces for mark in trace.marks] == [
-        "The source has 12 here, not 30.",
-        "The source has Washington, not Washton.",
-        "The source has this from “Fenwick”, not from “Arden”.",
-    ]
+@pytest.mark.parametrize(
+    ("sentence", "hint"),
+    [
+        ("The storm killed 30 sailors.", "quantity"),
+        ("Italy and New York are the three places hit.", "count"),
+        ('"The harbor was closed for the rest," Fenwick said.', "unspoken"),
+        ('"We never lost hope," Arden said.', "speaker"),
+        ("Fenwick said the pumps had failed before midnight.", "speaker"),
+        ("The school says a teacher locked her son in a closet.", "speaker"),
+        ("A teacher locked her son in a closet.", "allegation"),
+    ],
+)
+def test_a_rule_that_often_errs_gives_a_hint_and_no_reason(sources, sentence, hint):
+    assert doubts_of(sources, sentence) == [hint]
+
+
+@pytest.mark.parametrize(
+    ("source", "summary"),
+    [
+        ("Oliver O’Grady said the mound was built by hand.", "The mound was built by hand, says Oliver O'Grady."),
+        ("Peter O'Neill won the seat. Arden lost it.", "The seat went to Peter O’Neill."),
+        ("Donald J. Trump chose a manager.", "A manager was chosen by Donald Trump."),
+        ("Donald Trump chose a manager.", "A manager was chosen by Donald J. Trump."),
+        ("A climber from Germany found the tent.", "The tent was found by a German climber."),
+        ("Clubs in Belgium, Morocco and Poland made offers.", "Belgian, Moroccan and Polish clubs made offers."),
+        ("British and American soldiers signed it.", "Soldiers from Britain and the United States signed it."),
+        ("They met on February 14 in Orlando, Florida.", "They met on Feb. 14 in Orlando, Fla."),
+        ("they met on feb. 14 in fresno , calif .", "They met on February 14 in Fresno, California."),
+        ("The Superbowl was shown on each television.", "The Super Bowl was shown on TVs."),
+        ("That is the term for the mound.", "Yep, that is the term. Click for the mound."),
+        ("It has 22 rooms and 18 beds.", "It has 18 beds and 22 rooms."),
+        ("They mended 250 leaks and hired 25 men.", "They mended two hundred and fifty leaks with twenty five men."),
+        ("The gate shuts at 15:00 and opens at 09:30.", "The gate shuts at 3 p.m. and opens at 9.30am."),
+        ("The gate shuts at 3:45 p.m. and opens at noon.", "The gate shuts at 15:45 and opens at 12 p.m."),
+        ("The gate shuts at three o'clock.", "The gate shuts at 3 p.m."),
+        ("The air fell to -4 degrees.", "The air fell to minus four degrees."),
+        ("The air fell to 4 degrees below zero.", "The air fell to −4 degrees."),
+        ("The change in sales was -3.5%.", "Sales fell 3.5%."),
+        ("Orrin won 2 -1 at home.", "Orrin let in 1 goal at home."),
+        ("In the seventies and the '80s he was on ABC11.", "He was on ABC 11 in the 1970s and the 1980s."),
+        ("The DIY fans met in Durham, N.C., today.", "The DIYers met in North Carolina."),
+        ("The lease runs for 2016-20.", "The lease runs from 2016 to 2020."),
+        ('"Where are [the town\'s] checks of teachers?" she said.', 'She asked, "Where are checks of teachers?"'),
+        ("The ferry sank on Monday.", '"On Monday the ferry went down."'),
+    ],
+)
+def test_another_form_of_the_same_is_not_doubted(source, summary):
+    assert doubts_of(sources_of(source), summary) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "summary", "reason"),
+    [
+        ("The storm killed 12 sailors.", "The storm killed 30 sailors.", "The source has 12 here, not 30."),
+        ("Some 900 people left.", "Police arrested 11 people.", "No source has the number 11."),
+        ("It has 22 rooms.", "It has 22 rooms, not 18 rooms.", "No source has the number 18."),
+        ("The air fell to -4 degrees.", "The air fell to 4 degrees.", "The source has -4, not 4."),
+        ("The change was 3.5 points.", "The change was −3.5 points.", "The source has 3.5, not -3.5."),
+        ("It was shut by 3 a.m. today.", "The gate shut at 3 p.m.", "No source has the time 3 pm."),
+        ("It was shut by 3 a.m. today.", "It was shut by 3 p.m. today.", "The source has 3 am here, not 3 pm."),
+        ("The gate shuts at 15:30.", "The gate shuts at 15:03.", "The source has 15:30 here, not 15:03."),
+        ("A storm hit near Washington.", "A storm hit near Washton.", "The source has Washington, not Washton."),
+        ("The goal was scored by Rooney.", "Wayne Rooney scored.", "The source has Rooney, but not Wayne Rooney."),
+        ("They told us that the ship sank.", "The ship sank off America.", "No source names America."),
+    ],
+)
+def test_a_reason_says_what_the_source_has(source, summary, reason):
+    assert doubts_of(sources_of(source), summary) == [reason]
+
+
+NAMES = ["Nora O'Grady", "Luis D’Arcy", "Peter J. Arden", "Émile van Torren", "Dr. Ann Lee-Smith", "Peter Lee"]
+AMOUNTS = ["-4", "−3.5", "18", "22", "two hundred and fifty", "$2.4m", "5%", "1,300", "three"]
+TIMES = ["3 p.m.", "15:00", "noon on Feb. 14", "9.30am in 2016-17"]
+FRAMES = [
+    "{name} counted {amount} at {time} and {other} counted {more} later.",
+    "{name} said the pumps in Germany had failed {amount} times.",
+    '"We counted {amount}. The pumps had failed," {name} told the Orrin Herald.',
+    "The lawsuit alleges that {name} took {amount} from {other} [3].",
+    "Yep, {name} called the {amount} pumps 'a German mess', the BBC reports.",
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_sentence_copied_whole_with_its_speaker_is_never_doubted(seed):
+    random = Random(seed)
+    lines = []
+    for frame in random.choices(FRAMES, k=6):
+        (name, other), (amount, more) = random.sample(NAMES, 2), random.sample(AMOUNTS, 2)
+        lines.append(frame.format(name=name, other=other, amount=amount, more=more, time=random.choice(TIMES)))
+    turns = [Block.turn(random.choice([*NAMES, "Speaker 2"]), line) for line in lines]
+    for document in (Document("\n".join(lines)), Document.of_blocks(turns)):
+        sources = Sources([document], meaning=None)
+        copies = random.sample([block.text for block in document.blocks], 3)
+        assert doubts_of(sources, "\n".join(copies)) == []
 
 
 def test_a_quotation_is_followed_through_several_sentences(sources):

@@ -37,7 +37,8 @@ logger = logging.getLogger(__name__)
 _MOST_WORDS_READ_CLOSELY = 200_000
 # What an instruction-tuned model says of its own summary claims nothing about the source.
 _LEAD_IN = re.compile(
-    r"(?i)^(?:sure|certainly)!$|^(?:sure, )?(?:here(?: is|['’]s) [^:.]{0,30}\bsummary\b[^:]{0,120}|summary|tl;dr):"
+    r"(?i)^(?:sure|certainly)!$"
+    r"|^(?:sure, )?(?:here(?: is|['’]s) [^:.]{0,30}\bsummar(?:y|i[sz]ed)\b[^:]{0,120}|summary|tl;dr):"
 )
 
 

@@ -26,6 +26,7 @@ _CAPITALIZED_WORD = re.compile(rf"\b(?:{CAPITAL}['’])?{CAPITAL}[^\W\d_]+")
 _NO_NAMES = TITLES | FUNCTION_WORDS
 # As in "TVs" and "DIYers".
 _ENDING_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})(?:s|ers?)\b")
+_ACRONYM_IN_BRACKETS = re.compile(r" \(([A-Z]{2,12})\)")
 # In percent of their letters.
 _NEARLY_SAME = 78
 _SHORTEST_MISSPELT = 4
@@ -55,7 +56,7 @@ class SourceNames:
         sentence, words = summary.text[start:end], summary.parse.words
         names = names_in(sentence)
         for whole in joined_names(sentence, names):
-            if self._has_acronym(whole.text):
+            if self._has_acronym(whole.text) or self._is_spelled_out(sentence, whole):
                 continue
             parts = within(names, whole.start, whole.end)
             proper = [part for part in parts if _is_proper(part, within(words, start + part.start, start + part.end))]
@@ -67,13 +68,19 @@ class SourceNames:
             else:
                 yield from marks
 
+    def _is_spelled_out(self, sentence: str, name: Name) -> bool:
+        """As in "the Centers for Disease Control and Prevention (CDC)", where the source has the short form."""
+        short = _ACRONYM_IN_BRACKETS.match(sentence, name.end)
+        return short is not None and short[1].lower() in self._named
+
     def _is_unknown_outlet(self, name: Name) -> bool:
         words = [word for word in _plain_words(name.text.removeprefix("The ")) if word not in TITLES]
         # An address has the words run together.
         if not words or self._has_phrase(words) or (len(words) > 1 and "".join(words) in self._plain_text):
             return False
         # "New York" and "times" may both be there without the New York Times.
-        return len(words) > 2 or self._has_unknown_word(name.text, name.opens_sentence)
+        is_by_chance = len(words) > 2 and not self._has_phrase(words[-2:])
+        return is_by_chance or self._has_unknown_word(name.text, name.opens_sentence)
 
     def _mark_on(self, name: Name) -> Mark | None:
         is_unknown = self._has_unknown_word(name.text, name.opens_sentence) and not self._has_acronym(name.text)

@@ -43,7 +43,7 @@ _FALL = re.compile(
 _LEVEL = re.compile(r"\bto (?:\w+ )?\W?$")
 _BELOW_ZERO = re.compile(r".{0,20} below\b")
 # The end of "2016-20" is 2020.
-_SHORT_YEAR = re.compile(r"\b(19|20)\d\d ?[-–/] ?(\d\d)\b")
+_SHORT_YEAR = re.compile(r"\b(19|20)\d\d ?[-–/]{1,2} ?(\d\d)\b")
 _DECADE = re.compile(r"\b(\d0)['’]?s\b")
 # "ABC11" may be written "ABC 11".
 _IN_A_NAME = re.compile(r"[A-Z](\d{1,4})\b")
@@ -103,10 +103,11 @@ class SourceNumbers:
 
     def doubts(self, sentence: str, closest: Sequence[Place] = ()) -> Iterator[Mark | Hint]:
         """`closest` are the source sentences that it draws on."""
-        nearby = [known for place in closest for known in self._by_sentence[place]]
+        nearby = [self._by_sentence[place] for place in closest]
         numbers = numbers_in(sentence)
         # A number that the sentence has too is not one that it replaced.
-        unused = [known for known in nearby if all(known.number.value != each.value for each in numbers)]
+        used = {number.value for number in numbers}
+        unused = [known for each in nearby for known in each if known.number.value not in used]
         for quantity in _quantities(sentence, numbers, 0, len(sentence)):
             number = quantity.number
             if number.may_be_pronoun:
@@ -138,11 +139,17 @@ def _doubt_of_unknown(sentence: str, quantity: _Quantity, rival: _Quantity | Non
     return Mark("number", number.start, number.end, f"No source has the {noun} {quantity}.")
 
 
-def _is_misplaced(quantity: _Quantity, equals: Sequence[_Quantity], nearby: Sequence[_Quantity]) -> bool:
-    """Whether the source counts other things with this number, and this thing with another."""
-    is_nearby = any(known in nearby for known in equals)
-    rival = _rival_of(quantity, nearby, _SURELY_SAME_THING if is_nearby else _SAME_THING)
-    return rival is not None and all(map(quantity.counts_other_than, equals))
+def _is_misplaced(quantity: _Quantity, equals: Sequence[_Quantity], nearby: Sequence[list[_Quantity]]) -> bool:
+    """Whether the source counts other things with this number, and this thing with another.
+
+    `nearby` has the quantities of the closest sentences, best first. The search ends at the first with this number.
+    """
+    for sentence in nearby:
+        if _rival_of(quantity, sentence, _SAME_THING):
+            return all(map(quantity.counts_other_than, equals))
+        if any(known in sentence for known in equals):
+            break
+    return False
 
 
 def _rival_of(quantity: _Quantity, nearby: Sequence[_Quantity], least_likeness: int) -> _Quantity | None:

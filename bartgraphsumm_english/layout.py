@@ -16,6 +16,7 @@ from bartgraphsumm_english.wrapping import BULLET, DASH_OR_NUMBER, UNDERLINE, is
 _MARKER = re.compile(rf"(?:{BULLET.pattern}|{DASH_OR_NUMBER.pattern})\s*")
 _DEEPEST_INDENT = 80
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
+_PAGE_NUMBER = re.compile(r"\d{1,3}")
 _MOST_WORDS_OF_HEADING = 12
 _FEWEST_CELLS = 3
 
@@ -112,6 +113,7 @@ def _may_be_heading(block: Block) -> bool:
         and not block.speaker
         and count_words(words) <= _MOST_WORDS_OF_HEADING
         and (words[:1].isupper() or words[:1].isdigit())
+        and not _PAGE_NUMBER.fullmatch(words)
         and not words.endswith((",", ";"))
         and not is_closed(words)
         and not BOX.search(words)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bartgraphsumm_english.boxes import BOX
 from bartgraphsumm_english.hyphens import line_before
 from bartgraphsumm_english.labels import label_of
+from bartgraphsumm_english.lexicon import DETERMINERS, PREPOSITIONS
 from bartgraphsumm_english.sentences import ends_sentence
 
 BULLET = re.compile(r"[•◦▪‣●■\uf0a7\uf0b7]|\(?[a-z]\) ")
@@ -17,6 +18,8 @@ DASH_OR_NUMBER = re.compile(r"[*+·–-] |\(?\d{1,3}[.)] ")
 UNDERLINE = re.compile(r"[-=_*~#]{3,}")
 QUOTING = re.compile(r" *(?:> ?)+")
 _LOWER_CASE_WORD = re.compile(r"[(\"“‘']?[a-zà-ÿ][a-zà-ÿ'’-]*(?:[ ,;!?)\"”—]|\.(?!\w)|$)")
+_STOP_OF_CASED_TEXT = re.compile(r"[.?!][\"”’)]?\s*(?:[A-Z]|\Z)")
+_DANGLING = DETERMINERS | PREPOSITIONS | {"and", "or", "but"}
 _LINE_END = re.compile(r"\n")
 # A form feed within a sentence ends one line, with the blank lines around it. This is far slower to seek.
 _LINE_OR_PAGE_END = re.compile(r"(?<=[\w,-]) ?\n*\f\n*(?= *[a-z])|\n")
@@ -31,8 +34,9 @@ _LONGEST_FULL_LINE = 1.3
 _LEAST_UNFINISHED_SHARE = 0.25
 _LEAST_RUNNING_ON_SHARE = 0.3
 _FEWEST_DOUBLE_SPACED_LINES = 4
-# Without capitals, nothing but their number and length tells wrapped lines from the paragraphs of a note.
-_FEWEST_UNCASED_LINES = 10
+# About a quarter of wrapped lines end in a word that needs another after it.
+_LEAST_DANGLING_SHARE = 0.15
+_LEAST_LOWER_CASE_SHARE = 0.7
 _LONGEST_BOX = 6
 
 
@@ -44,7 +48,7 @@ class _Line(NamedTuple):
 def paragraph_spans(text: str) -> list[tuple[int, int]]:
     """Offsets of each line that has text, without the space around it. A hard-wrapped line runs on into the next."""
     lines = _unquoted(_lines_in(text))
-    wraps = _wraps(lines, is_cased=not (text.islower() or text.isupper()))
+    wraps = _wraps(lines, _is_cased(text))
     if not wraps:
         # A ">" is a mail's quoting mark only in text that is wrapped, as mail is.
         lines = _lines_in(text)
@@ -78,6 +82,11 @@ def runs_on(line: str, next_line: str) -> bool:
 def is_closed(line: str) -> bool:
     """Whether a line ends a sentence, or announces what follows."""
     return line.endswith(":") or ends_sentence(line)
+
+
+def dangles(line: str) -> bool:
+    """Whether a line's last word needs another after it."""
+    return line.rpartition(" ")[2] in _DANGLING
 
 
 def starts_anew(line: str, next_line: str) -> bool:
@@ -131,6 +140,16 @@ def _parts(line: _Line) -> Iterator[tuple[int, int]]:
         start += len(part) + 1
 
 
+def _is_cased(text: str) -> bool:
+    """Whether capitals show where sentences start. A note in lower case may still have some, for names and "I"."""
+    if text.islower() or text.isupper():
+        return False
+    firsts = [line[0] for line in text.split("\n") if line]
+    return bool(_STOP_OF_CASED_TEXT.search(text)) or sum(map(str.islower, firsts)) < _LEAST_LOWER_CASE_SHARE * len(
+        firsts
+    )
+
+
 def _wraps(lines: Sequence[_Line], is_cased: bool) -> set[_Line]:
     """The lines that go on in the next."""
     texts = [line.text.rstrip().expandtabs() for line in lines]
@@ -138,10 +157,10 @@ def _wraps(lines: Sequence[_Line], is_cased: bool) -> set[_Line]:
     if is_double_spaced:
         kept = [number for number, (text, next_text) in enumerate(pairwise([*texts, ""])) if text or not next_text]
         lines, texts = [lines[number] for number in kept], [texts[number] for number in kept]
-        if len(lines) < (_FEWEST_DOUBLE_SPACED_LINES if is_cased else _FEWEST_UNCASED_LINES):
+        if len(lines) < _FEWEST_DOUBLE_SPACED_LINES:
             return set()
     width = _width(texts, is_cased)
-    if width is None and (is_double_spaced or not is_cased):
+    if (is_double_spaced or not is_cased) and (width is None or _are_lines_of_note(texts)):
         return set()
     are_wrapped = []
     # One text may have several widths, as a paper has for its abstract and its columns.
@@ -151,6 +170,17 @@ def _wraps(lines: Sequence[_Line], is_cased: bool) -> set[_Line]:
         are_wrapped += [_is_wrap(text, next_text, run_width, is_cased) for text, next_text in pairwise([*run, ""])]
     rows = {line for line, following in pairwise(lines) if _is_row(line.text) and _is_row(following.text)}
     return {line for line, is_wrapped in zip(lines, are_wrapped, strict=True) if is_wrapped} - rows
+
+
+def _are_lines_of_note(lines: Sequence[str]) -> bool:
+    """Whether the writer ended these lines: they stop where a phrase does, and some had room for the next word."""
+    unfinished = [
+        (line, following) for line, following in pairwise(lines) if line and following and not is_closed(line)
+    ]
+    longest = max(len(line) for line, _ in unfinished)
+    if all(_is_full(line, following, longest) for line, following in unfinished):
+        return False
+    return sum(dangles(line.lower()) for line, _ in unfinished) < _LEAST_DANGLING_SHARE * len(unfinished)
 
 
 def _is_row(line: str) -> bool:
@@ -194,4 +224,8 @@ def _is_wrap(line: str, next_line: str, width: float | None, is_cased: bool) -> 
         return False
     if is_closed(line) and (_opens_indented_paragraph(line, next_line) or len(line) > _LONGEST_FULL_LINE * width):
         return False
-    return len(line) + 1 + len(following.split(maxsplit=1)[0]) >= _SHORTEST_FULL_LINE * width
+    return _is_full(line, following, width)
+
+
+def _is_full(line: str, next_line: str, width: float) -> bool:
+    return len(line) + 1 + len(next_line.split(maxsplit=1)[0]) >= _SHORTEST_FULL_LINE * width

@@ -28,6 +28,7 @@ def roles_in(*lines):
         (["Home", "Sport", "Harbor", "Repairs", PROSE], ["paragraph", "paragraph", "heading", "heading", "paragraph"]),
         (["## Who pays?", PROSE], ["heading", "paragraph"]),
         (["Repairs", "======="], ["heading", "notice"]),
+        (["18", PROSE, "2021", PROSE], ["paragraph", "paragraph", "heading", "paragraph"]),
         (["1. Scope", PROSE], ["heading", "paragraph"]),
         (["To do:", "1. Mend it", "2. Paint it", PROSE], ["paragraph", "item", "item", "paragraph"]),
         (["Year   Boats   Crew", "2020\t14\t52", "| 2021 | 15 | 60 |"], ["table"] * 3),
@@ -170,6 +171,21 @@ def test_rows_are_not_joined_however_full_their_lines_are():
     assert [block.text for block in Document("\n".join([prose, "", *rows])).blocks] == [prose, *rows]
 
 
-def test_the_paragraphs_of_a_note_in_lower_case_stay_apart():
-    note = ["hi jo", "hope the kids and you are all well", "we had a nice time at the lake", "we move in june", "sam"]
-    assert [block.text for block in Document("\n\n".join(note)).blocks] == note
+NOTE = [
+    "hope the kids and you are all well",
+    "we had a nice time at the lake",
+    "the van can come on friday but not before ten",
+    "we move in june",
+    "the new flat has a garden and a shed",
+]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("note", [["hi jo", *NOTE, "sam"], NOTE * 3, ["Hi Jo", *NOTE, "then I will ring Sam"]])
+def test_the_paragraphs_of_a_note_in_lower_case_stay_apart(note, gap):
+    assert [block.text for block in Document(gap.join(note)).blocks] == note
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_wrapped_text_in_lower_case_is_joined(gap):
+    assert len(Document(gap.join(textwrap.wrap(" ".join(NOTE * 2), 50))).blocks) == 1

@@ -9,8 +9,7 @@ from typing import Any
 from bartgraphsumm_english.blocks import Block
 from bartgraphsumm_english.labels import label_of, possible_label_of
 from bartgraphsumm_english.labels.stamps import is_only_time
-from bartgraphsumm_english.lexicon import DETERMINERS, PREPOSITIONS
-from bartgraphsumm_english.wrapping import is_closed, starts_anew
+from bartgraphsumm_english.wrapping import dangles, is_closed, starts_anew
 
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`|``[^`]+``|\]\([^()\s]*\)|\bhttps?://\S+)")
 # While the rest is rewritten, this stands for each span of code and each address.
@@ -137,8 +136,7 @@ def _is_wrapped_in_sentence(line: str, following: str) -> bool:
     """Whether a bold label opens the next line only by chance. A form's fields are short, or each has its label."""
     if len(line) < _SHORTEST_WRAPPED_LINE or is_closed(line):
         return False
-    last_word = line.split()[-1]
-    if last_word in DETERMINERS | PREPOSITIONS or last_word.endswith(","):
+    if dangles(line) or line.endswith(","):
         return ":" not in line or following.partition(":")[2].lstrip()[:1].islower()
     is_field = len(following) < _SHORTEST_WRAPPED_LINE and not is_closed(following)
     return not is_field and not _has_short_label(line)

@@ -103,6 +103,8 @@ def test_what_is_taken_back_follows_its_paragraph_with_a_reason(read, gone, reas
     [
         ("Pay ", "45", " 60.", "Pay 60."),
         ("Pay 60 ", "or 45", ".", "Pay 60."),
+        ("Pay [", "45", "] 60.", "Pay 60."),
+        ("Pay 60 [", "or 45", "].", "Pay 60."),
         ("Pay ", "45", " .5 each.", "Pay .5 each."),
         ("Pay in 2020", " or ", "60 pounds.", "Pay in 2020 60 pounds."),
         ("Pay £", "4.50", "6.", "Pay £6."),
@@ -274,6 +276,7 @@ def test_letters_that_are_not_set_in_symbol_stay(read, fonts):
     [
         (["10", run("-", RAISED + SYMBOL), run("6", RAISED)], "10⁻⁶"),
         (["10", run("6", setting("position", 6))], "10⁶"),
+        (["At 80 ", run("o", RAISED), "C"], "At 80 °C"),
         (["Total ", run("60", setting("position", 6))], "Total 60"),
         (["101", run("2", setting("vertAlign", "subscript"))], "101₂"),
         (

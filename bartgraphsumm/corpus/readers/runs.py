@@ -87,7 +87,7 @@ def _on_the_line(runs: Iterable[Run]) -> Iterator[Run]:
 
 def _raised(text: str, before: str) -> str:
     """Raised text as it is written on the line, after the character `before`."""
-    if before.isdigit() and text.strip() == "o":
+    if (before.isdigit() or before.isspace()) and text.strip() == "o":
         return text.replace("o", "°")
     if before.isdigit() and text.isascii() and text[:1].isalpha() and not _NO_POWER.match(text):
         return "^" + text
@@ -105,6 +105,9 @@ def _across(kept: list[str], gap: list[Run], text: str) -> str:
     """The text that follows a gap, with one space or none between it and what is `kept`."""
     if not kept:
         return text.lstrip(" ")
+    if kept[-1].endswith("[") and text.startswith("]"):
+        # Bills put what they strike out in brackets.
+        kept[-1], text = kept[-1][:-1], text[1:]
     if _PUNCTUATION.match(text):
         kept[-1] = kept[-1].rstrip(" \xa0")
     elif kept[-1][-1:].isspace():

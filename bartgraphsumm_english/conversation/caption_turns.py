@@ -29,6 +29,7 @@ _DASH = r"[-–—](?![$£€]?\.?\d|-)"
 _NEW_VOICE = re.compile(rf"(?:>>+|{_DASH}) ?")
 _BEFORE_ARROWS = re.compile(r" (?=>>+ ?[^\d\s>])")
 _BEFORE_DASH = re.compile(rf"(?<=[.!?…\]]) (?={_DASH})")
+_WHOLE_TURN = re.compile(r"-[^\W\d]")
 _MOST_WORDS_OF_ODD_NAME = 6
 _MOST_SHARE_OF_CHANGES = 0.6
 # A long speech is parted about this often, as a writer would part it into paragraphs.
@@ -47,7 +48,7 @@ class _Line(NamedTuple):
 
 
 def caption_blocks(file: Captions) -> list[Block]:
-    """A turn for each speech, which knows the time of each of its captions. Sounds and comments are notices."""
+    """A turn for each speech, which knows the time of each of its captions. Sounds are notices."""
     turns: list[list[Block]] = []
     notices: dict[int, list[Block]] = {}
     for line, is_new_voice in _said(_with_named_voices(file.captions)):
@@ -60,7 +61,7 @@ def caption_blocks(file: Captions) -> list[Block]:
     blocks = [_above_captions(line) for line in file.head] + notices.get(0, [])
     for number, turn in enumerate(turns, 1):
         blocks += [Block.joined(turn), *notices.get(number, ())]
-    return blocks + [Block(Role.NOTICE, comment, reason="comment") for comment in file.comments]
+    return blocks + file.notices
 
 
 def _above_captions(line: str) -> Block:
@@ -132,7 +133,12 @@ def _said(captions: Sequence[Caption]) -> Iterator[tuple[Block, bool]]:
 
 def _lines_of(caption: Caption) -> Iterator[_Line]:
     is_first = True
+    previous = ""
     for voice, shown in caption.lines:
+        # Under "-How many came?", "-20 people." has the second voice's dash and no sign.
+        if _WHOLE_TURN.match(previous) and ends_sentence(previous) and shown.startswith("-"):
+            shown = f"- {shown[1:].lstrip()}"
+        previous = shown
         for part in _BEFORE_DASH.split(shown) if _NEW_VOICE.match(shown) else [shown]:
             for text in _BEFORE_ARROWS.split(part):
                 mark = found[0] if (found := _NEW_VOICE.match(text)) else ""

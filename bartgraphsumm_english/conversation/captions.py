@@ -9,9 +9,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from bartgraphsumm_english.blocks import Block, Role
+from bartgraphsumm_english.labels import label_of, name_line
+from bartgraphsumm_english.labels.speaker_names import is_full_name, names_someone
 from bartgraphsumm_english.labels.stamps import WITHOUT_DIRECTION_MARKS, seconds_in
 from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import one_line
+
+# An article about captions quotes a few, among much else.
+_LONGEST_HEAD = 600
+_MOST_LINES_OF_CAPTION = 8
 
 _TIME = r"\d{1,3}(?::\d\d?){1,3}(?:[.,]\d+)?"
 _TIMING = re.compile(
@@ -23,20 +30,23 @@ _TIMING = re.compile(
 # A transcript that was copied from a video's page has a time above or before each line. A timetable starts later.
 _TIME_ABOVE = re.compile(r"^((?:\d{1,3}:)?\d{1,3}:\d\d) *$", re.MULTILINE)
 _TIME_BEFORE = re.compile(rf"^\[({_TIME})\]", re.MULTILINE)
+# YouTube also writes each time out for screen readers, as in "1:061 minute, 6 secondsSo we left".
+_UNIT = r"(?:1 (?:hour|minute|second)|\d\d? (?:hours|minutes|seconds))"
+_TIME_TWICE = re.compile(rf"(?<!\S)((?:\d\d?:)?\d\d?:\d\d){_UNIT}(?:, {_UNIT})*")
 _OPENINGS = {
-    _TIME_ABOVE: re.compile(r"\s*(?:0?0:[\d:]{2,5} *\n.+\n+){2}\d+:\d\d"),
+    _TIME_TWICE: re.compile(rf"(?s).{{0,{_LONGEST_HEAD}}}?\d:\d\d{_UNIT}"),
+    _TIME_ABOVE: re.compile(r"\s*(?:.{1,100}\n(?=0:0))?(?:0?0:[\d:]{2,5} *\n.+\n+){2}(?:.+\n)?\d+:\d\d"),
     _TIME_BEFORE: re.compile(rf"\s*(?=\[0?0:)\[{_TIME}\].+\n+\[{_TIME}\]"),
 }
-WEBVTT_HEAD = re.compile(r"\s*WEBVTT\b.*(?:\n(?!.*-->).+)*")
+_SIGN_OF_SPEECH = re.compile(r"^[a-z]|\n|[.,]$")
+_FEWEST_CAPTIONS_OF_CHAPTER = 3
+_WEBVTT_HEAD = re.compile(r"\s*WEBVTT\b.*(?:\n(?!.*-->).+)*")
 _NOT_SHOWN = re.compile(r"\n\n(?P<kind>NOTE|STYLE|REGION)(?=\s)(?P<text>.*(?:\n(?!.*-->).+)*)")
 # Webex names the speaker where other programs only number the caption.
 _NAME_ABOVE_TIMING = re.compile(r'^\d+ "(?P<name>[^"<>\n]+)"(?: \(\d+\))?\n(?P<timing>.*-->.*)\n', re.MULTILINE)
 # The end of a file that was cut short.
 _CUT_TIMING = re.compile(rf"\n\n(?:.+\n)?{_TIME} --.*\s*\Z")
 _GENERATED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}\S*")
-# An article about captions quotes a few, among much else.
-_LONGEST_HEAD = 600
-_MOST_LINES_OF_CAPTION = 8
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s+([^<>]*))?>")
 _LINE_BREAK = re.compile(r"<br ?/?>|\\N")
@@ -65,37 +75,56 @@ class Caption(NamedTuple):
 
 
 class Captions(NamedTuple):
-    """A file's captions, with any lines above the first, and the comments among them."""
+    """A file's captions, with any lines above the first, and the comments or chapters' titles among them."""
 
     head: list[str]
     captions: list[Caption]
-    comments: list[str]
+    notices: list[Block]
 
 
 def captions_in(text: str, is_expected: bool = False) -> Captions | None:
     """A text's captions, in which a line that rolls up comes once. None if it has none, or only quotes a few."""
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
     timing = next((timing for timing, opening in _OPENINGS.items() if opening.match(text)), _TIMING)
-    comments = []
-    if webvtt := WEBVTT_HEAD.match(text):
+    notices = []
+    if webvtt := _WEBVTT_HEAD.match(text):
         text = text[webvtt.end() :]
         comments = [one_line(each["text"]) for each in _NOT_SHOWN.finditer(text) if each["kind"] == "NOTE"]
+        notices = [Block(Role.NOTICE, comment, reason="comment") for comment in comments]
         text = _NAME_ABOVE_TIMING.sub(r"\g<timing>\n<v \g<name>>", _NOT_SHOWN.sub("", text))
     is_expected = is_expected or bool(webvtt)
     if not timing.search(text, 0, len(text) if is_expected else _LONGEST_HEAD):
-        return Captions([], [], comments) if webvtt and not text.strip() else None
+        return Captions([], [], notices) if webvtt and not text.strip() else None
     times = list(timing.finditer(text))
     edges = [0, *(edge for time in times for edge in time.span()), len(text)]
     head, *bodies = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     if timing is _TIMING:
         bodies[-1] = _CUT_TIMING.sub("", bodies[-1])
         head, *bodies = _without_ids([head, *bodies], is_webvtt=bool(webvtt))
+    elif timing is _TIME_TWICE or (timing is _TIME_ABOVE and head.strip()):
+        if timing is _TIME_ABOVE and not _is_under_chapters(head.strip(), bodies):
+            return None
+        notices = [Block(Role.NOTICE, title, reason="chapter") for title in map(_chapter_in, bodies) if title]
+        bodies = [body.rstrip().removesuffix(_chapter_in(body)) for body in bodies]
     titles = [line.strip() for line in head.split("\n") if line.strip()]
     captions = [Caption(_seconds(time), list(_shown(body))) for time, body in zip(times, bodies, strict=True)]
     is_quoted = sum(map(ends_sentence, titles)) * _MOST_LINES_OF_CAPTION > len(captions)
     if not is_expected and (is_quoted or len(captions[-1].lines) > _MOST_LINES_OF_CAPTION + len(captions)):
         return None
-    return Captions(titles, _without_repeats(captions, bodies), comments)
+    return Captions(titles, _without_repeats(captions, bodies), notices)
+
+
+def _chapter_in(body: str) -> str:
+    """A video's page has one line for each time, and then perhaps the title of the next chapter."""
+    rest = body.strip().partition("\n")[2].strip()
+    return "" if _SIGN_OF_SPEECH.search(rest) or (label_of(rest) and not rest.startswith("Chapter ")) else rest
+
+
+def _is_under_chapters(head: str, bodies: Sequence[str]) -> bool:
+    """Speakers' names stand above times too, but they look like names, and come often or again."""
+    titles = [_chapter_in(body) for body in bodies if "\n" in body.strip()]
+    are_few = len({head, *titles}) > len(titles) and len(titles) * _FEWEST_CAPTIONS_OF_CHAPTER <= len(bodies)
+    return are_few and not is_full_name(head) and not (name_line(head) and names_someone(head))
 
 
 def _seconds(time: re.Match[str]) -> int:

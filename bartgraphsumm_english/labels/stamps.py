@@ -59,6 +59,7 @@ _MESSAGES_SET_ASIDE = (
         "attachment",
         re.compile(
             r"""<[^<>]{0,40}\ omitted> | <attached:\ [^<>]+> | .{1,200}\.\w{2,5}\ \(file\ attached\) | null
+            | (?P<file>.{1,200})\ (?:•\ .{1,20}\ )?<attached:\ \d+-(?P=file)> | live\ location\ shared
             | (?:image|video|video\ note|audio|sticker|GIF|Contact\ card|(?:.{1,200}\ )?document)\ omitted""",
             re.VERBOSE,
         ),
@@ -122,4 +123,5 @@ def why_set_aside(message: str) -> tuple[Role, str] | None:
         if pattern.fullmatch(plain):
             return role, reason
     # WhatsApp on an iPhone opens each message of its own with this mark, in any language.
-    return (Role.NOTICE, "system message") if message.startswith("\u200e") and plain[:1].isalpha() else None
+    is_own = message.startswith("\u200e") and (plain[:1].isalpha() or plain.startswith(("~", "+")))
+    return (Role.NOTICE, "system message") if is_own else None

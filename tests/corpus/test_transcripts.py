@@ -46,6 +46,7 @@ def set_aside(document):
         (["Last week\nI sold it.", "Next year\nI buy."], "Last week I sold it. Next year I buy."),
         (["Hold On\nTo it", "Let Go\nOf it", "Hold On\nTo me"], "Hold On To it Let Go Of it Hold On To me"),
         (["- How many?\n- 5.", "-Who? -Me."], "How many?\n5.\nWho?\nMe."),
+        (["-How many?\n-20 men.", "-It fell to\n-5 degrees."], "How many?\n20 men.\nIt fell to -5 degrees."),
         (['{\\an8}<font color="red">(door opens)</font>', "We sail\n(but not today)"], "We sail (but not today)"),
         ([">> ANN: IT BURST.", "WE LEFT. >> I SAW IT."], "ANN: IT BURST. WE LEFT.\nI SAW IT."),
         (
@@ -121,14 +122,18 @@ def test_what_whatsapp_wrote_is_set_aside_with_its_reason(tmp_path):
         "Ann: Messages and calls are end-to-end encrypted.",
         "Ann: I bake. <This message was edited>",
         "Tom: <Media omitted>",
+        "Tom: live location shared",
         "Tom: This message was deleted",
         "Tom: \u200eYou added Bo",
         "Bo: Look \u200eimage omitted",
+        "~ Jo: \u200e~ Jo left",
+        "Bo: Lease 2.pdf • \u200e4 pages \u200e<attached: 00000012-Lease 2.pdf>",
     ]
     document = document_of(tmp_path, "a.txt", "".join(f"04/03/2025, 09:12 - {each}\n" for each in messages))
     assert document.body.text == "Ann: I bake.\nBo: Look"
     assert [reason for reason, _ in set_aside(document)] == [
-        *("system message", "system message", "edit mark", "attachment", "deleted", "system message", "attachment")
+        *("system message", "system message", "edit mark", "attachment", "attachment", "deleted"),
+        *("system message", "attachment", "system message", "attachment"),
     ]
 
 
@@ -156,6 +161,29 @@ def test_what_whatsapp_wrote_is_set_aside_with_its_reason(tmp_path):
 )
 def test_every_export_reads_as_the_plain_conversation(tmp_path, text):
     assert document_of(tmp_path, "a.txt", text).body.text == "Ann: We sell.\nTom: I refuse."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Intro\n0:00\nbread goes\n0:03\nstale\nChapter 2: Why\n1:01\nso fast\n",
+        "Intro\n0:000 secondsbread goes\n0:1111 secondsstale\nChapter 2: Why\n1:011 minute, 1 secondso fast\n",
+    ],
+)
+def test_a_video_s_page_gives_its_words_without_its_times_and_chapters(tmp_path, text):
+    document = document_of(tmp_path, "a.txt", text)
+    assert document.body.text.split() == ["Intro", "bread", "goes", "stale", "so", "fast"]
+    assert set_aside(document) == [("chapter", "Chapter 2: Why")]
+
+
+@pytest.mark.parametrize("line", ["and the barn", "We sell.", "Tom: Why?"])
+def test_words_on_a_second_line_are_no_chapter(tmp_path, line):
+    assert line in document_of(tmp_path, "a.txt", f"Sale\n0:00\nSo\n0:03\nthe hall\n{line}\n0:06\nYes\n").body.text
+
+
+def test_names_above_some_of_the_times_are_no_chapters(tmp_path):
+    document = document_of(tmp_path, "a.txt", "Ann Lee\n0:00\nWe sell.\n0:03\nToday.\nTom Fox\n0:06\nI refuse.\n")
+    assert [block.speaker for block in document.body.blocks] == ["Ann Lee", "Ann Lee", "Tom Fox"]
 
 
 def test_an_article_that_quotes_a_caption_stays_an_article(tmp_path):

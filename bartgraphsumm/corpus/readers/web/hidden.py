@@ -158,7 +158,8 @@ def _awaited(tree: Any) -> set[Any]:
     if not hidden:
         return set()
     around = " or ".join(f"ancestor::{tag}" for tag in _AROUND_TEXT)
-    shown = " ".join(tree.xpath(f"//text()[not(parent::*[@{ASIDE}] or {around})]"))
+    # With "//", the library takes quadratic time to put the texts in order.
+    shown = " ".join(tree.xpath(f"descendant::text()[not(parent::*[@{ASIDE}] or {around})]"))
     largest = max(hidden, key=words_within)
     if words_within(largest) <= len(shown.split()):
         return set()

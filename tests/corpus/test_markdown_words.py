@@ -97,11 +97,19 @@ def test_a_transcript_keeps_each_turn_with_its_speaker(read, turn):
         "**Ann Lee:** It was low. One thing is clear\nabout the roof at\nOrrin: it is not safe.",
         "**Ann Lee:** It was low. One thing is clear about the roof at\n**Orrin:** it is not safe.",
         "Nobody may open the gate that has the sign which says\n**Danger:** High Voltage, unless the power is off.",
+        "- Ring the\n  Orrin office about the roof that was mended last year by\n  Ann Lee, who knows\n  its history",
         "- [x] It was low.\n  One thing is clear about the wall at the old mill:\n  it is not safe.",
     ],
 )
-def test_a_colon_in_a_wrapped_sentence_starts_no_block(read, wrapped):
+def test_a_colon_or_a_capital_in_a_wrapped_sentence_starts_no_block(read, wrapped):
     assert len(read(wrapped).blocks) == 1
+
+
+@pytest.mark.parametrize(
+    "lines", [["The budget is 40", "50 came", "Nobody paid"], ["the tap leaks", "rent is not due"]]
+)
+def test_each_line_of_a_note_without_full_stops_is_a_block(read, lines):
+    assert [block.text for block in read("\n".join(lines)).blocks] == lines
 
 
 def test_each_field_with_a_bold_label_keeps_its_line(read):

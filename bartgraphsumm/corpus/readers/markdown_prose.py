@@ -57,6 +57,7 @@ _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?")
 _BOLD_LABEL = re.compile(r"(\*\*|__)[^*_]+(?::\1|\1:)")
 _OPEN_TAG = re.compile(r"<[A-Za-z][^<>]*$")
 _SHORTEST_WRAPPED_LINE = 40
+_NARROWEST_PAGE = 60
 _MOST_WORDS_OF_NAME = 3
 _EMPHASIS = str.maketrans("", "", "*_")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -103,11 +104,12 @@ def _rewritten(text: str) -> str:
 def _with_breaks(paragraph: str) -> str:
     """Markdown runs a paragraph's lines together, even if each is another speaker's or has its own box."""
     lines = paragraph.split("\n")
+    has_stop = is_closed(_plain(lines[-1]))
     for number, (line, following) in enumerate(pairwise(paragraph.split("\n"))):
         if _OPEN_TAG.search(line) and ">" in following:
             # A mark within a tag would spoil it, and show what it hides.
             continue
-        if _ends_block(line, following):
+        if _ends_block(line, following) or (not has_stop and _is_jotted(line, following, lines[0])):
             lines[number] = line.removesuffix("\\") + "  "
         elif possible_label_of(_plain(following)) and not line.endswith(("\\", "  ")):
             lines[number] = f"{line} {_WRAP}"
@@ -132,11 +134,21 @@ def _ends_block(line: str, following: str) -> bool:
     return is_only_time(plain) or is_only_time(next_plain) or starts_anew(plain, next_plain)
 
 
+def _is_jotted(line: str, following: str, first: str) -> bool:
+    """Whether a line of a note without full stops stands by itself, and is not wrapped."""
+    goes_on = _plain(following)[:1].islower() and not _plain(first)[:1].islower()
+    return len(line) + len(following.partition(" ")[0]) < _NARROWEST_PAGE and not (goes_on or _breaks_off(line))
+
+
+def _breaks_off(line: str) -> bool:
+    return dangles(line) or line.endswith(",")
+
+
 def _is_wrapped_in_sentence(line: str, following: str) -> bool:
     """Whether a bold label opens the next line only by chance. A form's fields are short, or each has its label."""
     if len(line) < _SHORTEST_WRAPPED_LINE or is_closed(line):
         return False
-    if dangles(line) or line.endswith(","):
+    if _breaks_off(line):
         return ":" not in line or following.partition(":")[2].lstrip()[:1].islower()
     is_field = len(following) < _SHORTEST_WRAPPED_LINE and not is_closed(following)
     return not is_field and not _has_short_label(line)

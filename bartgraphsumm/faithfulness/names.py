@@ -24,8 +24,8 @@ from bartgraphsumm_english.terms import without_accents
 
 _CAPITALIZED_WORD = re.compile(rf"\b(?:{CAPITAL}['’])?{CAPITAL}[^\W\d_]+")
 _NO_NAMES = TITLES | FUNCTION_WORDS
-# As in "TVs" and "DIYers".
-_ENDING_OF_ACRONYM = re.compile(r"(?<=[A-Z]{2})(?:s|ers?)\b")
+# The endings of "TVs" and "DIYers", and characters without width.
+_NO_PART_OF_WORD = re.compile(r"(?<=[A-Z]{2})(?:s|ers?)\b|[\xad\u200b-\u200d\u2060\ufeff]")
 _ACRONYM_IN_BRACKETS = re.compile(r" \(([A-Z]{2,12})\)")
 # In percent of their letters.
 _NEARLY_SAME = 78
@@ -62,7 +62,8 @@ class SourceNames:
             proper = [part for part in parts if _is_proper(part, within(words, start + part.start, start + part.end))]
             marks = [mark for part in proper if (mark := self._mark_on(part))]
             if is_credited(sentence, whole) and self._is_unknown_outlet(whole):
-                yield Mark("attribution", whole.start, whole.end, f"No source credits {whole.text}.")
+                reason = f"It credits “{whole.text}”, a name that no source has."
+                yield Mark("attribution", whole.start, whole.end, reason)
             elif len(marks) == len(parts) and all(mark.kind == "name" for mark in marks):
                 yield self._unknown(whole)
             else:
@@ -75,35 +76,34 @@ class SourceNames:
 
     def _is_unknown_outlet(self, name: Name) -> bool:
         words = [word for word in _plain_words(name.text.removeprefix("The ")) if word not in TITLES]
-        # An address has the words run together.
-        if not words or self._has_phrase(words) or (len(words) > 1 and "".join(words) in self._plain_text):
+        if not words or self._has_phrase(words):
             return False
         # "New York" and "times" may both be there without the New York Times.
         is_by_chance = len(words) > 2 and not self._has_phrase(words[-2:])
-        return is_by_chance or self._has_unknown_word(name.text, name.opens_sentence)
+        return is_by_chance or bool(self._unknown_words(name.text, name.opens_sentence))
 
     def _mark_on(self, name: Name) -> Mark | None:
-        is_unknown = self._has_unknown_word(name.text, name.opens_sentence) and not self._has_acronym(name.text)
+        is_unknown = self._unknown_words(name.text, name.opens_sentence) and not self._has_acronym(name.text)
         spelling = self._spelling_of(name.text) if is_unknown else self._unmixed(name.text)
         if spelling:
             return Mark("spelling", name.start, name.end, f"The source has {spelling}, not {name.text}.")
         return self._unknown(name) if is_unknown else None
 
     def _unknown(self, name: Name) -> Mark:
-        """It would be false to say that no source names Wayne Rooney, where one says "Rooney"."""
-        words = [word for word in _CAPITALIZED_WORD.findall(name.text) if word in self._followers]
-        known = " and ".join(word for word in words if not _is_ordinary(word.lower()))
-        reason = f"The source has {known}, but not {name.text}." if known else f"No source names {name.text}."
-        return Mark("name", name.start, name.end, reason)
+        """It would mislead to say that no source has Wayne Rooney, where one says "Rooney"."""
+        unknown, words = self._unknown_words(name.text, name.opens_sentence), name.text.split()
+        new = [word for word in words if unknown.intersection(_plain_words(word))]
+        part = f"the “{'” or “'.join(new)}” of " if 0 < len(new) < sum(not word.islower() for word in words) else ""
+        return Mark("name", name.start, name.end, f"No source has {part}“{name.text}”.")
 
     def _spelling_of(self, name: str) -> str | None:
         """The source's name that differs from this one by a letter or two."""
         respelt = _CAPITALIZED_WORD.sub(lambda word: self._nearest_word(word[0]), name)
         last_words = _plain_words(respelt)[-2:]
-        return respelt if self._has_phrase(last_words) and not self._has_unknown_word(respelt) else None
+        return respelt if self._has_phrase(last_words) and not self._unknown_words(respelt) else None
 
     def _nearest_word(self, word: str) -> str:
-        if len(word) < _SHORTEST_MISSPELT or not self._has_unknown_word(word) or _is_ordinary(word.lower()):
+        if len(word) < _SHORTEST_MISSPELT or not self._unknown_words(word) or _is_ordinary(word.lower()):
             return word
         found = process.extractOne(word, list(self._followers), scorer=fuzz.ratio, score_cutoff=_NEARLY_SAME)
         return found[0] if found else word
@@ -120,20 +120,21 @@ class SourceNames:
                 return f"{first} {max(followers)}"
         return None
 
-    def _has_unknown_word(self, name: str, opens_sentence: bool = False) -> bool:
-        parts = re.split(r"[ -]", _ENDING_OF_ACRONYM.sub("", name))
-        words = _plain_words(" ".join(part for part in parts if not part.islower()))
+    def _unknown_words(self, name: str, opens_sentence: bool = False) -> set[str]:
+        words = _plain_words(" ".join(part for part in re.split(r"[ -]", name) if not part.islower()))
+        if self._has_phrase(words):
+            return set()
         # One text has "Super Bowl" where another has "Superbowl".
         excused = {word for pair in pairwise(words) if "".join(pair) in self._roots for word in pair}
         # Any word opens a sentence with a capital, so there only one that is no common word counts.
         if opens_sentence and words and _is_ordinary(words[0]):
             excused.add(words[0])
-        return any(
-            len(word) > 2 and self._roots.isdisjoint(roots_of(word)) for word in set(words) - excused - _NO_NAMES
-        )
+        doubted = set(words) - excused - _NO_NAMES
+        return {word for word in doubted if len(word) > 2 and self._roots.isdisjoint(roots_of(word))}
 
     def _has_phrase(self, words: Sequence[str]) -> bool:
-        return f" {' '.join(words)} " in self._plain_text
+        # An address has the words run together.
+        return f" {' '.join(words)} " in self._plain_text or (len(words) > 1 and "".join(words) in self._plain_text)
 
     def _has_acronym(self, name: str) -> bool:
         # Most pairs of initials are some word's too.
@@ -159,7 +160,8 @@ def _is_proper(name: Name, words: Sequence[Word]) -> bool:
 
 def _plain_words(text: str) -> list[str]:
     """The words in lower case and without accents, split at hyphens, apostrophes and digits."""
-    return [part for word in name_words(without_accents(text)) for part in re.findall(r"[^\W\d_]+|\d+", word)]
+    words = name_words(without_accents(_NO_PART_OF_WORD.sub("", text)))
+    return [part for word in words for part in re.findall(r"[^\W\d_]+|\d+", word)]
 
 
 def _is_ordinary(word: str) -> bool:

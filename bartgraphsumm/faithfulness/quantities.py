@@ -130,7 +130,8 @@ def _implied_values(text: str) -> Iterator[int]:
 
 def _doubt_of_unknown(sentence: str, quantity: _Quantity, rival: _Quantity | None) -> Mark | Hint:
     number = quantity.number
-    if rival:
+    # The same words stand around the ages of two people.
+    if rival and number.unit != "age":
         return Mark("number", number.start, number.end, f"The source has {rival} here, not {quantity}.")
     is_small_count = number.unit == "count" and number.text.isalpha() and number.value <= _MOST_COUNTED
     if is_small_count and not _MEASURE.match(sentence, number.end):

@@ -10,6 +10,7 @@ from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.kinds import Kind
 
 _LEFT_OUT = re.compile(r"\. ?\. ?\.|…|\[[^\]]{0,200}\]|\([^)]{0,200}\)")
+_FILLER = re.compile(r"\b(?:u[hm]|erm?)\b|(?<=, )(?:you know|i mean|like),")
 _ARTICLE = re.compile(r"(?i)^\s*(?:the|an?) ")
 # Fewer words in lower case are as often a title, a term or a sneer as someone's speech.
 _SHORTEST_SPEECH = 3
@@ -44,5 +45,6 @@ def _speech_of(document: Document) -> str:
 
 
 def _letters(text: str) -> str:
-    """Without case, accents, punctuation and spaces, in which faithful copies differ."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    """Without case, accents, punctuation, spaces, fillers and British spelling, in which faithful copies differ."""
+    plain = _FILLER.sub("", text.casefold()).replace("z", "s").replace("our", "or")
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", plain)))

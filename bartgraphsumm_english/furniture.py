@@ -79,8 +79,8 @@ _CAPTION = re.compile(
 )
 # What a page says of itself, in words that nothing else has.
 _IMPRINT = re.compile(
-    r"""\b(?: all\ rights\ reserved(?!,?\ [a-z]) | (?:we|site)\ uses?\ cookies(?!\ from) | our\ use\ of\ cookies
-        | may\ not\ be\ published,\ broadcast
+    r"""\b(?: all\ rights\ reserved(?!,?\ [a-z]) | (?:we|(?:this|our)\ site)\ uses?\ cookies(?!\ from)
+        | our\ use\ of\ cookies | may\ not\ be\ published,\ broadcast
         | contributed\ (?:to\ this\ (?:report|story|article)|reporting) | (?:additional\ reporting|;\ editing)\ by
         | skip\ (?:in\ skip|ad) | media\ playback | pic\.twitter | t\.co | share\ this\ (?:story|article)
         | this\ (?:story|article|post)\ (?:has\ been\ |was\ (?:last\ )?|will\ be\ )?
@@ -115,7 +115,7 @@ _TEASER = re.compile(
 )
 # These are the point of many a letter.
 _TO_THE_READER = re.compile(
-    r"""\b(?: click\ here | (?:our|the\ daily)\ (?:\w+\ ){0,3}newsletters? | your\ (?:inbox|browser|subscription)
+    r"""\b(?: click\ here | our\ (?:\w+\ ){0,3}newsletters? | your\ (?:inbox|browser|subscription)
         | our\ (?:privacy\ policy|terms\ of) | can\ be\ reached\ at | editor['’]s\ note
         | follow\ .{0,40}\ on\ (?:twitter|facebook|instagram) )\b | \ \|\ """,
     re.IGNORECASE | re.VERBOSE,

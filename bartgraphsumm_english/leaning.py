@@ -26,6 +26,13 @@ _SEEMS_TO_POINT_BACK = re.compile(
       | it(?:['’]s|\ is|\ was)\ (?:not\ (?:\w+\ )?clear | unclear | unknown | (?!an?\ |the)(?:\w+\ ){1,2}that) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# As in "We have turned it down", where no noun comes before the pronoun, and not "I would like it if you came".
+_OBJECT_POINTS_BACK = re.compile(
+    r"""\W*(?:\w+,?\ )?(?:I|we|you|please)(?:['’]\w+)?(?:\ (?!(?:an?|the|my|our|your|make|made)\b)[a-z'’]+){1,4}
+    \ (?: them\b | it(?!['’]|\ (?:is|was|will|would|if|when|that|\w+\ (?:to|that))\b)\b
+        | (?:both|this|that|these|those|so)(?=[.,!?]|\ (?:by|before|on|in|with)\b) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Capitalized, at least where they open a sentence, and nobody's name.
 _TIMES = frozenset((*MONTHS, *WEEKDAYS, "today", "yesterday", "last", "later", "earlier", "once", "meanwhile"))
 # As in "That is not true.", "They did not." and "The motion was defeated."
@@ -68,6 +75,11 @@ def leans_back(sentence: str) -> bool:
         return True
     pronoun = _HE_OR_SHE.search(narration)
     return pronoun is not None and not _mentions_someone(narration[: pronoun.start()])
+
+
+def object_leans_back(sentence: str) -> bool:
+    """Whether what its writer does, or asks for, is done to something that an earlier sentence names."""
+    return bool(_OBJECT_POINTS_BACK.match(sentence))
 
 
 def takes_back_previous(sentence: str) -> bool:

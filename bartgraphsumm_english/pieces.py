@@ -25,14 +25,15 @@ _REACH = 8
 
 # These turn to something else, and so end even a piece of a few words.
 _TURNS = frozenset(("okay", "ok", "alright", "anyway", "listen"))
-_FRESH_STARTS = _TURNS | {"hello", "hi", "hey", "thanks", "sorry", "please", "today"}
+_ANNOUNCEMENT = re.compile(r"(?:so |well |now )?(?:today|in this \w+) (?:i|we)\b")
+_FRESH_STARTS = _TURNS | {"hello", "hi", "hey", "thanks", "sorry", "please"}
 _LINKS = frozenset(("so", "now", "but", "next", "finally", "however", "instead", "remember"))
 _TIMES = frozenset(("time", "morning", "afternoon", "evening", "week", "month", "year"))
 _SUBJECTS = frozenset(("i", "we", "you", "he", "she", "they", "it", "there", "this", "that", "let"))
 _CONJUNCTIONS = frozenset(("if", "because", "when", "while", "whether", "what", "how", "why"))
 _VERBS = CLAUSE_WORDS - _CONJUNCTIONS - {"be", "been", "being"}
 _VERBS_BEFORE_CLAUSE = ("say", "said", "says", "think", "hope", "believe", "know", "mean", "means")
-_LEADING_ON = frozenset(("and", "or", "than", "where", "very", "really", *_VERBS_BEFORE_CLAUSE)).union(
+_LEADING_ON = frozenset(("and", "or", "than", "where", "today", "very", "really", *_VERBS_BEFORE_CLAUSE)).union(
     CLAUSE_WORDS, DETERMINERS, POSSESSIVES, PREPOSITIONS, _FRESH_STARTS, _LINKS, _SUBJECTS - {"it", "you", "there"}
 )
 
@@ -48,7 +49,7 @@ def piece_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         scores = {
             at: _likeness_to_start(words, at, courtesies)
             for at in cuts
-            if at - first >= _FEWEST_WORDS or words[at] in _TURNS or courtesies.get(at) == at
+            if at - first >= _FEWEST_WORDS or _is_turn(words, at) or courtesies.get(at) == at
         }
         if len(words) - first <= _MOST_WORDS:
             # What is left may stay whole, unless a sentence plainly starts in it.
@@ -62,6 +63,10 @@ def piece_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         cut = next((at for at in range(first + 1, cut) if found[at].start() == found[at - 1].end()), cut)
         yield found[first].start(), found[cut - 1].end()
         first = cut
+
+
+def _is_turn(words: Sequence[str], at: int) -> bool:
+    return words[at] in _TURNS or bool(_ANNOUNCEMENT.match(" ".join(words[at : at + 5])))
 
 
 def _courtesies_in(words: Sequence[str]) -> dict[int, int]:
@@ -84,7 +89,8 @@ def _likeness_to_start(words: Sequence[str], at: int, courtesies: Mapping[int, i
     # A verb past "when" or "because" is that of another clause.
     ahead = list(takewhile(lambda each: each not in _CONJUNCTIONS, words[at + 1 : at + _REACH]))
     following = "".join(ahead[:1])
-    is_fresh = word in _FRESH_STARTS or at in courtesies
+    opens = word in _FRESH_STARTS or _is_turn(words, at)
+    is_fresh = opens or at in courtesies
     near = words[at - 1 : at] if is_fresh else words[max(at - 3, 0) : at + 2]
     if courtesies.get(at, at) < at or has_negation(" ".join(near)) or condition_in(word) or condition_in(before):
         return -3
@@ -96,7 +102,7 @@ def _likeness_to_start(words: Sequence[str], at: int, courtesies: Mapping[int, i
     if word in _SUBJECTS and not {"if", "unless", "when"}.isdisjoint(words[max(at - _REACH, 0) : at]):
         return -1
     if is_fresh:
-        return 4 if word in _FRESH_STARTS else 3
+        return 4 if opens else 3
     if word in _LINKS and following not in ("that", "much", "many"):
         return 2 if word == "but" else 3
     if word in _SUBJECTS:

@@ -32,7 +32,6 @@ _AMENDMENT = re.compile(
         | editor['’]s\ note:.*\b(?:since|after)\ (?:publication|(?:this|the)\ \w+\ was\ (?:first\ )?published) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_GREETING = re.compile(r"(?:Dear|Hi|Hello|Good (?:morning|afternoon|evening))(?: [\w.'’-]+){0,5}[,:!]?")
 # These are polite only as far as their clause goes: "Hello Sam, the concert is off."
 _POLITE_CLAUSE = re.compile(
     r"""\W*(?:(?:and|so|I['’]m)\ )?
@@ -45,7 +44,8 @@ _POLITE_CLAUSE = re.compile(
 _CLAUSE_BREAK = re.compile(r"[,;:] | [-–] |—| (?:but|that|because) ")
 # These make their whole sentence a formula.
 _FORMULA = re.compile(
-    r"""\b(?: hope\ (?:that\ )?(?:you(?!\ can)|this|all|everyone|your) | look(?:ing)?\ forward\ to | hesitate\ to
+    r"""\b(?: hope\ (?:that\ )?(?:you(?!\ can)|this|all|everyone|your|.{1,40}\ went\ well)
+        | look(?:ing)?\ forward\ to | hesitate\ to
         | can\ I\ help | hear\ me(?=\?) | (?:if\ you\ have|with|for)\ any\ (?:\w+\ )?(?:questions|inconvenience) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -120,11 +120,6 @@ def is_retort(sentence: str) -> bool:
     """Whether it is a reply such as "No, not yet, sorry.", which means nothing without what it answers."""
     is_slight = len(content_words(sentence)) <= _MOST_TERMS_OF_RETORT and signs_of_point(sentence) < 1
     return is_slight and bool(_RETORT.match(sentence))
-
-
-def is_greeting(line: str) -> bool:
-    """Whether it opens a letter, as "Dear Ms Reid," and "Hi all" do."""
-    return bool(_GREETING.fullmatch(line))
 
 
 def is_courtesy(sentence: str) -> bool:

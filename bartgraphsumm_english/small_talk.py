@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from bartgraphsumm_english.points import is_decision, signs_of_point
+from bartgraphsumm_english.points import is_decision, names_topic, signs_of_change, signs_of_point
 from bartgraphsumm_english.terms import terms_in, terms_of
 
 # How a video or a podcast asks for support.
@@ -12,7 +12,7 @@ _PLUG = re.compile(
     r"""\b(?: (?:my|our|the|this)\ (?:channel|podcast) | subscrib(?:e|ing) | patreon | never\ miss | thumbs\ up
         | sponsored\ by | sponsoring | today['’]s\ sponsor | (?:my|promo|use)\ code | down\ below
         | like\ (?:button|(?:the|this)\ video) | share\ it\ with\ your | (?:little|notification|the|that)\ bell
-        | (?:in\ the|a)\ (?:comments?|description) )\b""",
+        | (?:in\ the|a)\ (?:comments?|description) | leave\ (?:us\ )?a\ (?:review|rating) | I['’]m\ your\ host )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 # How a talk opens, gets ready and closes.
@@ -30,9 +30,10 @@ COURTESY = re.compile(
             | (?:start\ in|give\ \w+|wait)\ (?:a|another)\ (?:few\ |couple\ of\ )?(?:minute|moment|second)s? )
         | (?:wait(?:ing)?\ )?for(?:\ \w+){0,2}\ (?:others|people|everyone)\ to\ (?:join|arrive)
         | (?:that['’]s\ |that\ is\ )?(?:all|it)\ (?:for\ (?:today|now|this)|from\ me) | any\ questions
-        | (?:(?:nice|good|lovely|great)\ to\ )?(?:see|catch|love)\ you | safe\ journey | (?:good)?bye | cheers
+        | (?:(?:nice|good|lovely|great)\ to\ |(?:and\ )?(?:I|we)['’]ll\ )?(?:see|catch|love)\ you
+        | safe\ journey | (?:good)?bye | cheers | take\ care(?!\ (?:of|to|not|when|with)\b)
         | (?:have|had)\ a\ (?:good|great|nice|lovely)\ (?:one|day|evening|week|weekend) | enjoy\ your
-        | (?:speak|talk)\ soon | how['’]s\ it\ going )\b""",
+        | (?:speak|talk)\ soon | let\ me\ know\ (?:how|what)\ you | how['’]s\ it\ going )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Any more, and a piece says something besides its greeting. Each further courtesy allows two more.
@@ -48,6 +49,7 @@ _CHAT_TERMS = terms_in(_CHAT_WORDS)
 _USES_OF_A_SUBJECT = 3
 _MOST_TERMS_TO_A_CHAT_WORD = 3
 _LONGEST_PREAMBLE = 20
+_TURN = re.compile(r"(?i)(?:so|ok(?:ay)?|(?:al)?right|anyway|now)\b")
 
 
 def is_patter(piece: str) -> bool:
@@ -72,6 +74,17 @@ def preamble_of(sentences: Sequence[str]) -> list[int]:
     """The numbers of the sentences with which a talk opens that are only courtesies or small talk."""
     counts = small_talk_in(sentences)[: min(_LONGEST_PREAMBLE, 2 * len(sentences) // 3)]
     return [at for at, chat_words in enumerate(counts) if _is_chat(sentences[at], chat_words)]
+
+
+def warm_up_of(pieces: Sequence[str]) -> range:
+    """The numbers of the pieces between a talk's greeting and its "so" or "today we", if it never returns to them."""
+    terms = [terms_in(COURTESY.sub("", each)) for each in pieces]
+    uses = Counter(term for own in terms for term in own)
+    for at, piece in enumerate(pieces[:_LONGEST_PREAMBLE] if pieces and is_patter(pieces[0]) else ()):
+        is_taken_up = any(uses[term] > 1 for term in terms[at])
+        if not is_patter(piece) and (is_taken_up or names_topic(piece) or is_decision(piece) or signs_of_change(piece)):
+            return range(at if _TURN.match(piece) or names_topic(piece) else 0)
+    return range(0)
 
 
 def _is_chat(sentence: str, chat_words: int) -> bool:

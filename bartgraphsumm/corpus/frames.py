@@ -35,6 +35,8 @@ def _rows_and_labels(table: dict[str, Any], columns: Columns) -> tuple[list[Any]
                 index = others.get("index")
                 named = [dict(zip(map(str, names), row, strict=True)) for row in rows]
                 return named, index if isinstance(index, list) else []
+        case {"name": name, "index": list(index), "data": list(cells), **others} if not others:
+            return [{str(name or "text"): cell} for cell in cells], index
     if _are_objects(table.values()):
         return _rows_of_nested(table, columns)
     lists = {column_key(name): value for name, value in table.items() if isinstance(value, list)}

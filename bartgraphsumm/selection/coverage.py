@@ -63,7 +63,7 @@ class Coverage:
         leads = [
             each
             for each in _leads(self._sentences)
-            if self._words[each] <= budget and sum(map(cost, self._missing(each))) <= budget
+            if self._runs[each] and self._words[each] <= budget and sum(map(cost, self._missing(each))) <= budget
         ]
         if leads:
             lead = max(leads, key=lambda number: self._gist_value(number) / self._words[number] ** _LEAD_LENGTH_POWER)
@@ -164,8 +164,8 @@ def _leads(sentences: Sequence[Sentence]) -> Iterator[int]:
             sentence = sentences[number]
             # A letter or a talk may come to its point late.
             may_lead = rank < _LEAD_SENTENCES or sentence.manner is Manner.UNPUNCTUATED
-            may_lead |= sentence.manner is Manner.NOTE and sentence.emphasis > 1
-            if may_lead and not sentence.needs_previous and sentence.quoted_share <= _MOST_QUOTED_LEAD:
+            is_point = sentence.manner is Manner.NOTE and sentence.emphasis > 1
+            if (is_point or (may_lead and not sentence.needs_previous)) and sentence.quoted_share <= _MOST_QUOTED_LEAD:
                 yield number
 
 

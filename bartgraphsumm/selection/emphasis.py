@@ -1,6 +1,5 @@
 """How much each of a document's sentences counts, by the signs that it is its writer's point."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ from bartgraphsumm.selection.stretches import Stretch
 from bartgraphsumm_english.blocks import Role
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.lexicon import REPORTING_FORMS
+from bartgraphsumm_english.mail.notes import is_greeting
 from bartgraphsumm_english.points import is_amendment, is_scheduled, names_topic, signs_of_change, signs_of_point
 from bartgraphsumm_english.small_talk import COURTESY, small_talk_in
 from bartgraphsumm_english.terms import terms_in, terms_of
@@ -19,7 +19,6 @@ _EMPHASIS = 1.8
 # People say "we will" and "you have to" more lightly than they write it.
 _SHARE_IN_TALK = 0.5
 _MOST_RECURRING = 3
-_SALUTATION = re.compile(r"[A-Z]\w+(?: \w+){0,2},")
 
 
 def emphases_of(story: Sequence[Stretch], document: Document, manner: Manner, cluster: Counter[Manner]) -> list[float]:
@@ -41,7 +40,7 @@ def emphases_of(story: Sequence[Stretch], document: Document, manner: Manner, cl
 
 def _may_come_late(story: Sequence[Stretch], document: Document) -> bool:
     """Whether it is a letter, or a notice that gives some background before it says what is to happen when."""
-    if has_greeting(document) or _SALUTATION.fullmatch(document.blocks[0].text):
+    if has_greeting(document) or is_greeting(document.blocks[0].text):
         return True
     is_notice = document.blocks[0].role is Role.HEADING and REPORTING_FORMS.isdisjoint(words_of(document.text))
     return is_notice and not signs_of_point(story[0].text) and any(is_scheduled(each.text) for each in story[1:])

@@ -8,7 +8,7 @@ from bartgraphsumm_english.datelines import has_agency
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.kinds import LONG_WORDS, Kind
 from bartgraphsumm_english.lexicon import REPORTING_FORMS, VOICE_PRONOUNS, any_of
-from bartgraphsumm_english.points import is_greeting
+from bartgraphsumm_english.mail.notes import SALUTATION
 from bartgraphsumm_english.quotations import narration_of
 from bartgraphsumm_english.words import count_words
 
@@ -91,7 +91,7 @@ def is_in_own_voice(sentence: str) -> bool:
 
 
 def has_greeting(document: Document) -> bool:
-    return any(is_greeting(block.text) for block in document.blocks[:_BLOCKS_OF_LETTERHEAD])
+    return any(SALUTATION.fullmatch(block.text) for block in document.blocks[:_BLOCKS_OF_LETTERHEAD])
 
 
 def _has_signs_of_news(document: Document, voiced: int) -> bool:

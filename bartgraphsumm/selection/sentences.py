@@ -1,7 +1,7 @@
 """A cluster's sentences, how much each counts, and what each needs if it is to stand alone."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -13,11 +13,13 @@ from bartgraphsumm.selection.stretches import Stretch, stretches_of
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.blocks import Role
 from bartgraphsumm_english.document import Document
-from bartgraphsumm_english.leaning import leans_back, takes_back_previous
+from bartgraphsumm_english.leaning import leans_back, object_leans_back, takes_back_previous
+from bartgraphsumm_english.mail.notes import footer_of
 from bartgraphsumm_english.points import is_courtesy
 from bartgraphsumm_english.quotations import narration_of
-from bartgraphsumm_english.small_talk import is_patter, preamble_of
+from bartgraphsumm_english.small_talk import is_patter, preamble_of, warm_up_of
 from bartgraphsumm_english.terms import content_words
+from bartgraphsumm_english.words import one_line
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def _sentences_in(document: Document, number: int, manner: Manner, cluster: Coun
             Place(number, stretch.start, stretch.end),
             stretch.framed,
             grade,
-            needs_previous=is_story and _may_lean_on(previous, manner) and leans_back(stretch.without_box),
+            needs_previous=is_story and _leans_on(previous, stretch.without_box, manner),
             quoted_share=0 if grade is Grade.FURNITURE else 1 - len(narration_of(stretch.text)) / len(stretch.text),
             frame=stretch.frame,
             role=stretch.block.role,
@@ -101,7 +103,20 @@ def _grades_of(stretches: list[Stretch], answered: list[bool], manner: Manner, d
         for at in preamble_of([each.text for each in stretches]):
             if grades[at] is Grade.STORY:
                 grades[at] = Grade.ASIDE if manner is Manner.SPOKEN else Grade.FURNITURE
+    for at in _beside_the_point(stretches, manner, document):
+        if grades[at] is Grade.STORY:
+            grades[at] = Grade.ASIDE
     return grades
+
+
+def _beside_the_point(stretches: list[Stretch], manner: Manner, document: Document) -> Sequence[int]:
+    """The numbers of those before a talk's business, or under a letter's signature."""
+    if manner is Manner.UNPUNCTUATED:
+        return warm_up_of([each.text for each in stretches])
+    if manner is not Manner.NOTE:
+        return ()
+    footer = {document.blocks[at].start for at in footer_of([one_line(block.text) for block in document.blocks])}
+    return [at for at, each in enumerate(stretches) if each.block.start in footer]
 
 
 def _answers(reply: Stretch | None, question: Stretch) -> bool:
@@ -121,8 +136,10 @@ def _counters(following: Stretch | None, claim: Stretch, manner: Manner) -> bool
     return manner is Manner.UNPUNCTUATED and following.text.lower().startswith("but ") and not is_patter(following.text)
 
 
-def _may_lean_on(previous: Sentence | None, manner: Manner) -> bool:
+def _leans_on(previous: Sentence | None, text: str, manner: Manner) -> bool:
     """In news, what is leant on may be a caption, or lost. In a letter, "It is refused" may be all there is."""
+    if not (leans_back(text) or (manner is Manner.NOTE and object_leans_back(text))):
+        return False
     if manner is Manner.NEWS:
         return True
     if manner is Manner.LONG:

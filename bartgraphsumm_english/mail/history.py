@@ -7,7 +7,7 @@ from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.dates import date_in
 from bartgraphsumm_english.mail.lines import Line, lines_of, paragraphs_of, set_aside
 from bartgraphsumm_english.mail.notes import corrects, only_points
-from bartgraphsumm_english.mail.notices import with_notices
+from bartgraphsumm_english.mail.notices import with_notices, without_signature
 from bartgraphsumm_english.mail.openings import Opening, Purpose, is_dated, opening_at, purpose_of
 from bartgraphsumm_english.terms import has_words
 from bartgraphsumm_english.wrapping import is_closed
@@ -44,22 +44,21 @@ def with_earlier_mails(lines: Sequence[Line], fields: Mapping[str, str], purpose
     What a reply quotes is history. What is forwarded is meant to be read, unless the note above it corrects it. Each
     round takes one mail, and leaves to the next the mail in it that is meant to be read.
     """
-    blocks = []
+    blocks: list[Block] = []
     depth = 0
     for _ in range(_MOST_NESTED_MAILS):
         own_lines, earlier, opening = _divided(lines, depth, purpose)
         own = with_notices(list(paragraphs_of(own_lines)))
-        blocks += own
         if not earlier:
-            return blocks
+            return blocks + own
         header, lines = earlier[: opening.length], earlier[opening.length :]
         reason = why_set_aside(own, list(paragraphs_of(lines)), _is_forward(purpose, fields, opening))
         # Answers between quoted lines are more than a note.
         if purpose is Purpose.REPLY and own_words([block for block in own if block.start > earlier[0].block.start]):
             reason = reason or _QUOTED
         if reason and not _is_later(opening.fields, fields):
-            return blocks + set_aside(earlier, Role.HISTORY, reason)
-        blocks += set_aside(header, Role.NOTICE, HEADER)
+            return blocks + own + set_aside(earlier, Role.HISTORY, reason)
+        blocks += without_signature(own) + set_aside(header, Role.NOTICE, HEADER)
         fields, depth = opening.fields, min((line.depth for line in lines), default=0)
         purpose = purpose_of(fields.get("subject", "Re:"))
     return [*blocks, *paragraphs_of(lines)]

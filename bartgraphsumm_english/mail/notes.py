@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from bartgraphsumm_english.first_names import FIRST_NAME_GENDERS
 from bartgraphsumm_english.lexicon import CAPITAL, MONTHS, WEEKDAYS, any_of, has_negation
 from bartgraphsumm_english.numbers import numbers_in
-from bartgraphsumm_english.sentences import split_sentences
+from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.terms import has_words, terms_in
 from bartgraphsumm_english.words import count_words, one_line, words_of
 
 _NAME = rf"{CAPITAL}[\w'’.-]{{0,30}}(?<!\w\w\.)(?: (?:van |von |de )?{CAPITAL}[\w'’.-]{{0,30}}(?<!\w\w\.)){{0,2}}"
-_GREETING = re.compile(
-    rf"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: [\w.'’-]{{1,30}}){{0,4}} ?[,:!]?|{_NAME},"
-)
+SALUTATION = re.compile(r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: [\w.'’-]{1,30}){0,5} ?[,:!]?")
+_GREETING = re.compile(rf"{SALUTATION.pattern}|{_NAME},")
 CLOSING = re.compile(
     r"(?i:(?:with )?(?:(?:kind(?:est)?|best|warm(?:est)?|many|all the|yours) )?"
-    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours)),?"
+    r"(?:regards|wishes|thanks|thank you|best|cheers|sincerely|faithfully|truly|yours|warmly|love|take care)),?"
 )
 _SIGN_OFF = re.compile(rf"{CLOSING.pattern}[.!]?(?: {_NAME})?|[-–—]? ?{_NAME}")
 _END_OF_MESSAGE = re.compile(r"(?i)\W?(?:eom|n/?t)\W?")
@@ -42,8 +42,9 @@ _NO_STATEMENT = re.compile(
 )
 MONTH = re.compile(any_of(month.capitalize() for month in MONTHS))
 WEEKDAY = re.compile(any_of(day.capitalize() for day in WEEKDAYS))
+DATE = re.compile(rf"\d {MONTH.pattern}|{MONTH.pattern} \d")
 MONEY = re.compile(r"[$£€] ?\d|\d (?:pounds|dollars|euros)\b")
-POSTSCRIPT = re.compile(r"(?i)\W{0,2}(?:p\.? ?){1,3}s\b")
+POSTSCRIPT = re.compile(r"(?i)\W{0,2}(?:(?:p\.? ?){1,3}s|also|oh|btw|by the way|one more thing)\b")
 _FEWEST_WORDS_OF_STATEMENT = 4
 
 
@@ -54,6 +55,29 @@ def is_greeting(line: str) -> bool:
 def is_sign_off(line: str) -> bool:
     """Whether a line is like "Kind regards," or is a bare name. So is a bare "Yes"."""
     return bool(_SIGN_OFF.fullmatch(line))
+
+
+def signature_in(paragraphs: Sequence[str]) -> int:
+    """The number of the paragraph at which a letter is signed, or else the count of its paragraphs."""
+    signed = [at for at in range(1, len(paragraphs)) if _signs(paragraphs[at], paragraphs[at - 1])]
+    return signed[-1] - is_sign_off(paragraphs[signed[-1] - 1]) if signed else len(paragraphs)
+
+
+def footer_of(paragraphs: Sequence[str]) -> list[int]:
+    """The numbers of the paragraphs under a letter's signature that might stand under any of its writer's letters."""
+    start = signature_in(paragraphs)
+    if any(map(_POINTER.search, paragraphs[:start])) or any(map(is_sign_off, paragraphs[-1:])):
+        return []
+    below = enumerate(paragraphs[start:], start)
+    return [at for at, text in below if not (POSTSCRIPT.match(text) or DATE.search(text) or MONEY.search(text))]
+
+
+def _signs(line: str, above: str) -> bool:
+    """With no "Regards," above it, only a known first name tells a signature from a heading."""
+    if not is_sign_off(line) or CLOSING.fullmatch(line.rstrip(".!")):
+        return False
+    is_name = ends_sentence(above) and not FIRST_NAME_GENDERS.keys().isdisjoint(words_of(line)[:1])
+    return is_name or any(map(CLOSING.fullmatch, (above.rstrip("!"), line.partition(",")[0])))
 
 
 def says_nothing(note: Sequence[str]) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bartgraphsumm_english.blocks import Block, Role
-from bartgraphsumm_english.mail.notes import POSTSCRIPT
+from bartgraphsumm_english.mail.notes import POSTSCRIPT, is_sign_off, signature_in
 from bartgraphsumm_english.mail.stock_texts import stock_reasons
+from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import count_words, one_line
 
 SIGNATURE_LINE = "-- "
@@ -45,3 +46,17 @@ def with_notices(blocks: Sequence[Block]) -> list[Block]:
         lines_left -= 1
     marked = zip(blocks, reasons, strict=True)
     return [replace(block, role=Role.NOTICE, reason=reason) if reason else block for block, reason in marked]
+
+
+def without_signature(note: Sequence[Block]) -> list[Block]:
+    """A note above a forwarded mail, which would seem to be its footer, with the lines that sign it as notices."""
+    texts = [one_line(block.text) for block in note]
+    end = start = signature_in(texts)
+    while (
+        end < len(note)
+        and not POSTSCRIPT.match(texts[end])
+        and (is_sign_off(texts[end]) or not ends_sentence(texts[end]))
+    ):
+        end += 1
+    signature = (replace(each, role=Role.NOTICE, reason=each.reason or "signature") for each in note[start:end])
+    return [*note[:start], *signature, *note[end:]]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from bartgraphsumm_english.mail.notes import CLOSING, MONEY, MONTH, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off
+from bartgraphsumm_english.mail.notes import CLOSING, DATE, MONEY, POSTSCRIPT, WEEKDAY, is_greeting, is_sign_off
 from bartgraphsumm_english.sentences import ends_sentence, split_sentences
 from bartgraphsumm_english.terms import has_words
 from bartgraphsumm_english.words import count_words
@@ -82,7 +82,7 @@ _TITLE = _any_phrase(
     r"^\W{0,80}(?:\w+ )?(?:disclaimer|(?:confidentiality|legal|privacy|important) (?:notice|note|statement))\W*(?:$|:)"
 )
 _OF_THE_MOMENT = re.compile(
-    rf"\bI\b|\b(?:today|tomorrow|yesterday|tonight|(?:this|next|last) week)\b|\d {MONTH.pattern}|{MONTH.pattern} \d"
+    rf"\bI\b|\b(?:today|tomorrow|yesterday|tonight|(?:this|next|last) week)\b|{DATE.pattern}"
     r"|\b(?:ha(?:s|ve) (?:moved|changed)|(?:is|are) now)\b"
 )
 _MOST_WORDS_OF_SHORT_LINE = 16

@@ -58,6 +58,12 @@ def test_a_frame_s_index_gives_the_ids_unless_it_only_counts(tmp_path, orient, l
     assert read_summaries(path) == ["Storm.", "Repair."]
 
 
+@pytest.mark.parametrize("name", ["article", None])
+def test_a_series_is_a_table_of_one_column(tmp_path, name):
+    path = saved(tmp_path, {"name": name, "index": ["a", "b"], "data": TEXTS})
+    assert clusters(path) == list(zip("ab", TEXTS, strict=True))
+
+
 @pytest.mark.parametrize("orient", ["columns", "index"])
 def test_a_frame_s_own_columns_are_found_and_its_own_ids_kept(tmp_path, orient):
     rows = [{"ID": "x", "report": TEXTS[0]}, {"ID": "y", "report": TEXTS[1]}]

@@ -277,6 +277,14 @@ def test_a_forward_under_a_correcting_note_is_history(reading, note, forward):
     assert body(reading(mail(f"{note}\n\n{forward}", "FW: Roof"))) == note
 
 
+def test_no_signature_stands_between_a_note_and_what_it_forwards(reading):
+    note = "Tell the staff.\n\nThanks,\nIlse Varrow\nPartner\n\nP.S. Bring the keys"
+    attached = mail(note, "Fwd: Roof")
+    attached.add_attachment(mail(OLD, "Roof"))
+    for message in (attached, mail(f"{note}\n\n{FORWARDED}\n{OLD}", "Fwd: Roof")):
+        assert body(reading(message)) == f"Tell the staff. P.S. Bring the keys {OLD}"
+
+
 def test_a_forwarded_reply_loses_its_own_history_and_signature(reading):
     forwarded = FORWARDED.replace("Subject: ", "Subject: Re: ")
     text = f"FYI\n\n{forwarded}\n{NEW}\n-- \nDov Hallam\n\n{WROTE}\n{quoted(OLD)}"

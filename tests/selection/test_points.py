@@ -38,6 +38,29 @@ def test_a_letter_keeps_its_point(letter, point):
     assert point in extract([letter.format(point=point, filler=FILLER)], "salient", 25)
 
 
+@pytest.mark.parametrize("signature", ["Kind regards,\nIlse Varrow\nPartner", "Thanks, Ilse", "Ann"])
+def test_a_footer_gives_way_to_the_letter_and_its_postscript(signature):
+    own, postscript = "The survey found damp in the cellar.", "P.S. The seller has cut the price."
+    footer = "We will never ask you to pay by phone. Please leave us a review."
+    letter = f"Hi Tom,\n\n{own}\n\n{signature}\n\n{postscript}\n\n{footer}"
+    assert extract([letter], "salient", 22) == f"{own} {postscript}"
+
+
+@pytest.mark.parametrize("above", ["Best Practice", "Grace Period", "See below.\n\nThanks,\nIlse"])
+def test_what_follows_a_heading_or_is_pointed_to_is_no_footer(above):
+    point = "You must pay the rent by Friday."
+    ending = "\n\nIlse" if above == "Grace Period" else ""
+    assert point in extract([f"Hi Tom,\n\n{FILLER}\n\n{above}\n\n{point}{ending}"], "salient", 22)
+
+
+@pytest.mark.parametrize("answer", ["We have turned it down.", "We have decided to take both."])
+def test_a_letter_s_decision_comes_only_with_what_it_is_about(answer):
+    offer = "The supplier offered a cheaper veneer for the doors and a thinner board for the shelves."
+    summaries = [extract([f"Dear Tom,\n\n{FILLER} {offer} {answer}"], "salient", words) for words in (15, 25, 45)]
+    assert any(answer in each for each in summaries)
+    assert all(offer in each for each in summaries if answer in each)
+
+
 def test_a_letter_among_news_keeps_its_voice_and_the_news_loses_its_aside():
     point = "We will close the ferry office for good on 30 June."
     summary = extract([NEWS, f"Dear all,\n\n{point} {FILLER}"], "salient", 45)
@@ -98,6 +121,8 @@ def test_speech_without_full_stops_is_not_cut_at_a_negation():
         "Share prices fell on the latest news.",
         "All rights reserved, the label said, but the judge disagreed.",
         "More bad news: the harbour stays shut.",
+        "The Herald was fined because its site uses cookies without consent.",
+        "The Herald will close the daily email newsletter.",
     ],
 )
 def test_a_story_with_the_words_of_furniture_is_no_furniture(sentence):

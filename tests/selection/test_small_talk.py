@@ -18,6 +18,8 @@ CHAT = (
         "hi can you hear me you're on mute john there we go we'll just give it a minute for the others to join okay so",
         "morning all how was the weekend we took the kids to the beach and it rained the whole time let's get going",
         "good afternoon my name is ann hale and I want to thank the organisers for inviting me to a wonderful dinner",
+        "morning everyone how's it going did anyone watch the game last night I nearly fell off the sofa "
+        "and spilt my drink okay so",
     ],
 )
 def test_speech_without_full_stops_starts_at_its_business(opening):

@@ -20,7 +20,7 @@ from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.mail.history import mail_blocks, own_words, why_set_aside
 from bartgraphsumm_english.mail.lines import paragraphs_in, with_quoting_marks
 from bartgraphsumm_english.mail.notes import says_nothing
-from bartgraphsumm_english.mail.notices import SIGNATURE_LINE
+from bartgraphsumm_english.mail.notices import SIGNATURE_LINE, without_signature
 from bartgraphsumm_english.mail.openings import Purpose, purpose_of
 from bartgraphsumm_english.words import count_words, one_line
 
@@ -79,6 +79,8 @@ def _blocks_of(message: Any, file: DocumentFile) -> list[Block]:
     # A digest's list of topics corrects nothing.
     if len(messages) == 1 and (reason := why_set_aside(own, enclosed, is_forward=True)):
         enclosed = [replace(block, role=Role.HISTORY, reason=reason) for block in enclosed]
+    elif enclosed:
+        own = without_signature(own)
     words = own_words([*own, *enclosed])
     # The subject of a reply is not its writer's, and may be what a bare "No" denies.
     if not words or (purpose is Purpose.NEW and says_nothing(words)):

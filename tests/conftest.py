@@ -1,6 +1,7 @@
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -171,3 +172,14 @@ def card(monkeypatch, unremembered_cards):
 def any_card(request):
     """For a test that holds on a real card as on the simulated one."""
     return request.getfixturevalue("card") if request.param == "simulated" else nullcontext()
+
+
+@pytest.fixture
+def credulous(monkeypatch):
+    """A checker for which everything is entailed, so that only its rules fail a sentence."""
+    from bartgraphsumm.faithfulness import checker
+
+    model = SimpleNamespace(judge=lambda pairs: [(0.99, 0.0)] * len(pairs))
+    monkeypatch.setattr(checker, "Entailment", lambda name, device: model)
+    monkeypatch.setattr(checker, "shared_meaning", lambda device: None)
+    return checker.Checker()

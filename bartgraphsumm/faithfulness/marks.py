@@ -13,7 +13,8 @@ class Mark:
 
     Attributes:
         kind: `name`, `number`, `quotation` or `attribution` for one that no source has; `spelling` for a name that the
-            source writes otherwise; or `claim` for a part of the sentence that does not follow.
+            source writes otherwise; `allegation` for the verb of a charge told as a fact; or `claim` for a part of the
+            sentence that does not follow.
         reason: The same for a reader, in one sentence.
     """
 
@@ -29,7 +30,7 @@ class Hint:
 
     Attributes:
         kind: `quantity` for a number that counts something else in the source; `count` for a small one that it lacks;
-            `unspoken` for quoted words that nobody says there; `speaker`; or `allegation` for a charge told as a fact.
+            `unspoken` for quoted words that nobody says there; `speaker`; or `allegation` for what may be a charge.
     """
 
     kind: str

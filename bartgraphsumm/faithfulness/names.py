@@ -26,6 +26,7 @@ _CAPITALIZED_WORD = re.compile(rf"\b(?:{CAPITAL}['’])?{CAPITAL}[^\W\d_]+")
 _NO_NAMES = TITLES | FUNCTION_WORDS
 # The endings of "TVs" and "DIYers", and characters without width.
 _NO_PART_OF_WORD = re.compile(r"(?<=[A-Z]{2})(?:s|ers?)\b|[\xad\u200b-\u200d\u2060\ufeff]")
+_LOST_SPACE = re.compile(r"(?<=\w['’]s)(?=[A-Z])")
 _ACRONYM_IN_BRACKETS = re.compile(r" \(([A-Z]{2,12})\)")
 # In percent of their letters.
 _NEARLY_SAME = 78
@@ -126,6 +127,8 @@ class SourceNames:
             return set()
         # One text has "Super Bowl" where another has "Superbowl".
         excused = {word for pair in pairwise(words) if "".join(pair) in self._roots for word in pair}
+        # And "T20" where another has "Twenty20".
+        excused.update(word for word, after in pairwise(words) if after.isdigit() and word[0] + after in self._named)
         # Any word opens a sentence with a capital, so there only one that is no common word counts.
         if opens_sentence and words and _is_ordinary(words[0]):
             excused.add(words[0])
@@ -160,7 +163,7 @@ def _is_proper(name: Name, words: Sequence[Word]) -> bool:
 
 def _plain_words(text: str) -> list[str]:
     """The words in lower case and without accents, split at hyphens, apostrophes and digits."""
-    words = name_words(without_accents(_NO_PART_OF_WORD.sub("", text)))
+    words = name_words(without_accents(_NO_PART_OF_WORD.sub("", _LOST_SPACE.sub(" ", text))))
     return [part for word in words for part in re.findall(r"[^\W\d_]+|\d+", word)]
 
 

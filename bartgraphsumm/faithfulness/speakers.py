@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bartgraphsumm.faithfulness.marks import Hint
+from bartgraphsumm.faithfulness.marks import Hint, Mark
 from bartgraphsumm.faithfulness.matching import Match
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
@@ -32,8 +32,13 @@ _ACCUSERS = frozenset(map(term_of, ("lawsuit", "suit", "complaint", "plaintiff")
 # How the words start by which a summary shows that a charge is not a plain fact.
 _HEDGE = re.compile(
     r"(?i)\b(?:alleg|accus|claim|charg|suspect|report|believ|apparent|convict|guilty|arrest|indict|admit|according"
-    r"|lawsuit|suits?\b|su(?:e[sd]?|ing)\b|complaint|per\b|may\b|might\b|sa(?:ys?|id)\b)"
+    r"|lawsuit|suits?\b|su(?:e[sd]?|ing)\b|complaint|per\b|may\b|might\b|sa(?:ys?|id)\b"
+    r"|supposed|purported|possibl|prosecut)"
 )
+# After one of these, a reader may take the summary's next sentences for more of the charge.
+_OPENS_CHARGE = re.compile(r"(?i)\b(?:alleg|accus|indict|lawsuit|complaint)")
+# A charge that was proved or owned up to is a fact.
+_SETTLED = re.compile(r"(?i)\b(?:convicted|(?<!not )guilty|admit|confess|sentenced|jailed)")
 # The share of what is said that a source sentence must hold to count as saying it.
 _SAME_STATEMENT = 0.65
 _FEWEST_WORDS_SAID = 2
@@ -72,18 +77,34 @@ class SourceSpeakers:
         self._documents = documents
         self._sentences = sentences
 
-    def doubts(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Hint]:
+    def doubts(self, summary: Document, start: int, end: int, match: Match) -> Iterator[Mark | Hint]:
         """For the summary's sentence at these offsets."""
         own = _voices_in(summary, start, end)
-        if not own:
+        if not own and not _HEDGE.search(summary.text, start, end):
             theirs = self._who_says(match, frozenset(match.passage.terms))
-            is_alleged = theirs and all(any(each.alleges for each in speakers) for speakers in theirs.values())
-            if is_alleged and not _HEDGE.search(summary.text, start, end):
+            verb = next((word for word in within(summary.parse.words, start, end) if word.head is None), None)
+            if verb and self._only_alleges(verb, match) and not _OPENS_CHARGE.search(summary.text, 0, start):
+                yield Mark("allegation", verb.start - start, verb.end - start, "The source only alleges this.")
+            elif theirs and all(any(each.alleges for each in speakers) for speakers in theirs.values()):
                 yield Hint("allegation")
         for speaker in own:
             theirs = self._who_says(match, speaker.statement)
             if theirs and not any(self._agrees(each, theirs) for each in own if each.statement & speaker.statement):
                 yield Hint("speaker")
+
+    def _only_alleges(self, verb: Word, match: Match) -> bool:
+        """Whether the closest source sentence has this main verb of the summary's, and no source has it as a fact."""
+        # That someone "was stabbed" is seldom in doubt, only who did it.
+        if verb.dependent("auxpass") and not verb.dependent("agent"):
+            return False
+        held = match.same @ match.weights
+        best = self._sentences[int(held.argmax())]
+        words = within(self._documents[best.document].parse.words, best.start, best.end)
+        is_denied = verb.dependent("neg") is not None
+        is_same = any(word.lemma == verb.lemma and bool(word.dependent("neg")) == is_denied for word in words)
+        uses = (word for each in self._documents for word in each.parse.words if word.lemma == verb.lemma)
+        is_charge = is_same and held.max() >= _SAME_STATEMENT and all(map(_is_alleged, uses))
+        return is_charge and not any(_SETTLED.search(each.text) for each in self._documents)
 
     def _who_says(self, match: Match, said: frozenset[str]) -> dict[int, list[_Voice]]:
         """The speakers of the source sentences that hold these terms, best first, if the best one has any."""
@@ -142,6 +163,13 @@ class SourceSpeakers:
     def _around(self, number: int) -> list[Place]:
         near = self._sentences[max(number - _SENTENCES_BACK, 0) : number + _SENTENCES_BACK + 1]
         return [place for place in near if place.document == self._sentences[number].document]
+
+
+def _is_alleged(verb: Word) -> bool:
+    """As in "they allege that he stole", "he is accused of stealing" and "he allegedly stole"."""
+    above = verb.head.head if verb.head and verb.dep == "pcomp" and verb.head.lower == "of" else verb.head
+    is_charge = above and above.lemma in ("allege", "accuse") and verb.dep in ("ccomp", "xcomp", "pcomp")
+    return bool(is_charge) or any(child.lower == "allegedly" for child in verb.children)
 
 
 def _voices_in(document: Document, start: int, end: int) -> list[_Voice]:

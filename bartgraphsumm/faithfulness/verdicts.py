@@ -10,7 +10,7 @@ from bartgraphsumm.faithfulness.supports import Support
 from bartgraphsumm_english.terms import has_words
 
 # Entailment models pass these faults, and labelled sets hold too few to learn from, so each settles the verdict.
-_DECISIVE = ("quotation", "attribution", "spelling", "number")
+_DECISIVE = ("quotation", "attribution", "spelling", "number", "allegation")
 _MOST_IF_DECIDED = 0.25
 _LIKELY = 0.5
 # A word that no source sentence comes nearer to than this is new.

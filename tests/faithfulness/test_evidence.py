@@ -83,10 +83,16 @@ def test_a_wrong_quotation_fails_whatever_the_entailment_model_says(checker):
     assert (found.verdict != "supported", found.reason) == (True, "No source has these quoted words.")
 
 
-def test_a_hint_fails_a_sentence_only_for_the_wary(checker):
-    sources = checker.sources([Document("The lawsuit alleges that a teacher locked the boy in a closet.")])
-    (found,) = checker.findings(sources, "A teacher locked the boy in a closet.")
-    (wary,) = checker.findings(sources, "A teacher locked the boy in a closet.", wary=True)
+def test_a_charge_told_as_a_fact_fails_whatever_the_entailment_model_says(credulous):
+    sources = credulous.sources([Document("Prosecutors allege that Tom Hale stole the boat.")])
+    (found,) = credulous.findings(sources, "Tom Hale stole the boat.")
+    assert (found.verdict, found.reason) == ("unsupported", "The source only alleges this.")
+
+
+def test_a_hint_fails_a_sentence_only_for_the_wary(credulous):
+    sources = credulous.sources([Document("The lawsuit says that a teacher locked the boy in a closet.")])
+    (found,) = credulous.findings(sources, "A teacher locked the boy in a closet.")
+    (wary,) = credulous.findings(sources, "A teacher locked the boy in a closet.", wary=True)
     assert (found.verdict, wary.verdict, wary.marks) == ("supported", "unsupported", [])
 
 

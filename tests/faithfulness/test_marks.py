@@ -71,6 +71,7 @@ def test_a_faithful_sentence_is_not_marked(sources, sentence):
         ("The lamp burned for Nora Okoro, TMZ reports.", [("name", "Nora Okoro"), ("attribution", "TMZ")]),
         ("The lamp burned, according to the New York Times.", [("attribution", "New York Times")]),
         ("The storm hit near Washton.", [("spelling", "Washton")]),
+        ("A teacher locked her son in a closet.", [("allegation", "locked")]),
         ("The lamp was kept by Nora Fenwik.", [("spelling", "Nora Fenwik")]),
         ("The lamp was kept by Peter Fenwick.", [("spelling", "Peter Fenwick")]),
         ("The lamp was kept by Nora Nora Fenwick.", [("spelling", "Nora Nora Fenwick")]),
@@ -90,11 +91,31 @@ def test_what_the_sources_do_not_back_is_marked(sources, sentence, marks):
         ('"We never lost hope," Arden said.', "speaker"),
         ("Fenwick said the pumps had failed before midnight.", "speaker"),
         ("The school says a teacher locked her son in a closet.", "speaker"),
-        ("A teacher locked her son in a closet.", "allegation"),
+        ("Her son was locked in a closet.", "allegation"),
     ],
 )
 def test_a_rule_that_often_errs_gives_a_hint_and_no_reason(sources, sentence, hint):
     assert doubts_of(sources, sentence) == [hint]
+
+
+@pytest.mark.parametrize(
+    ("source", "summary", "is_marked"),
+    [
+        ("Prosecutors allege that Tom Hale stole the boat.", "Tom Hale stole the boat.", True),
+        ("Hale was arrested. He allegedly stole the boat.", "Hale was arrested. He stole the boat.", True),
+        ("A nurse is accused of taking pills from the ward.", "A nurse took pills from the ward.", True),
+        ("The coach is alleged to have punched a referee.", "The coach punched a referee.", True),
+        ("Police allege that Hale, who owns a bakery, stole the boat.", "Hale owns a bakery.", False),
+        ("Police alleged that Hale stole the boat. A jury convicted him.", "Hale stole the boat.", False),
+        ("Hale allegedly stole the boat. Hale did steal it.", "Hale stole the boat.", False),
+        ("Hale allegedly stole the boat.", "Hale did not steal the boat.", False),
+        ("Hale allegedly stole the boat.", "Police allege a theft. Hale stole the boat.", False),
+        ("Dunn allegedly stabbed a waiter outside a bar.", "A waiter was stabbed outside a bar.", False),
+        ("The suit says Roe worked at the store for years.", "Roe worked at the store for years.", False),
+    ],
+)
+def test_only_a_clear_charge_told_as_a_fact_is_marked(source, summary, is_marked):
+    assert ("The source only alleges this." in doubts_of(sources_of(source), summary)) == is_marked
 
 
 @pytest.mark.parametrize(
@@ -109,6 +130,9 @@ def test_a_rule_that_often_errs_gives_a_hint_and_no_reason(sources, sentence, hi
         ("British and American soldiers signed it.", "Soldiers from Britain and the United States signed it."),
         ("They met on February 14 in Orlando, Florida.", "They met on Feb. 14 in Orlando, Fla."),
         ("they met on feb. 14 in fresno , calif .", "They met on February 14 in Fresno, California."),
+        ("The Saudi jets flew north.", "Jets from Saudi Arabia flew north."),
+        ("Ireland lost both T20s.", "Ireland lost both Twenty20 games."),
+        ("He played in Villa's FA Cup matches.", "He was in Villa'sFA Cup matches."),
         ("The Superbowl was shown on each television.", "The Super Bowl was shown on TVs."),
         ("That is the term for the mound.", "Yep, that is the term. Click for the mound."),
         ("It has 22 rooms and 18 beds.", "It has 18 beds and 22 rooms."),

@@ -6,6 +6,7 @@ import pytest
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.documents import read_screenplay_lines
+from bartgraphsumm.faithfulness.marks import Hint
 from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.screenplay.script import screenplay_of
@@ -122,3 +123,11 @@ def test_a_pronoun_has_to_fit_whom_the_speech_means(ferry, clause, fits):
 )
 def test_a_broken_line_is_not_told(ferry, clue, broken):
     assert broken not in Summarizer(Reciter((clue, broken), ENDING)).summarize(ferry.read_text(), repair=True)
+
+
+@pytest.mark.parametrize("hints", [[], [Hint("speaker")]])
+def test_a_hint_fails_a_clause(ferry, credulous, monkeypatch, hints):
+    monkeypatch.setattr("bartgraphsumm.summarize.system.shared_checker", lambda *_: credulous)
+    monkeypatch.setattr("bartgraphsumm.faithfulness.speakers.SourceSpeakers.doubts", lambda *_: hints)
+    plot = Summarizer(Reciter(OPENING, ENDING)).summarize(ferry.read_text(), repair=True)
+    assert ("chains the gate of the ferry dock" in plot) == (not hints)

@@ -106,8 +106,11 @@ class Mender:
         if not self._pronouns.fit(link.sentence, [self._statements[number] for number in link.supports]):
             return False
         sources = self._checker.sources([Document(self._highlights.prose(sorted(link.supports)))])
-        findings = self._checker.findings(sources, link.sentence)
-        return all(each.probability is None or each.probability >= _LEAST_PROBABILITY for each in findings)
+        findings = self._checker.findings(sources, link.sentence, wary=True)
+        return all(
+            each.verdict in (None, "supported") and (each.probability is None or each.probability >= _LEAST_PROBABILITY)
+            for each in findings
+        )
 
     def _has_wrong_speaker(self, link: Link) -> bool:
         """An entailment model hardly notices who spoke, or that someone is said to tell himself."""

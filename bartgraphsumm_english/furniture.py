@@ -6,6 +6,7 @@ an appeal to the reader, is told less surely: it stays in what a model reads, bu
 
 import re
 
+from bartgraphsumm_english.lexicon import REPORTING_FORMS, any_of
 from bartgraphsumm_english.points import has_deadline, is_amendment
 from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import count_words, one_line
@@ -72,11 +73,13 @@ _TABLE_CAPTION = re.compile(r"(?:Table|Figure|Chart) [\d.]+[:.]")
 _CAPTION = re.compile(
     r"""\b(?:Image|Media|Photo)\ [Cc]aption\b | ^In\ this\ .{0,40}\b(?:photo|image)\b
     | \b[Tt]his\ [^.]{0,40}\b(?:photo|image)\ (?:provided|released|shows|taken|made)
-    | \bis\ (?:pictured|seen\ in\ this)\b
+    | \bis\ seen\ in\ this\b
     | \b[Ff]rom\ left(?:[,:)]|\ [A-Z]) | \(\ ?[Pp]ictured[^)]{0,30}\)
     | [A-Z][\w'’.-]{1,30} (?: ,\ (?:left|right|center|pictured)\ ?, | \ \(\ ?(?i:l|left|right|center)\ ?\) )""",
     re.VERBOSE,
 )
+# A caption says so itself. Where someone else is cited for it, the picture is the news.
+_IS_PICTURED = re.compile(rf"(?=.*\bis pictured\b)(?!.*{any_of((*REPORTING_FORMS, 'say'))})")
 # What a page says of itself, in words that nothing else has.
 _IMPRINT = re.compile(
     r"""\b(?: all\ rights\ reserved(?!,?\ [a-z]) | (?:we|(?:this|our)\ site)\ uses?\ cookies(?!\ from)
@@ -171,7 +174,7 @@ def is_furniture(sentence: str, is_in_news: bool = False) -> bool:
         return True
     if is_amendment(sentence):
         return False
-    if _has_credit(sentence) or _CAPTION.search(sentence) or _IMPRINT.search(sentence):
+    if _has_credit(sentence) or _CAPTION.search(sentence) or _IS_PICTURED.match(sentence) or _IMPRINT.search(sentence):
         return True
     beside_address, addresses = _ADDRESS.subn("", sentence) if "@" in sentence or "://" in sentence else (sentence, 0)
     if addresses and len(_LOWER_CASE_WORD.findall(beside_address)) < _FEWEST_WORDS_BESIDE_ADDRESS:

@@ -25,6 +25,13 @@ _DECISION = re.compile(
         | unfortunately | sadly | no\ longer )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_STANDING = re.compile(
+    r"""\W*(?:I|we|my\ \w+(?:\ and\ I)?)(?:\ ha(?:ve|s)|['’]ve)(?:\ been)?[ ]
+    (?: (?:shop|bank|work|us|rent|stay|travel|trad|com|buy)\w{0,2}(?:ed|ing) | liv(?:ed|ing)\ (?!with) | bought | flown
+      | with\ you | (?:\w+\ ){0,2}(?:customer|client|member|tenant|patient|subscriber|resident) )
+    [^,;]* \b(?: for\ (?:\w+\ ){0,3}(?:years|decades?) | since\ \d{4} )(?:\ now)?\W*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _OWN_NEWS = re.compile(r"(?:^\W*|, )(?:(?:but|so) )?(?:I|we|my|our|your)\b|^(?:however|but)\b", re.IGNORECASE)
 _AMENDMENT = re.compile(
     r"""\W*(?: (?:update[ds]?|correction|clarification)\b(?:[^:]{0,30}:|\ ?[–—]|\ -+\ ) | edit:
@@ -99,6 +106,11 @@ def signs_of_change(sentence: str) -> float:
     """One each for an ending, a loss or the like and for a turn such as "Anyway", and a half for the future."""
     signs = bool(_CHANGE.search(sentence)) + bool(_TURN_TO_BUSINESS.search(sentence))
     return signs + 0.5 * bool(_FUTURE.search(sentence))
+
+
+def is_credential(sentence: str) -> bool:
+    """Whether it only says how long its writer has been a customer, a tenant or the like."""
+    return bool(_STANDING.match(sentence)) and not (has_negation(sentence) or signs_of_change(sentence))
 
 
 def is_scheduled(sentence: str) -> bool:

@@ -91,7 +91,7 @@ def dangles(line: str) -> bool:
 
 def starts_anew(line: str, next_line: str) -> bool:
     """Whether the next line is a list's item or a speaker's turn, however full this one is."""
-    if BULLET.match(next_line) or BOX.match(next_line) or _ends_with_box(line):
+    if BULLET.match(next_line) or BOX.match(next_line) or _ends_with_own_box(line, next_line):
         return True
     if not _opens_item_or_turn(next_line):
         return False
@@ -106,8 +106,13 @@ def _has_colon_within_sentence(line: str, next_line: str) -> bool:
     return label is None or not _LOWER_CASE_WORD.match(line, label.length)
 
 
-def _ends_with_box(line: str) -> bool:
-    return any(box.end() == len(line) for box in BOX.finditer(line, max(len(line) - _LONGEST_BOX, 0)))
+def _ends_with_own_box(line: str, next_line: str) -> bool:
+    """A tick may also be an emoji within a sentence, which goes on in the next line."""
+    boxes = [box for box in BOX.finditer(line, max(len(line) - _LONGEST_BOX, 0)) if box.end() == len(line)]
+    if not boxes or boxes[0]["empty"] or len(line) not in _WIDTHS or BOX.search(next_line):
+        return bool(boxes)
+    is_prose = _STOP_OF_CASED_TEXT.search(next_line) or len(next_line) >= _SHORTEST_FULL_LINE * len(line)
+    return not (is_prose and runs_on(line, next_line))
 
 
 def _opens_item_or_turn(line: str) -> bool:

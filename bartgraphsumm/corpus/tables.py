@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any
 
 from bartgraphsumm.runtime.errors import InputError
@@ -30,6 +31,7 @@ _NEVER_DOCUMENTS = (*_USUAL_SUMMARIES, *_OWN_FIELDS, "title", "headline")
 # A name, a date or an address has fewer words than a sentence, and a headline fewer than an unfinished text.
 _FEWEST_WORDS_OF_SENTENCE = 3
 _FEWEST_WORDS_OF_TEXT = 20
+_LONGEST_LISTING = 200
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,11 @@ class Columns:
         taken = (*_NEVER_DOCUMENTS, self.summary_in(row), column_key(self.id or ""))
         names = [name for name in row if name not in taken]
         usual = _usual_documents(names)
+        if not usual and len(prose) > max(1, len(row) / 2):
+            raise InputError(
+                f'{where}: no key names the documents. If this is a pandas Series, save it with orient="split"; '
+                f"or else give a --document-column among: {shorten(', '.join(row), _LONGEST_LISTING)}"
+            )
         if not usual:
             raise InputError(
                 f'{where}: a record needs "documents" or "document", or a --document-column among: {", ".join(row)}'

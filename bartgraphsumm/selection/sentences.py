@@ -15,7 +15,7 @@ from bartgraphsumm_english.blocks import Role
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.leaning import leans_back, object_leans_back, takes_back_previous
 from bartgraphsumm_english.mail.notes import footer_of
-from bartgraphsumm_english.points import is_courtesy
+from bartgraphsumm_english.points import is_courtesy, is_credential
 from bartgraphsumm_english.quotations import narration_of
 from bartgraphsumm_english.small_talk import is_patter, preamble_of, warm_up_of
 from bartgraphsumm_english.terms import content_words
@@ -110,13 +110,13 @@ def _grades_of(stretches: list[Stretch], answered: list[bool], manner: Manner, d
 
 
 def _beside_the_point(stretches: list[Stretch], manner: Manner, document: Document) -> Sequence[int]:
-    """The numbers of those before a talk's business, or under a letter's signature."""
+    """The numbers of those before a talk's business, under a letter's signature, or on its writer's standing."""
     if manner is Manner.UNPUNCTUATED:
         return warm_up_of([each.text for each in stretches])
     if manner is not Manner.NOTE:
         return ()
     footer = {document.blocks[at].start for at in footer_of([one_line(block.text) for block in document.blocks])}
-    return [at for at, each in enumerate(stretches) if each.block.start in footer]
+    return [at for at, each in enumerate(stretches) if each.block.start in footer or is_credential(each.text)]
 
 
 def _answers(reply: Stretch | None, question: Stretch) -> bool:

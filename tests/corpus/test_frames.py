@@ -166,3 +166,9 @@ def test_a_damaged_dataset_is_refused_by_the_file_at_fault(tmp_path):
     (folder / "state.json").write_text("[]")
     with pytest.raises(InputError, match=r"state\.json is damaged"):
         clusters(folder)
+
+
+def test_a_series_in_the_default_orient_is_refused_with_the_remedy(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(dict.fromkeys(range(500), TEXTS[0])))
+    with pytest.raises(InputError, match=r'pandas Series, save it with orient="split".{,300}$'):
+        clusters(tmp_path / "a.json")

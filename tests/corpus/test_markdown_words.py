@@ -166,3 +166,13 @@ def test_a_list_past_the_deepest_level_is_refused_with_its_line(read):
 )
 def test_the_marks_of_other_dialects_go_and_their_words_stay(read, markdown, text):
     assert read(markdown).body.text == text
+
+
+@pytest.mark.parametrize("step", [" " * 6, " " * 8, "\t\t"])
+def test_items_that_are_indented_too_far_are_still_items(read, step):
+    def items(step):
+        levels = enumerate((0, 1, 2, 2, 1, 0))
+        text = "".join(f"{step * level}- [ ] Point {number}\n" for number, level in levels)
+        return [(block.text, block.depth, block.is_ticked) for block in read(text).blocks]
+
+    assert items(step) == items("  ")

@@ -1,6 +1,7 @@
 """A PDF's columns, tables, figures, signs and forms say what they say on the page."""
 
 import textwrap
+from itertools import zip_longest
 from pathlib import Path
 
 import matplotlib
@@ -812,3 +813,17 @@ def test_a_line_without_a_stop_does_not_run_on_past_the_next_pages_heading(sheet
     sheet.write("The offer", top=730, size=16)
     sheet.write(wrapped(THIRD, 90))
     assert body(sheet.read()) == [" ".join(lines), "The offer", THIRD]
+
+
+def test_columns_drawn_row_by_row_stay_apart_where_a_mark_hangs_in_their_gutter(tmp_path):
+    left, right = textwrap.wrap(FIRST, 45), textwrap.wrap(SECOND, 45)
+    row = max(range(min(len(left), len(right))), key=lambda row: pdfmetrics.stringWidth(left[row], "Times-Roman", 10))
+    right[row] = f"“{right[row]}”"
+    edge = 40 + pdfmetrics.stringWidth(left[row], "Times-Roman", 10) + 9.5
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas.setFont("Times-Roman", 10)
+    for number, (one, other) in enumerate(zip_longest(left, right, fillvalue="")):
+        canvas.drawString(40, 700 - 12 * number, one)
+        canvas.drawString(edge - 4.44 * (number == row), 700 - 12 * number, other)
+    canvas.save()
+    assert " ".join(body(read_content(tmp_path / "a.pdf").documents[0])) == " ".join(left + right)

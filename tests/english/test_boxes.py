@@ -41,3 +41,12 @@ def test_an_item_keeps_its_box_over_a_line_that_hangs_under_it():
         "[x] The door shuts.",
     ]
     assert [each.block.is_ticked for each in Document("\n".join(lines)).sentences] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("rest", "ticks"),
+    [("and the tenants can move back in on Monday.", [None]), ("buy milk", [True, None]), ("lifts ✅", [True, True])],
+)
+def test_a_tick_where_a_sentence_is_wrapped_ends_no_item(rest, ticks):
+    blocks = Document(f"The roof passed its inspection on Friday ✅\n{rest}").blocks
+    assert [block.is_ticked for block in blocks] == ticks

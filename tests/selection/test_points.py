@@ -6,6 +6,7 @@ from bartgraphsumm.selection.baselines import extract
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.furniture import is_caption, is_furniture
+from bartgraphsumm_english.points import is_credential
 
 FILLER = (
     "The car park was resurfaced last week by a firm from the mainland. "
@@ -305,3 +306,29 @@ def test_a_figure_in_words_counts_for_more_than_a_year(articles):
     chosen = extract([each.read_text() for each in articles], "salient", 90)
     assert "saved eleven lives" in chosen
     assert "1871" not in chosen
+
+
+@pytest.mark.parametrize(
+    "standing",
+    [
+        "I have shopped at your Leeds branch for many years.",
+        "We've been loyal customers since 2009.",
+        "My family has been coming to your store for over a decade.",
+    ],
+)
+def test_a_complaint_keeps_its_fault_before_its_writer_s_standing(standing):
+    fault, demand = "The drum of the new machine split during its first wash.", "I would like a refund within 14 days."
+    letter = f"Dear Sir,\n\n{standing} {fault} {demand}\n\nYours faithfully,\nR. Okafor"
+    assert extract([letter], "salient", 22) == f"{fault} {demand}"
+    assert standing in extract([letter], "salient", 100)
+
+
+@pytest.mark.parametrize("fault", ["We have had mould for three years.", "I have lived with a leak for two years."])
+def test_a_fault_that_has_lasted_for_years_is_no_credential(fault):
+    assert not is_credential(fault)
+
+
+def test_a_picture_that_someone_is_cited_for_is_news():
+    assert is_furniture("The hiker is pictured near the summit.")
+    assert not is_furniture("Police say the hiker is pictured near the summit.")
+    assert not is_furniture("The hiker is pictured near the summit, his sister said.")

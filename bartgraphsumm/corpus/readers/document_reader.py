@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from bartgraphsumm.runtime.files import as_text, suffix_of
 from bartgraphsumm.screenplay.lines import Line
@@ -29,8 +30,8 @@ class DocumentFile:
 
     @cached_property
     def text(self) -> str:
-        """The decoded bytes. Raises InputError for a binary file."""
-        return as_text(self.raw, self.path)
+        """The decoded bytes, with each letter and its accent as one character. Raises InputError for a binary file."""
+        return normalize("NFC", as_text(self.raw, self.path))
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Content:
     @classmethod
     def of_blocks(cls, blocks: Iterable[Block], date: datetime.date | None = None) -> "Content":
         """One document. What its file marks as no more than a paragraph gets the role that it has in plain text."""
-        filled = [block for block in blocks if block.text]
+        filled = [_composed(block) for block in blocks if block.text]
         if turns := rejoined_turns(filled):
             return cls([Document.of_blocks(turns, date=date, marked_kind=Kind.CONVERSATION)])
         return cls([Document.of_blocks(in_plain_form(with_roles(filled)), date=date)])
@@ -55,3 +56,9 @@ class DocumentReader:
 
     recognizes: Callable[[DocumentFile], bool]
     read: Callable[[DocumentFile], Content]
+
+
+def _composed(block: Block) -> Block:
+    """A letter and its accent as one character. Apart, the accent would end a word."""
+    label = normalize("NFC", block.text[: block.label_length])
+    return replace(block, text=normalize("NFC", block.text), label_length=len(label))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from bartgraphsumm.corpus.readers.document_reader import Content, DocumentFile, DocumentReader
 from bartgraphsumm.corpus.readers.marked_blocks import with_wraps_joined
@@ -138,7 +139,7 @@ def _best_version(part: Any, file: DocumentFile) -> list[Block]:
 
 def _text_of(body: Any, file: DocumentFile) -> str:
     raw, charset = body.get_payload(decode=True), body.get_content_charset("utf-8")
-    return as_text(raw.replace(b"\0", b""), f"{file.path} (its text)", declared=charset)
+    return normalize("NFC", as_text(raw.replace(b"\0", b""), f"{file.path} (its text)", declared=charset))
 
 
 def _page_blocks(page: str) -> list[Block]:

@@ -35,6 +35,7 @@ _REWRITINGS = {
     # A heading may be typed with no space after its signs.
     r"(?:\A|(?<=\n\n)) (\#{1,6}) (?=[A-Z][^#\n]*$)": r"\1 ",
 }
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _PLAIN_LANGUAGES = ("", "text", "txt", "plaintext")
 _FULL_STOP = re.compile(r"\w[.?!][\"”)]?$")
 _DEEPEST_LEVEL = 100
@@ -81,7 +82,7 @@ def _as_html(markdown: str, file: DocumentFile) -> str:
     parser = MarkdownIt(options_update={"maxNesting": limit}).enable(["table", "strikethrough"]).use(keep_prose)
     for pattern, replacement in _REWRITINGS.items():
         markdown = re.sub(pattern, replacement, markdown, flags=re.MULTILINE | re.VERBOSE)
-    tokens = parser.parse(markdown)
+    tokens = parser.parse(_INDENT.sub(lambda indent: indent[0].expandtabs(4), markdown))
     for token in tokens:
         if token.type in ("list_item_open", "blockquote_open") and token.level + 1 >= limit:
             raise InputError(

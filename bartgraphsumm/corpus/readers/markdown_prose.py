@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from bartgraphsumm_english.blocks import Block
@@ -61,6 +61,8 @@ _NARROWEST_PAGE = 60
 _MOST_WORDS_OF_NAME = 3
 _EMPHASIS = str.maketrans("", "", "*_")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_ITEM = re.compile(r"(?:[-*+]|1[.)])[ \t]+\S")
+_INDENT_OF_CODE = 4
 _COMPARISON = re.compile(r">[\d=]")
 _COMPARISON_IN_ITEM = re.compile(r"> ?[$£€]?[\d=]")
 
@@ -68,6 +70,7 @@ _COMPARISON_IN_ITEM = re.compile(r"> ?[$£€]?[\d=]")
 def keep_prose(parser: Any) -> None:
     """A plugin for markdown-it."""
     parser.core.ruler.before("inline", "prose", _rewrite)
+    parser.block.ruler.before("lheading", "deep_items", _outdent_items)
     parser.block.ruler.at("blockquote", _quotation, {"alt": ["paragraph", "reference", "blockquote", "list"]})
 
 
@@ -161,6 +164,24 @@ def _has_short_label(line: str) -> bool:
 
 def _plain(line: str) -> str:
     return line.translate(_EMPHASIS).strip()
+
+
+def _outdent_items(state: Any, start: int, end: int, _is_silent: bool) -> bool:
+    """By the rules, items that are indented too far are more words of the paragraph above them."""
+    # The paragraph's own end keeps this from reaching into a later block of code.
+    enders = state.md.block.ruler.getRules("paragraph")
+    lines = takewhile(
+        lambda line: not state.isEmpty(line) and not any(ends(state, line, end, True) for ends in enders),
+        range(start + 1, end),
+    )
+    item = next((line for line in lines if _ITEM.match(state.src, state.bMarks[line] + state.tShift[line])), None)
+    if item is not None and (indent := state.sCount[item]) >= state.blkIndent + _INDENT_OF_CODE:
+        for line in takewhile(lambda line: state.isEmpty(line) or state.sCount[line] >= indent, range(item, end)):
+            spaces = min(indent - state.blkIndent, state.tShift[line])
+            state.bMarks[line] += spaces
+            state.tShift[line] -= spaces
+            state.sCount[line] -= spaces
+    return False
 
 
 def _quotation(state: Any, start: int, end: int, is_silent: bool) -> bool:

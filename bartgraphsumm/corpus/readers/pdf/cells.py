@@ -35,16 +35,23 @@ _MOST_STRETCH_AFTER_STOP = 3
 
 def with_justified_lines(pieces: Sequence[Piece]) -> list[Piece]:
     """With one piece for each line whose spaces are stretched so wide that its words look like cells."""
+    beside = Counter(
+        round(piece.left)
+        for last, piece in pairwise(pieces)
+        if last.baseline == piece.baseline and is_long(last) and is_long(piece)
+    )
+    edges = {edge for edge, count in beside.items() if count > 1}
     lines: list[Row] = []
     for piece in pieces:
-        if lines and piece.baseline == lines[-1][-1].baseline and piece.left > lines[-1][-1].right:
+        # Some programs draw a line of each column at a time.
+        goes_on = lines and piece.baseline == lines[-1][-1].baseline and round(piece.left) not in edges
+        if goes_on and piece.left > lines[-1][-1].right:
             lines[-1].append(piece)
         else:
             lines.append([piece])
     margins = _margins(lines)
     whole = []
     for line in lines:
-        # Some programs draw a line of each column at a time.
         has_columns = sum(piece.text.count(" ") > 2 for piece in line) > 1
         whole += [joined(line)] if _is_justified(line, margins) and not has_columns else line
     return whole

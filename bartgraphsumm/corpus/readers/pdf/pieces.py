@@ -59,7 +59,7 @@ def pieces_of(letters: Sequence[Letter], page: int, upright_rules: Sequence[Area
             runs[-1].append(letter)
         else:
             runs.append([letter])
-    runs = _with_corrections(runs)
+    runs = _parted_at_gutters(_with_corrections(runs))
     _rejoin_minus_signs(runs)
     usual_space = median_low([space for run in runs for space in _spaces(run).values()] or [0])
     pieces = [_piece(cell, page) for run in runs for cell in _cells(run, usual_space) if text_of(cell)]
@@ -88,6 +88,32 @@ def _with_corrections(runs: Sequence[list[Letter]]) -> list[list[Letter]]:
                 other.clear()
                 break
     return list(filter(None, shown))
+
+
+def _parted_at_gutters(runs: Sequence[list[Letter]]) -> list[list[Letter]]:
+    """Where columns are drawn a line of each at a time, a hanging mark may narrow their gutter to a space's width."""
+    starts = [
+        _flush_letter(run)
+        for before, run in pairwise(runs)
+        if before[-1].baseline == run[0].baseline and len(before) >= _FEWEST_LETTERS_OF_FULL_LINE
+    ]
+    edges = Counter((round(letter.left), letter.size) for letter in starts)
+
+    def starts_column(run: list[Letter], number: int, width: float) -> bool:
+        letter = _flush_letter(run[number : number + 2])
+        is_space = run[number].follows_space and width < _NARROW_GAP
+        return not is_space and edges[round(letter.left), letter.size] > 1 and number >= _FEWEST_LETTERS_OF_FULL_LINE
+
+    parts = []
+    for run in runs:
+        cuts = [number for number, width in _spaces(run).items() if starts_column(run, number, width)] if edges else []
+        parts += [run[start:end] for start, end in pairwise([0, *cuts, len(run)])]
+    return parts
+
+
+def _flush_letter(run: Sequence[Letter]) -> Letter:
+    """The first letter, or the second if a mark may hang before it."""
+    return run[1] if len(run) > 1 and not run[0].text.isalnum() else run[0]
 
 
 def _rejoin_minus_signs(runs: Sequence[list[Letter]]) -> None:

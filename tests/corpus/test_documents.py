@@ -183,7 +183,7 @@ def test_markdown_keeps_a_tag_that_is_a_word_and_loses_its_extensions(tmp_path):
 
 def test_markdown_gives_the_words_of_call_outs_and_of_links_between_notes(tmp_path):
     content = '::: note\nSee [[Pier|the pier]].\n:::\n\n!!! warning "Careful"\n\n    The [[ferry]] sank.\n'
-    assert text_of(tmp_path, "a.md", content) == "See the pier.\nThe ferry sank."
+    assert text_of(tmp_path, "a.md", content) == "See the pier.\nCareful\nThe ferry sank."
 
 
 def test_a_page_keeps_the_prose_that_is_folded_away(tmp_path):

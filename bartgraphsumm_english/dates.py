@@ -7,10 +7,11 @@ from bartgraphsumm_english.lexicon import MONTHS, WEEKDAYS
 
 _CHARACTERS_OF_HEAD = 500
 
-_MONTH = rf"(?:{'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
+MONTH = rf"(?:{'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)\.?"
+DAY = r"\d\d?(?:st|nd|rd|th)?"
 # "3/4/2021" is missing, since it is another day in Britain than in America.
-_DATE = rf"(?P<date> {_MONTH}\ {_DAY},?\ \d{{4}} | {_DAY}\ {_MONTH},?\ \d{{4}} | \d{{4}}-\d\d-\d\d )(?!\d)"
+_IN_DIGITS = r"\d{4}-\d\d-\d\d | \d\d\.\d\d\.\d{4}"
+_DATE = rf"(?P<date> {MONTH}\ {DAY},?\ \d{{4}} | {DAY}\ {MONTH},?\ \d{{4}} | {_IN_DIGITS} )(?!\d)"
 _WEEKDAY = rf"(?:(?:{'|'.join(name[:3] for name in WEEKDAYS)})[a-z]{{0,6}}\.?,?\ )?"
 _CUE = r"(?:date|dated|sent|(?:first\ )?published|posted|(?:last\ )?updated)(?:\ on)?:?\ "
 # A date within a sentence is that of an event. The text's own follows a cue, fills its line, or is in a dateline.
@@ -29,9 +30,18 @@ def date_in(text: str) -> datetime.date | None:
         return None
     written = found["date"].lower()
     numbers = [int(number) for number in re.findall(r"\d+", written)]
-    months = [number for number, name in enumerate(MONTHS, 1) if name[:3] in written]
-    year, month, day = (numbers[1], months[0], numbers[0]) if months else numbers
+    named = month_in(written)
+    if named:
+        numbers = [numbers[1], named, numbers[0]]
+    elif "." in written:
+        numbers.reverse()
+    year, month, day = numbers
     try:
         return datetime.date(year, month, day)
     except ValueError:
         return None
+
+
+def month_in(date: str) -> int | None:
+    """The number of the month that a date names in words."""
+    return next((number for number, name in enumerate(MONTHS, 1) if name[:3] in date.lower()), None)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bartgraphsumm.checkpoints.variants import register_variant
     from bartgraphsumm.corpus.given import read
     from bartgraphsumm.experiments.notebook import Run, run_config
-    from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, cite
+    from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, Conflict, cite
     from bartgraphsumm.summarize.piles import group
     from bartgraphsumm.summarize.summarizer import Summarizer, baseline_summary
     from bartgraphsumm.summarize.summary import Candidate, Span, Summary
@@ -23,6 +23,7 @@ __all__ = [
     "Candidate",
     "CitedSentence",
     "CitedSource",
+    "Conflict",
     "Document",
     "InputError",
     "Kind",
@@ -47,7 +48,7 @@ _MODULES = {
     ".checkpoints.variants": ("register_variant",),
     ".corpus.given": ("read",),
     ".experiments.notebook": ("Run", "run_config"),
-    ".faithfulness.citations": ("CitedSentence", "CitedSource", "cite"),
+    ".faithfulness.citations": ("CitedSentence", "CitedSource", "Conflict", "cite"),
     ".summarize.piles": ("group",),
     ".summarize.summarizer": ("Summarizer", "baseline_summary"),
     ".summarize.summary": ("Candidate", "Span", "Summary"),

@@ -27,14 +27,17 @@ def main() -> None:
     split = arguments.parse_args().split
     lines = Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()
     passes: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    disputes: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for case in map(json.loads, lines):
         if case["split"] != split:
             continue
         for claim in case["claims"]:
-            is_passed = all(each.verdict == "supported" for each in cite(claim["text"], case["documents"]))
-            passes[case["kind"], claim["label"]].append(is_passed)
+            sentences, group = cite(claim["text"], case["documents"]), (case["kind"], claim["label"])
+            passes[group].append(all(each.verdict == "supported" for each in sentences))
+            disputes[group].append(any(each.disputed_by for each in sentences))
     for (kind, label), values in sorted(passes.items()):
-        print(f"{kind}: {MEANINGS[label]}: {fmean(values):.0%} pass (n = {len(values)})")
+        disputed = fmean(disputes[kind, label])
+        print(f"{kind}: {MEANINGS[label]}: {fmean(values):.0%} pass, {disputed:.0%} are disputed (n = {len(values)})")
 
 
 if __name__ == "__main__":

@@ -186,12 +186,17 @@ def regression(names: dict, weights: np.ndarray, bias: float, threshold: float) 
     return Regression(rounded, round(float(bias), 4), threshold)
 
 
+def store(models: dict[str, Regression]) -> None:
+    stored = json.loads(FITTED.read_text(encoding="utf-8"))
+    with open_output(FITTED) as stream:
+        print(json.dumps(stored | {name: asdict(model) for name, model in models.items()}, indent=1), file=stream)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=("supports", "verdicts"))
     parser.add_argument("labels", type=Path)
     options = parser.parse_args()
-    stored = json.loads(FITTED.read_text(encoding="utf-8"))
     claim(FITTED)
     with options.labels.open(encoding="utf-8") as file:
         records = list(map(json.loads, file))
@@ -199,8 +204,7 @@ def main() -> None:
         models = {"supports": fit_supports(records, Meaning()), "supports_by_words": fit_supports(records, None)}
     else:
         models = {"verdicts": fit_verdicts(records, Meaning(), Entailment(CHECK_MODEL))}
-    with open_output(FITTED) as stream:
-        print(json.dumps(stored | {name: asdict(model) for name, model in models.items()}, indent=1), file=stream)
+    store(models)
 
 
 if __name__ == "__main__":

@@ -182,4 +182,4 @@ def credulous(monkeypatch):
     model = SimpleNamespace(judge=lambda pairs: [(0.99, 0.0)] * len(pairs))
     monkeypatch.setattr(checker, "Entailment", lambda name, device: model)
     monkeypatch.setattr(checker, "shared_meaning", lambda device: None)
-    return checker.Checker()
+    return checker.Checker("credulous")

@@ -21,7 +21,7 @@ from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm_english.words import one_line
 
 if TYPE_CHECKING:
-    from bartgraphsumm.faithfulness.citations import CitedSentence
+    from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource
 
 logger = logging.getLogger(__name__)
 
@@ -114,13 +114,20 @@ def _totals(sentences: Sequence["CitedSentence"]) -> dict[str, int]:
 
 def _lines(sentences: Sequence["CitedSentence"]) -> Iterator[str]:
     for number, sentence in enumerate(sentences, 1):
-        if sentence.verdict == "supported":
-            continue
-        yield f"Sentence {number} is {sentence.verdict}: {sentence.text}"
-        yield f"  {sentence.reason}"
-        if sentence.sources:
-            nearest = sentence.sources[0]
-            place = ", ".join(filter(None, (nearest.name, nearest.where, nearest.speaker)))
-            yield f"  Nearest source ({one_line(place)}): {one_line(nearest.text)}"
+        if sentence.verdict != "supported":
+            yield f"Sentence {number} is {sentence.verdict}: {sentence.text}"
+            if not sentence.replaced_by:
+                yield f"  {sentence.reason}"
+                yield from _quoted("Nearest source", sentence.sources[:1])
+        elif sentence.disputed_by:
+            yield f"Sentence {number} is supported, but the sources disagree: {sentence.text}"
+        yield from _quoted("Replaced by", sentence.replaced_by)
+        yield from _quoted("Disputed by", sentence.disputed_by)
     totals = ", ".join(f"{count} {verdict}" for verdict, count in _totals(sentences).items())
     yield f"{len(sentences)} sentence{'' if len(sentences) == 1 else 's'}: {totals}."
+
+
+def _quoted(label: str, sources: Sequence["CitedSource"]) -> Iterator[str]:
+    for source in sources:
+        place = ", ".join(filter(None, (source.name, source.where, source.speaker)))
+        yield f"  {label} ({one_line(place)}): {one_line(source.text)}"

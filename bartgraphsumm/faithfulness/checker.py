@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from threading import local
 
+from bartgraphsumm.faithfulness.disagreement import Disagreement, disagreements_in, with_disagreements
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.evidence import Sources, Trace
 from bartgraphsumm.faithfulness.meaning import shared_meaning
 from bartgraphsumm.faithfulness.signals import gather_signals
+from bartgraphsumm.faithfulness.standing import Standings
 from bartgraphsumm.faithfulness.supports import Support, strongest
 from bartgraphsumm.faithfulness.verdicts import Finding, verdict_on
 from bartgraphsumm.runtime.default_models import CHECK_MODEL
@@ -19,6 +21,7 @@ class Checker:
 
     def __init__(self, nli_model: str | None = CHECK_MODEL, device: str = "auto") -> None:
         self._entailment = Entailment(nli_model, device) if nli_model else None
+        self._standings = Standings(self._entailment) if self._entailment and nli_model == CHECK_MODEL else None
         self._meaning = shared_meaning(device)
         self._of_thread = local()
 
@@ -33,6 +36,7 @@ class Checker:
         """One finding for each sentence of the summary.
 
         If `wary`, a mere hint fails a sentence. That suits a repair, in which a false alarm costs little.
+        Nor is disagreement looked for then, since a repair has only an extract, without its dates.
         """
         traces = sources.trace(summary)
         if self._entailment is None:
@@ -42,10 +46,16 @@ class Checker:
                 verdict_on(signals, _supports(sources, signals.trace, signals.is_clearly_entailed))
                 for signals in gather_signals(sources, traces, self._entailment)
             ]
+        if self._standings and not wary:
+            return with_disagreements(findings, traces, sources, self._standings)
         return [
             replace(finding, verdict="unsupported") if wary and trace.hints else finding
             for finding, trace in zip(findings, traces, strict=True)
         ]
+
+    def disagreements(self, sources: Sources, only_overtaken: bool = False) -> list[Disagreement]:
+        """Those among the sources. Only the default entailment model can find them."""
+        return list(disagreements_in(sources, self._standings, only_overtaken)) if self._standings else []
 
 
 def _supports(sources: Sources, trace: Trace, is_entailed: bool = False) -> list[Support]:

@@ -1,5 +1,6 @@
 """A summary's sentences with their verdicts, and their sources as places in the documents that were given."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.screenplay.script import Scene
 from bartgraphsumm.screenplay.script_text import ScriptText
+from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.once import once
 
 if TYPE_CHECKING:
@@ -64,6 +66,8 @@ class CitedSentence:
         reason: Why it is not `supported`, or None.
         scenes: For a screenplay, the scenes that its sources lie in, in order. Each has a `number`, which counts
             the headings, a `heading`, and a `label`, which is the script's own number if it has any.
+        replaced_by: The later passages that replace a fact which it states. It is then `contradicted`.
+        disputed_by: The passages that oppose it, where nothing settles which is right. They leave the verdict as it is.
     """
 
     text: str
@@ -72,6 +76,23 @@ class CitedSentence:
     probability: float | None
     reason: str | None
     scenes: tuple[Scene, ...] = ()
+    replaced_by: tuple[CitedSource, ...] = ()
+    disputed_by: tuple[CitedSource, ...] = ()
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A source sentence that other passages oppose.
+
+    Attributes:
+        source: The sentence. Its `strength` is the estimated chance that this is a real conflict.
+        against: The passages that oppose it, the likeliest first.
+        is_settled: Whether they replace it, by their date or their wording. If not, either side may be right.
+    """
+
+    source: CitedSource
+    against: tuple[CitedSource, ...]
+    is_settled: bool
 
 
 def cite(
@@ -111,6 +132,34 @@ def shared_checker(nli_model: str | None, device: str) -> "Checker":
 
 def citations(checker: "Checker", summary: str, cluster: Cluster, clean: bool) -> list[CitedSentence]:
     texts = documents_read(cluster, clean)
+    cited = _citing(cluster, texts)
+    script = ScriptText(cluster.screenplay) if cluster.screenplay else None
+    return [
+        CitedSentence(
+            each.text,
+            each.verdict,
+            cited(each.supports),
+            each.probability,
+            each.reason,
+            script.scenes_at(support.start for support in each.supports) if script else (),
+            cited(each.replaced_by),
+            cited(each.disputed_by),
+        )
+        for each in checker.findings(checker.sources(list(texts.values())), summary)
+    ]
+
+
+def conflicts(checker: "Checker", cluster: Cluster, clean: bool) -> list[Conflict]:
+    texts = documents_read(cluster, clean)
+    cited = _citing(cluster, texts)
+    found = checker.disagreements(checker.sources(list(texts.values())))
+    return [Conflict(cited([each.sentence])[0], cited(each.against), each.is_settled) for each in found]
+
+
+def _citing(
+    cluster: Cluster, texts: Mapping[int, Document]
+) -> Callable[[Iterable["Support"]], tuple[CitedSource, ...]]:
+    """Leads from places in the `texts` that were read to those in the documents that were given."""
     numbers, names = list(texts), cluster.document_names or [cluster.id]
     origins = [Origin(cluster, number, text) for number, text in texts.items()]
 
@@ -120,11 +169,4 @@ def citations(checker: "Checker", summary: str, cluster: Cluster, clean: bool) -
         location = asdict(origin.location_of(support.start, support.end))
         return CitedSource(name, start, end, origin.given.text[start:end], support.strength, **location)
 
-    sources = checker.sources(list(texts.values()))
-    script = ScriptText(cluster.screenplay) if cluster.screenplay else None
-    cited = []
-    for each in checker.findings(sources, summary):
-        scenes = script.scenes_at(support.start for support in each.supports) if script else ()
-        own_sources = tuple(map(source_of, each.supports))
-        cited.append(CitedSentence(each.text, each.verdict, own_sources, each.probability, each.reason, scenes))
-    return cited
+    return lambda supports: tuple(map(source_of, supports))

@@ -22,13 +22,13 @@ class Entailment:
         """Load an NLI model, or a checker with two labels."""
         self._entailed, self._contradicted = _columns(model)
         with room_for(f"The checker {model}"):
-            self._model = TextModel("AutoModelForSequenceClassification", model, device, _LONGEST_PAIR)
+            self.model = TextModel("AutoModelForSequenceClassification", model, device, _LONGEST_PAIR)
 
     @room_for("The checker's work")
     def judge(self, pairs: Pairs) -> np.ndarray:
         """[pairs, 2]: the probabilities that the first of a pair entails the second, and contradicts it."""
         results = np.zeros((len(pairs), 2))
-        for row, (logits, _) in enumerate(self._model.read(pairs)):
+        for row, (logits, _) in enumerate(self.model.read(pairs)):
             probabilities = logits.double().softmax(dim=0)
             results[row, 0] = probabilities[self._entailed]
             if self._contradicted is not None:

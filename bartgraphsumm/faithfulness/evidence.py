@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -18,6 +19,7 @@ from bartgraphsumm.faithfulness.numbering import unnumbered_spans, without_citat
 from bartgraphsumm.faithfulness.premises import close_window
 from bartgraphsumm.faithfulness.quantities import SourceNumbers
 from bartgraphsumm.faithfulness.quotations import SourceQuotations
+from bartgraphsumm.faithfulness.rivals import Rivals
 from bartgraphsumm.faithfulness.speakers import SourceSpeakers
 from bartgraphsumm.faithfulness.supports import support_features
 from bartgraphsumm.runtime.errors import InputError
@@ -84,7 +86,7 @@ class Sources:
         if is_huge:
             logger.warning("Past %d words, a cluster is compared by its words alone", _MOST_WORDS_READ_CLOSELY)
         self._meaning = None if is_huge else meaning
-        readings = [reading for each in documents for reading in _standing_alone(each, names_pronouns=not is_huge)]
+        readings = [reading for each in documents for reading in standing_alone(each, names_pronouns=not is_huge)]
         self.index = Index(read_passages(readings, self._meaning))
         self._verbatim = {text for document in documents for text in _own_sentences(document)}
         self._tokens = SourceTokens([document.text for document in documents])
@@ -92,6 +94,10 @@ class Sources:
         self._numbers = SourceNumbers(documents)
         self._quotations = SourceQuotations(documents)
         self._speakers = None if is_huge else SourceSpeakers(documents, self.sentences)
+
+    @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(self.documents, self.index)
 
     def text_at(self, place: Place) -> str:
         return self.documents[place.document].text[place.start : place.end]
@@ -155,7 +161,7 @@ class Sources:
             yield from self._speakers.doubts(summary, start, end, match)
 
 
-def _standing_alone(document: Document, names_pronouns: bool) -> Iterator[str]:
+def standing_alone(document: Document, names_pronouns: bool) -> Iterator[str]:
     """Each sentence that has words, as a model reads it: with names for its pronouns, and who says it to whom."""
     listeners = _listeners(document) if document.kind is Kind.SCREENPLAY else {}
     for sentence in document.sentences:

@@ -26,6 +26,10 @@ class Support(Place):
 
     strength: float
 
+    @classmethod
+    def at(cls, place: Place, strength: float) -> "Support":
+        return cls(place.document, place.start, place.end, round(float(strength), 2))
+
 
 def strongest(
     features: dict[str, np.ndarray], sentences: Sequence[Place], has_meaning: bool, is_entailed: bool = False
@@ -34,8 +38,7 @@ def strongest(
     model = fitted("supports" if has_meaning else "supports_by_words")
     strengths = model.probability(features)
     best = chosen_by(model, features, has_meaning) or ([int(strengths.argmax())] if is_entailed else [])
-    places = [(sentences[at], round(float(strengths[at]), 2)) for at in best]
-    return [Support(place.document, place.start, place.end, strength) for place, strength in places]
+    return [Support.at(sentences[at], strengths[at]) for at in best]
 
 
 def chosen_by(model: Regression, features: dict[str, np.ndarray], has_meaning: bool) -> list[int]:

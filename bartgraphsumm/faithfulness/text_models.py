@@ -1,6 +1,7 @@
 """A published encoder of short texts, run by transformers: the checker's two models, and the ranker for queries."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import torch
@@ -41,12 +42,18 @@ class TextModel:
         network, report = load_model(auto_class, model, dtype=torch.float32, output_loading_info=True)
         if report["missing_keys"]:
             raise InputError(f"{model} lacks the weight {min(report['missing_keys'])}")
-        self._network = network.to(place)
+        self.network, self._device = network.to(place), place
         for layer in network.modules():
             if hasattr(layer, "pos_ebd_size"):
                 layer.register_forward_pre_hook(_only_distances_in_use, with_kwargs=True)
         self._longest = min(longest, getattr(network.config, "max_position_embeddings", longest))
         self._tokens_at_once = _TOKENS_ON_A_CPU if place.type == "cpu" else _TOKENS_ON_A_CARD
+
+    def with_network(self, network: torch.nn.Module) -> "TextModel":
+        """A model that reads texts in the same way, with another network on the same device."""
+        other = copy(self)
+        other.network = network
+        return other
 
     @torch.inference_mode()
     @using_transformers()
@@ -60,8 +67,8 @@ class TextModel:
         outputs = {}
         for batch in _batches([len(each) for each in offsets], self._tokens_at_once):
             rows = {name: [column[index] for index in batch] for name, column in tokens.items()}
-            inputs = self._tokenizer.pad(rows, return_tensors="pt").to(self._network.device)
-            for index, output in zip(batch, self._network(**inputs)[0].cpu(), strict=True):
+            inputs = self._tokenizer.pad(rows, return_tensors="pt").to(self._device)
+            for index, output in zip(batch, self.network(**inputs)[0].cpu(), strict=True):
                 outputs[index] = output if output.ndim == 1 else output[: len(offsets[index])]
         return [Reading(outputs[index], each) for index, each in enumerate(offsets)]
 

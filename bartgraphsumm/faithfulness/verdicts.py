@@ -1,6 +1,6 @@
 """From a sentence's signals to one probability, a verdict, and the reason for a doubt."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bartgraphsumm.faithfulness.copies import Copy
 from bartgraphsumm.faithfulness.fitted import Regression, fitted
@@ -20,12 +20,14 @@ _MOST_WORDS_NAMED = 4
 
 @dataclass(frozen=True)
 class Finding:
-    """A summary's sentence with its evidence. The last three are None unless an entailment model has read it.
+    """A summary's sentence with its evidence. It has no verdict unless an entailment model has read it.
 
     Attributes:
         verdict: `supported`, `unsupported` or `contradicted`.
         probability: That the sources support all of it.
         reason: Why it is not `supported`.
+        replaced_by: The passages that put another fact in the place of one that it states.
+        disputed_by: The passages that oppose it, where nothing settles which is right.
     """
 
     text: str
@@ -35,6 +37,8 @@ class Finding:
     verdict: str | None = None
     probability: float | None = None
     reason: str | None = None
+    replaced_by: list[Support] = field(default_factory=list)
+    disputed_by: list[Support] = field(default_factory=list)
 
 
 def verdict_on(signals: Signals, supports: list[Support], model: Regression | None = None) -> Finding:

@@ -190,6 +190,9 @@ def _block_record(block: Block) -> dict[str, Any]:
 
 
 def _located(finding: Finding, shown: ShownCluster) -> dict[str, Any]:
-    """A finding as JSON, in which each support says where it is."""
-    supports = [asdict(support) | asdict(shown.location_of(support)) for support in finding.supports]
-    return asdict(finding) | {"supports": supports}
+    """A finding as JSON, in which each passage says where it is."""
+    passages = {"supports": finding.supports, "replaced_by": finding.replaced_by, "disputed_by": finding.disputed_by}
+    return asdict(finding) | {
+        name: [asdict(place) | asdict(shown.location_of(place)) for place in places]
+        for name, places in passages.items()
+    }

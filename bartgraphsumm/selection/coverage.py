@@ -58,6 +58,15 @@ class Coverage:
         self._decay = _REPEAT_DISCOUNT * chances.in_summary
         self._unsaid = np.ones(len(concepts.names))
 
+    def add_in_order(self, numbers: Sequence[int], budget: int, cost: Callable[[int], int]) -> None:
+        """Choose those of these sentences that are part of the story and fit."""
+        for number in numbers:
+            needed = self._missing(number)
+            if self._grades[number] is Grade.STORY and sum(map(cost, needed)) <= budget:
+                for each in needed:
+                    self.take(each)
+                    budget -= cost(each)
+
     def add_gist(self, budget: int, cost: Callable[[int], int], words: int = GIST_WORDS) -> None:
         """Choose a lead, and about so many words in all on the main event. `cost` takes a sentence's number."""
         leads = [

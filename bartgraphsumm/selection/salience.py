@@ -1,6 +1,7 @@
 """The sentences that cover a cluster's story within a budget."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -35,10 +36,12 @@ class Selector:
 
     Attributes:
         documents: The documents, by their places in the cluster.
+        replaced: From the place of a fact that no longer holds to that of the present one. The old facts are chosen
+            only if there is nothing else, and the present ones before all else.
     """
 
-    def __init__(self, documents: Mapping[int, Document]) -> None:
-        self.documents = documents
+    def __init__(self, documents: Mapping[int, Document], replaced: Mapping[Place, Place] | None = None) -> None:
+        self.documents, self.replaced = documents, replaced or {}
 
     @cached_property
     def is_long(self) -> bool:
@@ -46,7 +49,11 @@ class Selector:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return list(sentences_of(self.documents))
+        sentences, is_out = [], False
+        for each in sentences_of(self.documents):
+            is_out = any(map(each.place.overlaps, self.replaced)) or (is_out and each.needs_previous)
+            sentences.append(replace(each, grade=Grade.FURNITURE, needs_previous=False) if is_out else each)
+        return sentences
 
     @cached_property
     def names(self) -> dict[int, Mapping[str, str]]:
@@ -126,7 +133,8 @@ class Selector:
             coverage.add_gist(budget // 2, most_cost, words=0)
             _add_conclusions(coverage, outline, budget, left(), most_cost)
         else:
-            coverage.add_gist(budget, most_cost)
+            coverage.add_in_order(self._numbers_at(list(self.replaced.values())), budget // 2, most_cost)
+            coverage.add_gist(left(), most_cost)
         weight = _weight_for(coverage, outline, budget)
         coverage.add_detail([Grade.STORY], left(), most_cost, weight)
         # Each sentence was charged for full names that only the first to have them needs.

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from bartgraphsumm.faithfulness.citations import CitedSentence
+from bartgraphsumm.faithfulness.citations import CitedSentence, Conflict
 from bartgraphsumm_english.sentences import split_sentences
 
 
@@ -54,6 +54,7 @@ class Summary:
         strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`, or `as-it-is` for a very short text.
         citations: Each sentence with its verdict and its sources. None unless `cite=True` asked for them.
         addresses_query: Whether the sources seem to bear on the `query`. None if there was no query.
+        conflicts: Where the documents disagree with one another. None unless `cite=True`.
     """
 
     text: str
@@ -64,6 +65,7 @@ class Summary:
     strategy: str | None = None
     citations: tuple[CitedSentence, ...] | None = None
     addresses_query: bool | None = None
+    conflicts: tuple[Conflict, ...] | None = None
 
     def __str__(self) -> str:
         return self.text

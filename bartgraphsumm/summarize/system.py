@@ -79,7 +79,7 @@ class System:
 
     def plan(self, cluster: Cluster) -> Plan:
         if self.method == "model":
-            return plan_for(cluster, self.writer, self.request)
+            return plan_for(cluster, self.writer, self.request, self.checker if self.repairs else None)
         return plan_baseline(cluster, self.method, self.loading, self.request)
 
     def write(self, clusters: Iterable[Cluster], wants_scores: bool = False) -> Iterator[Written]:

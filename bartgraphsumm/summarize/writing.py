@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.decoding.batching import BatchLimit, batches_by_length, in_batches
-from bartgraphsumm.faithfulness.citations import citations
+from bartgraphsumm.faithfulness.citations import citations, conflicts
 from bartgraphsumm.runtime.memory import room_for
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.strategies.plan import Plan
@@ -38,12 +38,15 @@ class Written:
         return self.candidates[0].text
 
     def summary(self, checker: "Checker | None" = None, clean: bool = True) -> Summary:
-        """With a checker, it has citations. `clean` says whether boilerplate and duplicates are left out of those."""
+        """With a checker, it has citations and conflicts. `clean` keeps boilerplate and duplicates out of those."""
         plan, best = self.plan, self.candidates[0]
         read, facts = (_spans_of(places, plan) for places in (plan.read, plan.facts))
-        cited = tuple(citations(checker, best.text, plan.cluster, clean)) if checker else None
         candidates = tuple(self.candidates)
-        return Summary(best.text, best.score, read, facts, candidates, plan.strategy, cited, plan.addresses_query)
+        summary = Summary(best.text, best.score, read, facts, candidates, plan.strategy, None, plan.addresses_query)
+        if not checker:
+            return summary
+        cited, opposed = citations(checker, best.text, plan.cluster, clean), conflicts(checker, plan.cluster, clean)
+        return replace(summary, citations=tuple(cited), conflicts=tuple(opposed))
 
 
 def write_plans(

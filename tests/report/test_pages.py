@@ -408,3 +408,19 @@ def test_a_heading_that_a_writer_got_before_an_item_counts_as_read(cli, visit, t
     sources = visit(tmp_path / "page.html").locator("#sources")
     for text, read in (("Rejected", "text"), ("Repairs", "text"), ("hired these people", "text"), ("Staff", "cut")):
         expect(sources.get_by_text(text)).to_have_attribute("data-read", read)
+
+
+def test_a_page_shows_both_sides_where_sources_disagree(reported, visit):
+    files = {
+        "news/courier.txt": "About 30,000 people marched through Corvane on Saturday. The march ended at the hall.",
+        "news/radio.txt": "Some 8,000 people joined Saturday's march in Corvane. Buses were diverted.",
+        "h": "About 30,000 people marched in Corvane.",
+    }
+    page = visit(reported(files, "news", "h", "--check", "--no-graphs"))
+    expect(page.locator("#facts")).to_have_text("1 of 1 sentence marked")
+    expect(page.locator(".notes")).to_contain_text(re.compile("✓ supported.*Disputed in radio.txt: “Some 8,000"))
+    page.locator(".claim").click()
+    expect(page.locator(".current")).to_contain_text("About 30,000")
+    page.locator("#further-support").click()
+    expect(page.locator(".current.opposing")).to_contain_text("Some 8,000")
+    expect(page.locator("#support-place")).to_contain_text("disputes it")

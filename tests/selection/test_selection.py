@@ -19,6 +19,7 @@ from bartgraphsumm.selection.full_names import full_names
 from bartgraphsumm.selection.grades import Grade
 from bartgraphsumm.selection.salience import Selector
 from bartgraphsumm.selection.sentences import sentences_of
+from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.blocks import Block, Role
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.words import count_words, words_of
@@ -276,3 +277,15 @@ def test_a_wrapped_sentence_is_taken_whole_and_on_one_line():
     assert chosen_texts(["The ferry from the islands sank\nnear Oban on Monday night."], 50) == [
         "The ferry from the islands sank near Oban on Monday night."
     ]
+
+
+def test_the_fact_that_replaces_another_leads_and_the_old_one_is_left_out():
+    old = "A blast at the Kestrel plant killed twelve workers on Monday."
+    new = "The coroner now counts four dead."
+    first = f"{old} The blast tore through a warehouse of the Kestrel plant. Schools in the town were closed."
+    later = f"The Kestrel plant stayed shut after the blast on Monday. {new} Its insurer has sent two experts."
+    places = {Place(0, 0, len(old)): Place(1, later.index(new), later.index(new) + len(new))}
+    chosen = Selector({0: Document(first), 1: Document(later)}, places).most_salient(20)
+    assert chosen[0].place.document == 1
+    assert new in [each.text for each in chosen]
+    assert old not in [each.text for each in chosen]

@@ -95,3 +95,11 @@ def test_only_the_extract_of_a_long_document_is_parsed(monkeypatch, strategy):
     summarizer = Summarizer(Scripted(OPENING, skill=Skill.EXTRACTS))
     assert OPENING in summarizer.summarize(f"{STORY}\n{filler}", words=60, strategy=strategy)
     assert 0 < max(map(count_words, parsed)) < 400
+
+
+def test_a_fact_that_a_later_report_replaces_is_neither_read_nor_added():
+    first = f"4 May 2026\n\n{SANK}\nTwelve passengers are missing after the sinking, the coastguard said."
+    later = "6 May 2026\n\nEvery passenger of the Skarrow ferry has been found safe, the coastguard said."
+    summary = Summarizer(Scripted(OPENING, skill=Skill.EXTRACTS)).summary([first, later], words=60)
+    assert "found safe" in summary.text
+    assert "missing" not in summary.text + "".join(span.text for span in summary.read)

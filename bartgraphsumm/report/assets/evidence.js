@@ -15,6 +15,8 @@ const isScreenplay = () => cluster().scenes.length > 0;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const overlaps = (one, other) => one.document === other.document && one.start < other.end && other.start < one.end;
 const isDoubted = (claim) => (claim.verdict ? claim.verdict !== "supported" : claim.marks.length > 0 || !claim.supports.length);
+const isMarked = (claim) => isDoubted(claim) || claim.disputed_by.length > 0;
+const opposing = (claim) => [...claim.replaced_by, ...claim.disputed_by];
 const sceneIndexAt = (offset) => cluster().scenes.findLastIndex((scene) => scene.start <= offset);
 const sceneName = ({ label, title }) => (label ? `Scene ${label}: ${title}` : title);
 
@@ -53,10 +55,15 @@ function howRead(place) {
 function supportsOf(claim) {
   const copied = (support) => sum(claim.copies.filter((copy) => overlaps(copy.source, support)).map(({ start, end }) => end - start));
   const merit = (support) => support.strength + copied(support) / claim.text.length / 2 - (howRead(support) === "cut" ? 0.2 : 0);
-  return claim.supports.toSorted((a, b) => merit(b) - merit(a));
+  const own = claim.supports.filter((support) => !opposing(claim).some((place) => overlaps(place, support)));
+  return own.toSorted((a, b) => merit(b) - merit(a));
 }
 
+const bothSidesOf = (claim) => [...supportsOf(claim), ...opposing(claim)];
+
 function matchOf(claim, support) {
+  if (claim.replaced_by.includes(support)) return { level: 0, name: "replaces it" };
+  if (claim.disputed_by.includes(support)) return { level: 0, name: "disputes it" };
   if (claim.copies.some((copy) => overlaps(copy.source, support) && isWholeCopy(claim, copy))) return { level: 3, name: "word for word" };
   if (support.strength >= 0.7) return { level: 3, name: "close match" };
   return support.strength >= 0.45 ? { level: 2, name: "fair match" } : { level: 1, name: "weak match" };

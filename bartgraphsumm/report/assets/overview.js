@@ -34,7 +34,7 @@ function drawScores() {
 function clusterColumns() {
   const [first, ...others] = data.systems;
   const score = (index, name) => data.clusters[index].summaries[name].scores[metric()];
-  const doubts = (index) => Object.values(data.clusters[index].summaries).flatMap((each) => each.sentences).filter(isDoubted).length;
+  const doubts = (index) => Object.values(data.clusters[index].summaries).flatMap((each) => each.sentences).filter(isMarked).length;
   const link = (index) => make("a", { href: linkWith(clusterAt(index)), "data-index": index }, data.clusters[index].title ?? data.clusters[index].id);
   const own = (name) => ({ key: `score:${name}`, name, note: METRICS[metric()], value: (index) => score(index, name), show: (value) => value.toFixed(1) });
   const difference = (name) => ({

@@ -50,7 +50,7 @@ function drawReading() {
 // The places to highlight, and which of them is on view: a sentence's supports, or where an edge or a scene led.
 function chosenPlaces() {
   const claim = claims()[claimIndex()];
-  if (claim) return { claim, places: supportsOf(claim), turn: Math.max(indexIn(claim.supports, address.source), 0) };
+  if (claim) return { claim, places: bothSidesOf(claim), turn: Math.max(indexIn(bothSidesOf(claim), address.source), 0) };
   const [number, start] = (address.at ?? "").split("-").map(Number);
   const sentence = sentenceAt({ document: number - 1, start });
   return { places: sentence ? [sentence.place] : [], turn: 0 };
@@ -66,6 +66,7 @@ function showChosenPlaces() {
     fillSentence(sentence, at < 0 ? [] : copied);
     sentence.element.classList.toggle("support", at >= 0);
     sentence.element.classList.toggle("current", at === turn);
+    sentence.element.classList.toggle("opposing", at >= 0 && Boolean(claim) && opposing(claim).includes(places[at]));
     sentence.element.classList.toggle("weak", at >= 0 && Boolean(claim) && matchOf(claim, places[at]).level === 1);
   }
   byId("supports").hidden = !claim || isOnGraph();

@@ -42,6 +42,7 @@ function claimNotes(claim) {
   if (claim.verdict === "supported") notes.push(make("span", { class: "verdict", title: chance }, `✓ supported, ${Math.round(100 * claim.probability)}%`));
   if (claim.verdict && isDoubted(claim)) notes.push(doubt(`${claim.verdict} (${chance}): ${claim.reason}`));
   else notes.push(...[...new Set(claim.marks.map((mark) => mark.reason))].map(doubt));
+  notes.push(...claim.disputed_by.map((place) => doubt(`Disputed in ${documentName(place.document)}: “${textAt(place)}”`)));
   return make("span", { class: "notes" }, notes.flatMap((note) => [note, " "]));
 }
 
@@ -64,7 +65,7 @@ function drawSummary() {
     return make("button", { "aria-pressed": name === system(), onclick }, name);
   };
   const item = (claim, at) => make("li", {}, make("button", { class: "claim prose", onclick: () => choose(at) }, claimWords(claim), claimNotes(claim)));
-  const marked = `${claims().filter(isDoubted).length} of ${counted(claims().length, "sentence")} marked`;
+  const marked = `${claims().filter(isMarked).length} of ${counted(claims().length, "sentence")} marked`;
   const facts = [claims().length ? marked : "This summary is empty"];
   if (summary().scores) facts.push(...[...new Set(["rouge1", "rouge2", metric()])].map((key) => `${METRICS[key]} ${summary().scores[key].toFixed(1)}`));
   byId("systems").replaceChildren(...data.systems.map(tab));
@@ -102,7 +103,7 @@ function quoteSupports() {
     const match = matchOf(claim, place);
     return make("blockquote", {}, textAt(place), " ", make("cite", {}, meter(match), `${match.name} · `, origin));
   };
-  claims().forEach((claim, at) => byId("claims").children[at].append(...supportsOf(claim).map((place) => quote(claim, place))));
+  claims().forEach((claim, at) => byId("claims").children[at].append(...bothSidesOf(claim).map((place) => quote(claim, place))));
 }
 
 window.onbeforeprint = quoteSupports;

@@ -7,6 +7,7 @@ next, and in the end to a single pass: a short cluster, say, makes no parts. `no
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.runtime.errors import InputError
@@ -20,6 +21,9 @@ from bartgraphsumm.summarize.strategies.plot import plot
 from bartgraphsumm.summarize.strategies.question import answer_at_once, answer_in_parts
 from bartgraphsumm.summarize.writers.base import AnyWriter, Skill
 from bartgraphsumm_english.words import count_words
+
+if TYPE_CHECKING:
+    from bartgraphsumm.faithfulness.checker import Checker
 
 Strategy = Callable[[Assignment], Plan | None]
 
@@ -70,11 +74,13 @@ STRATEGIES: dict[InputKind, dict[Skill | str, Sequence[Strategy]]] = {
 }
 
 
-def plan_for(cluster: Cluster, writer: AnyWriter, request: Request) -> Plan:
+def plan_for(
+    cluster: Cluster, writer: AnyWriter, request: Request, checker: "Callable[[], Checker] | None" = None
+) -> Plan:
     """The plan of the first strategy in the table that can make one."""
     _require_possible(cluster, request)
     # An answer is no plot, so a screenplay with a question needs no writer of its own.
-    assignment = Assignment(cluster, writer if request.query else writer.suited_to(cluster), request)
+    assignment = Assignment(cluster, writer if request.query else writer.suited_to(cluster), request, checker)
     last_resort = answer_at_once if request.query else one_pass
     plans = (strategy(assignment) for strategy in _strategies_for(assignment))
     return replace(next(filter(None, plans), None) or last_resort(assignment), writer=assignment.writer)

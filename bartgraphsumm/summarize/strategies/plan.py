@@ -17,6 +17,7 @@ from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Profile, Task
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
+from bartgraphsumm_english.times_of_writing import may_be_overtaken
 from bartgraphsumm_english.words import count_words
 
 if TYPE_CHECKING:
@@ -25,11 +26,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Assignment:
-    """A cluster for a writer to summarize. The strategies that are tried on it share what is worked out here."""
+    """A cluster for a writer to summarize. The strategies that are tried on it share what is worked out here.
+
+    Attributes:
+        checker: Loads the checker, if the summary is to be repaired. Facts that it finds replaced are then passed over.
+    """
 
     cluster: Cluster
     writer: AnyWriter
     request: Request
+    checker: "Callable[[], Checker] | None" = None
 
     @property
     def profile(self) -> Profile:
@@ -37,7 +43,17 @@ class Assignment:
 
     @cached_property
     def selector(self) -> Selector:
-        return Selector(numbered_documents(self.cluster, self.profile.clean))
+        documents = numbered_documents(self.cluster, self.profile.clean)
+        if not (self.checker and may_be_overtaken(documents.values())):
+            return Selector(documents)
+        checker, numbers = self.checker(), list(documents)
+        found = checker.disagreements(checker.sources(list(documents.values())), only_overtaken=True)
+
+        def in_cluster(place: Place) -> Place:
+            return Place(numbers[place.document], place.start, place.end)
+
+        settled = [each for each in found if each.is_settled]
+        return Selector(documents, {in_cluster(each.sentence): in_cluster(each.against[0]) for each in settled})
 
     @cached_property
     def answer(self) -> Answer:

@@ -140,9 +140,15 @@ def _is_boundary(word: str, next_word: str, is_cased: bool) -> bool:
     if not word.endswith("."):
         return True
     stem = word[:-1].lstrip(_OPENING_MARKS).lower()
-    if stem in _NEVER_FINAL or (stem in _BEFORE_NUMBER and _NUMBER.match(following)):
+    if stem in _NEVER_FINAL or _is_title_after_hyphen(word) or (stem in _BEFORE_NUMBER and _NUMBER.match(following)):
         return False
     if stem in _SOMETIMES_FINAL or _INITIALS.fullmatch(stem):
         letters = _LEADING_LETTERS.match(following)
         return letters is not None and letters[0] in _OPENERS and not following.endswith(".")
     return True
+
+
+def _is_title_after_hyphen(word: str) -> bool:
+    """As in "then-Sen." and "Minneapolis-St."."""
+    last = word[:-1].rpartition("-")[2]
+    return len(last) > 1 and last.istitle() and last.lower() in _NEVER_FINAL

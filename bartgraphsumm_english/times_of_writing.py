@@ -7,13 +7,13 @@ from typing import NamedTuple
 from bartgraphsumm_english.blocks import Block
 from bartgraphsumm_english.dates import DAY, MONTH, date_in, month_in
 from bartgraphsumm_english.document import Document
-from bartgraphsumm_english.lexicon import PREPOSITIONS, WEEKDAYS, any_of
+from bartgraphsumm_english.lexicon import MONTHS, PREPOSITIONS, WEEKDAYS, any_of
 from bartgraphsumm_english.points import is_amendment
 from bartgraphsumm_english.sentences import ends_sentence
 
 _LINES_OF_HEAD = 3
 _LONGEST_STAMP = 80
-_END_OF_DATELINE = re.compile(r" [-–—] |: |(?<!\.m)\. ")
+_END_OF_DATELINE = re.compile(r" [-–—] |: |[\])] |(?<!\.m)\. (?!\d)")
 # In "Rally moved to May 5" the date is an event's, and not the text's.
 _LEADS_TO_EVENT = re.compile(
     rf"(?i)(?<!updated )(?<!published )(?<!posted ){any_of(PREPOSITIONS - {'at'} | {'until'})}"
@@ -22,6 +22,7 @@ _DATE = re.compile(
     rf"(?i)\b(?:(?:(?P<before>{DAY}) )?(?P<month>{MONTH})(?![a-z])(?: (?P<after>{DAY})\b(?!:))?)"
     rf"(?:,? (?P<year>\d{{4}}))?"
 )
+_WITH_SLASHES = re.compile(r"\b(\d\d?)/(\d\d?)/(\d{4})\b")
 _CLOCK = re.compile(r"(?i)\b(?P<hour>\d\d?)(?=:\d\d| ?[ap]\.?m\b)(?::(?P<minute>\d\d))? ?(?:(?P<half>[ap])\.?m\b)?")
 _WEEKDAY = re.compile(rf"(?i)\b(?:{'|'.join(f'{name}|{name[:3]}' for name in WEEKDAYS)})\b")
 _MOST_MONTHS_APART = 6
@@ -56,6 +57,12 @@ def time_of_writing(document: Document) -> TimeOfWriting:
     if date := document.date:
         return TimeOfWriting(date.year, date.month, date.day, minute)
     for stamp in stamps:
+        if found := _WITH_SLASHES.search(stamp):
+            one, other, year_number = map(int, found.groups())
+            # "3/4/2021" is another day in Britain than in America, so only its year counts.
+            if one != other and max(one, other) <= len(MONTHS):
+                return TimeOfWriting(year_number)
+            return TimeOfWriting(year_number, min(one, other), max(one, other), minute)
         for found in _DATE.finditer(stamp):
             day, year = found["before"] or found["after"], found["year"]
             if day or year:
@@ -74,7 +81,7 @@ def may_be_overtaken(documents: Collection[Document]) -> bool:
 
 def is_only_a_time(line: str) -> bool:
     """Whether it gives a date or a time, and at most one word more, such as "Published"."""
-    rest = _WEEKDAY.sub("", _CLOCK.sub("", _DATE.sub("", line)))
+    rest = _WEEKDAY.sub("", _CLOCK.sub("", _DATE.sub("", _WITH_SLASHES.sub("", line))))
     return (rest != line or bool(date_in(line))) and len(re.findall(r"[^\W\d]+", rest)) <= 1
 
 

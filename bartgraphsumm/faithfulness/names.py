@@ -57,7 +57,7 @@ class SourceNames:
         sentence, words = summary.text[start:end], summary.parse.words
         names = names_in(sentence)
         for whole in joined_names(sentence, names):
-            if self._has_acronym(whole.text) or self._is_spelled_out(sentence, whole):
+            if self._has_acronym(whole.text) or self._is_spelled_out(sentence, whole) or self._is_cut(sentence, whole):
                 continue
             parts = within(names, whole.start, whole.end)
             proper = [part for part in parts if _is_proper(part, within(words, start + part.start, start + part.end))]
@@ -74,6 +74,10 @@ class SourceNames:
         """As in "the Centers for Disease Control and Prevention (CDC)", where the source has the short form."""
         short = _ACRONYM_IN_BRACKETS.match(sentence, name.end)
         return short is not None and short[1].lower() in self._named
+
+    def _is_cut(self, sentence: str, name: Name) -> bool:
+        """A writer that runs out of tokens may stop inside a name."""
+        return name.end == len(sentence) and f" {' '.join(_plain_words(name.text))}" in self._plain_text
 
     def _is_unknown_outlet(self, name: Name) -> bool:
         words = [word for word in _plain_words(name.text.removeprefix("The ")) if word not in TITLES]

@@ -11,10 +11,15 @@ CITATION_MARK = re.compile(
 )
 _MARKS_AND_STOP = re.compile(rf" ?(?:{CITATION_MARK.pattern})(?:,? ?(?:{CITATION_MARK.pattern}))*(?P<stop>[.,;:!?]?)")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.|\(?\d{1,3}\))[ \t]+(?=\S)")
+# What is left of a list's line breaks once the summary is one line.
+_FIRST_ITEM = re.compile(r"(?:^|(?<=:) )1\.$")
+_SECOND_ITEM = re.compile(r"\s2\.\s")
+# As in "It lacks (1) money and (2) time".
+_COUNTING_OFF = re.compile(r"(?<= )\(?\d\)(?= )")
 
 
 def unnumbered_spans(summary: str) -> Iterator[tuple[int, int]]:
-    """Offsets of its sentences, without their items' numbers. A list opens a line, and may run on within it."""
+    """Offsets of its sentences, without their items' numbers. A list may run on within a line."""
     is_list = False
     previous_end = 0
     for start, end in sentence_spans(summary):
@@ -22,11 +27,15 @@ def unnumbered_spans(summary: str) -> Iterator[tuple[int, int]]:
             is_list = bool(_ITEM_NUMBER.match(summary, start))
         number = _ITEM_NUMBER.match(summary, start) if is_list else None
         words_start = number.end() if number else start
+        previous_end = end
+        if (first := _FIRST_ITEM.search(summary[start:end])) and _SECOND_ITEM.search(summary, end):
+            is_list, end = True, start + first.start()
         if words_start < end:
             yield words_start, end
-        previous_end = end
 
 
 def without_citation_marks(sentence: str) -> str:
     """Blanks take their place, which keeps the words' offsets. A stop after a mark moves up to its word."""
+    if [each.strip("()") for each in _COUNTING_OFF.findall(sentence)][:2] == ["1", "2"]:
+        sentence = _COUNTING_OFF.sub(lambda number: " " * len(number[0]), sentence)
     return _MARKS_AND_STOP.sub(lambda marks: marks["stop"].ljust(len(marks[0])), sentence)

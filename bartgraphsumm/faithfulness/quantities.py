@@ -45,8 +45,8 @@ _BELOW_ZERO = re.compile(r".{0,20} below\b")
 # The end of "2016-20" is 2020.
 _SHORT_YEAR = re.compile(r"\b(19|20)\d\d ?[-–/]{1,2} ?(\d\d)\b")
 _DECADE = re.compile(r"\b(\d0)['’]?s\b")
-# "ABC11" may be written "ABC 11".
-_IN_A_NAME = re.compile(r"[A-Z](\d{1,4})\b")
+# "ABC11" may be written "ABC 11", and "U20s" "Under-20".
+_IN_A_NAME = re.compile(r"[A-Z](\d{1,4})s?\b")
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from bartgraphsumm_english.sentences import ends_sentence, sentence_spans, split
         ["Varley et al. (2019) saw it, as did Orr et al. [4] and Rell et al. 2020.", "Seals agree."],
         ["It was shown by Varley et al.", "Their Figs. 2 and 3 differ, cf. Orr."],
         ["Asst. Prof. Orr cites Art. 5 and Suppl. Fig. S1.", "It is art.", "Seals agree."],
+        ["She met then-Sen. Orr in Minneapolis-St. Paul.", "She had a Honda CR-V.", "It broke."],
         ["He left.", "[The mayor] stayed."],
     ],
 )

@@ -19,6 +19,11 @@ def is_after(one, other):
         ("Harbour notes, 28 Feb\n", "Harbour notes, 3 Mar\n"),
         ("June 2021. ", "March 2023. "),
         ("18.03.2025 — ", "02.11.2025 — "),
+        ("Posted 08/15/2025\n\n", "Posted 09/28/2025\n\n"),
+        ("28/01/2025\n", "15/02/2025\n"),
+        ("3/4/2025\n", "1/2/2026\n"),
+        ("[Jan 29 2025] ", "[Mar 3 2025] "),
+        ("Aug. 4, 6 p.m. — ", "Aug. 9, 8 a.m. — "),
     ],
 )
 def test_the_head_of_a_text_tells_which_is_later(earlier, later):

@@ -157,6 +157,14 @@ def test_only_a_clear_charge_told_as_a_fact_is_marked(source, summary, is_marked
         ("It sank. See orrinherald.com for more.", "It sank, says the Orrin Herald."),
         ('"We, you know, prioritised the harbour," Lee said.', 'Lee says, "We prioritized the harbor."'),
         ("The ferry sank. All were saved.", "1. The ferry went down [1].\n2. Everyone was saved [2, 3]."),
+        ("The ferry sank. All were saved.", "The points are: 1. The ferry went down. 2. Everyone was saved."),
+        (
+            "The ferry sank. All were saved.",
+            "Here is what happened. 1. The ferry went down. 2. All lived. 3. It rained.",
+        ),
+        ("The ferry lacked fuel and crew.", "The ferry had neither (1) fuel nor (2) a crew."),
+        ("He played for the U20s.", "He was in the under-20 side."),
+        ("It was opened by President Ashraf Ghani.", "The guest was President Ash"),
         ("The ferry sank on Monday.", '"On Monday the ferry went down."'),
     ],
 )
@@ -168,6 +176,7 @@ def test_another_form_of_the_same_is_not_doubted(source, summary):
     ("source", "summary", "reason"),
     [
         ("The storm killed 12 sailors.", "The storm killed 30 sailors.", "The source has 12 here, not 30."),
+        ("Nobody was hurt.", "The number of dead: 1. The rest lived.", "No source has the number 1."),
         ("Some 900 people left.", "Police arrested 11 people.", "No source has the number 11."),
         ("It has 22 rooms.", "It has 22 rooms, not 18 rooms.", "No source has the number 18."),
         ("The air fell to -4 degrees.", "The air fell to 4 degrees.", "The source has -4, not 4."),

@@ -42,7 +42,8 @@ from bartgraphsumm.runtime.hub import model_file
 from bartgraphsumm.runtime.hub_cache import HubError
 from bartgraphsumm.runtime.outputs import require_folder
 from bartgraphsumm.summarize.writers import load_writer
-from bartgraphsumm.summarize.writers.endpoint import base_url, require_possible
+from bartgraphsumm.summarize.writers.addresses import base_url
+from bartgraphsumm.summarize.writers.endpoint import require_possible
 from bartgraphsumm_english.errors import PipelineError
 from bartgraphsumm_english.grammar.pipelines import PINNED, require_pipeline
 from graph_construction import GraphSettings
@@ -143,7 +144,7 @@ class Preflight:
                 load_writer(loading)
             return
         model = loading.model or WRITER_BASE
-        loading.refuse("timeout", beside="a local model")
+        loading.refuse("timeout", "api_key_env", beside="a local model")
         with self._fetching(model):
             try:
                 shape_of(model)

@@ -72,8 +72,8 @@ class Job:
         self._write(lines_from, prepared.files(split))
 
     def _write(self, lines_from: Callable[[int], Iterable[str]], inputs: Sequence[Path], *settings: object) -> None:
-        # A run that stopped for want of patience or of memory goes on with another limit, batch or device.
-        loading = replace(self.system.loading, timeout=None)
+        # A run that stopped for want of patience, a key or memory goes on with another limit, key, batch or device.
+        loading = replace(self.system.loading, timeout=None, api_key_env=None)
         if loading.dtype == "float32":
             loading = replace(loading, device="auto")
         request = replace(self.system.request, batch_size=None)

@@ -27,8 +27,10 @@ class Loading(Options):
     model: Annotated[
         str | None, About("A hub name, a folder, a checkpoint, or a server's model (default: the shipped adapter).")
     ] = None
-    endpoint: Annotated[
-        str | None, About("Send the text to this OpenAI-compatible server; key: OPENAI_API_KEY.", metavar="URL")
+    endpoint: Annotated[str | None, About("Send the text to this OpenAI-compatible server.", metavar="URL")] = None
+    api_key_env: Annotated[
+        str | None,
+        About("The variable with that server's key (default: OPENAI_API_KEY, for OpenAI only).", metavar="NAME"),
     ] = None
     timeout: Annotated[
         float | None, About("Seconds to wait for each answer of that server (default 300).", 0.001, 86_400)

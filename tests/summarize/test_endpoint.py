@@ -5,13 +5,16 @@ import socket
 import subprocess
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support import BIN, CHAT_MODEL, T5_MODEL
 
 from bartgraphsumm import Summarizer
-from bartgraphsumm.summarize.writers.endpoint import base_url
+from bartgraphsumm.experiments.baselines import Baseline
+from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.summarize.writers.addresses import base_url, key_for
 
 ARTICLE = "A moose swam from Mull to Oban on Monday. Police led it to a park, where it ate the roses and fell asleep."
 
@@ -28,19 +31,23 @@ class Scripted(BaseHTTPRequestHandler):
     """Gives the server's `answers` in turn, and then the last again. None is no answer at all."""
 
     def do_GET(self):
+        self.server.keys.add(self.headers["Authorization"])
         self.reply(200, {"data": self.server.models})
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
+        self.server.keys.add(self.headers["Authorization"])
         answers = self.server.answers
         if reply := answers.pop(0) if len(answers) > 1 else answers[0]:
             self.reply(*reply)
         else:
             self.server.is_over.wait()
 
-    def reply(self, status, body):
+    def reply(self, status, body, location=None):
         self.send_response(status)
+        if location:
+            self.send_header("Location", location)
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After-Ms", "1")
         self.end_headers()
@@ -50,16 +57,24 @@ class Scripted(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+@contextmanager
+def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
         server.models, server.answers, server.requests = [{"id": "only"}], [answer("A moose swam.")], []
         server.url, server.is_over = f"http://127.0.0.1:{server.server_port}", threading.Event()
+        server.keys = set()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.is_over.set()
         server.shutdown()
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with serving() as server:
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        yield server
 
 
 @pytest.fixture
@@ -104,6 +119,58 @@ def test_the_server_gets_the_key_and_the_prompt(summarize, server, tmp_path, enc
     (request,) = server.requests
     assert (request["key"], request["path"], request["model"]) == ("Bearer sk-secret", "/v1/chat/completions", "only")
     assert request["messages"][0]["content"] == f'Résumé in 20 words, not as {{"json": 1}}.\n\n{ARTICLE}'
+
+
+def test_another_server_gets_only_the_key_that_is_named_for_it(summarize, server, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "sk-admin")
+    monkeypatch.setenv("OWN_KEY", "own")
+    server.answers = [fault(401, "no key"), fault(401, "old key"), answer("It swam.")]
+    assert summarize().is_refusal("wants a key", "--api-key-env", "api_key_env")
+    assert server.keys == {"Bearer none"}
+    assert summarize("--api-key-env", "OWN_KEY").is_refusal("refused the key", "OWN_KEY")
+    assert Summarizer.load(endpoint=server.url, api_key_env="OWN_KEY").summarize(ARTICLE) == "It swam."
+    assert server.keys == {"Bearer none", "Bearer own"}
+    assert "--api-key-env" in Baseline.of("served", {"endpoint": server.url, "api_key_env": "OWN_KEY"}).flags
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "key"),
+    [
+        ("https://api.openai.com", "sk-secret"),
+        ("https://EU.api.openai.com/v1", "sk-secret"),
+        ("https://Gateway.example/ours/", "sk-secret"),
+        ("https://gateway.example/theirs", ""),
+        ("http://gateway.example/ours", ""),
+        ("https://api.openai.com.example", ""),
+        ("https://other.example/api.openai.com", ""),
+    ],
+)
+def test_openais_key_is_for_its_own_address_and_the_one_in_its_variable(monkeypatch, endpoint, key):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://gateway.example/ours")
+    assert key_for(base_url(endpoint), None)[1] == key
+
+
+@pytest.mark.parametrize("endpoint", ["http://api.openai.com/v1", "HTTP://API.openai.com.:443"])
+def test_openai_is_never_addressed_over_plain_http(endpoint):
+    with pytest.raises(InputError, match="https://"):
+        base_url(endpoint)
+
+
+def test_the_key_does_not_follow_a_redirect_to_another_server(summarize, server):
+    with serving() as other:
+        server.answers = [(307, {}, f"{other.url}/v1/chat/completions")]
+        assert summarize().stdout == "A moose swam.\n"
+    assert (server.keys, other.keys) == ({"Bearer sk-secret"}, {None})
+
+
+def test_a_key_that_is_given_wrongly_is_not_shown(summarize, monkeypatch):
+    monkeypatch.setenv("OWN_KEY", "sk-\nsecret")
+    for name, cause in ("sk-secret", "is not set"), ("OWN_KEY", "line break"):
+        outcome = summarize("--api-key-env", name)
+        assert outcome.is_refusal(cause)
+        assert "secret" not in outcome.stderr
 
 
 def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize, server):

@@ -1,17 +1,16 @@
 """A server with OpenAI's chat API as a writer. No other module sends a user's text anywhere."""
 
 import logging
-import os
 import re
 from collections.abc import Sequence
 from multiprocessing.pool import ThreadPool
 from typing import Any
-from urllib.parse import urlsplit
 
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.extras import optional
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
+from bartgraphsumm.summarize.writers.addresses import HOW_TO_GIVE_A_KEY, base_url, key_for
 from bartgraphsumm.summarize.writers.base import Input, Skill, Task
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
@@ -19,7 +18,6 @@ from bartgraphsumm_english.words import one_line
 
 logger = logging.getLogger(__name__)
 
-KEY_VARIABLE = "OPENAI_API_KEY"
 _USUAL_SECONDS = 300.0
 _SECONDS_TO_CONNECT = 10.0
 _RETRIES = 3
@@ -39,12 +37,13 @@ class EndpointWriter(PromptedWriter):
     def __init__(self, loading: Loading) -> None:
         loading.refuse("device", "dtype", beside="--endpoint")
         self._url = base_url(str(loading.endpoint))
+        self._key_variable, self._key = key_for(self._url, loading.api_key_env)
         self._seconds = loading.timeout or _USUAL_SECONDS
         self._openai = optional("openai", "endpoint")
         self._client = self._openai.OpenAI(
             base_url=self._url,
-            # A local server needs no key, but the client wants one.
-            api_key=os.environ.get(KEY_VARIABLE, "").strip() or "none",
+            # Given none, the client would take OpenAI's. It drops the key where a redirect leads to another host.
+            api_key=self._key or "none",
             timeout=self._openai.Timeout(self._seconds, connect=min(self._seconds, _SECONDS_TO_CONNECT)),
             max_retries=_RETRIES,
         )
@@ -159,26 +158,15 @@ class EndpointWriter(PromptedWriter):
         if not isinstance(error, self._openai.APIStatusError):
             return InputError(f"{self._url} does not answer as OpenAI's chat API does; check the address")
         if error.status_code == 401:
-            return InputError(f"{self._url} refused the key (401); put a valid one in {KEY_VARIABLE}")
+            advice = f"put a valid one in {self._key_variable}" if self._key_variable else HOW_TO_GIVE_A_KEY
+            return InputError(f"{self._url} {'refused the' if self._key else 'wants a'} key (401); {advice}")
         reason = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        # A server may repeat the key, and the message may end up in a run's log.
-        reason = one_line(str(reason)).replace(os.environ.get(KEY_VARIABLE) or KEY_VARIABLE, KEY_VARIABLE)
-        return InputError(f"{self._url} answered with status {error.status_code}: {reason[:300]}")
+        return InputError(f"{self._url} answered with status {error.status_code}: {self._quoted(reason)}")
 
-
-def base_url(endpoint: str) -> str:
-    """The address before /chat/completions. A bare host gets the usual /v1."""
-    try:
-        parts = urlsplit(endpoint.strip())
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_address = False
-    if not is_address:
-        raise InputError(f"--endpoint must be an address such as http://localhost:8000/v1, not {endpoint!r}")
-    if parts.username or parts.password:
-        raise InputError(f"--endpoint is shown in logs, so it takes no password; put the key in {KEY_VARIABLE}")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    return parts._replace(path=path or "/v1").geturl()
+    def _quoted(self, said: object) -> str:
+        """A server may repeat the key, and the message may end up in a run's log."""
+        text = one_line(str(said))
+        return (text.replace(self._key, str(self._key_variable)) if self._key else text)[:300]
 
 
 def require_possible(request: Request) -> None:

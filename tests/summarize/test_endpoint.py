@@ -23,6 +23,10 @@ def answer(text, **choice):
     return 200, {"choices": [{"message": {"content": text}, "finish_reason": "stop", **choice}]}
 
 
+def counted(reply, read, written, **more):
+    return 200, reply[1] | {"usage": {"prompt_tokens": read, "completion_tokens": written, **more}}
+
+
 def fault(status, message):
     return status, {"error": {"message": message}}
 
@@ -186,7 +190,12 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize
         (fault(401, "wrong key"), (), "OPENAI_API_KEY"),
         (fault(400, "the context is 10 tokens"), (), "the context is 10 tokens"),
         ((200, {"welcome": True}), (), "check the address"),
-        (answer("<think>Hm", finish_reason="length"), (), "--max-len"),
+        (answer("<think>Hm", finish_reason="length"), (), "raise --max-len"),
+        (counted(answer("<think>Hm", finish_reason="length"), 90, 4000), (), "lengthen the server's context"),
+        (answer(None, message={"refusal": "I can't."}), (), "refused the text that begins “A moose swam"),
+        (answer("A moose", finish_reason="content_filter"), (), "content_filter"),
+        (answer(""), (), "wrote nothing"),
+        (fault(403, "not in your country"), ("--json",), "not in your country"),
         (None, ("--timeout", 0.2), "raise --timeout"),
         (None, ("--nbest", 2), "--sampling"),
         (None, ("--beam", 2), "no effect"),
@@ -205,10 +214,67 @@ def test_a_server_that_is_gone_or_has_several_models_is_named(summarize, server)
     assert summarize().is_refusal(server.url, "cannot be reached")
 
 
-def test_a_setting_that_the_server_refuses_is_left_out(summarize, server):
-    server.answers = [fault(400, "no logprobs"), fault(400, "use max_completion_tokens"), answer("It swam.")]
+@pytest.mark.parametrize("status", [400, 403])
+def test_a_setting_that_the_server_refuses_is_left_out(summarize, server, status):
+    server.answers = [fault(status, "no logprobs"), fault(400, "use max_completion_tokens"), answer("It swam.")]
     assert json.loads(summarize("--json").stdout)["score"] is None
     assert {"logprobs", "max_tokens", "max_completion_tokens"} & server.requests[-1].keys() == {"max_completion_tokens"}
+
+
+def limits(server):
+    return [request["max_tokens"] for request in server.requests]
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        answer("<think>Hm.", finish_reason="length"),
+        answer("Hm.</think>A moose", finish_reason="length"),
+        answer(None, finish_reason="length"),
+        answer(None, finish_reason="length", message={"content": "A", "reasoning": "Hm."}),
+        answer(None, finish_reason="length", message={"content": "A", "reasoning_content": "Hm."}),
+        counted(answer("A", finish_reason="length"), 90, 98, completion_tokens_details={"reasoning_tokens": 97}),
+    ],
+)
+def test_a_model_that_thinks_gets_room_for_it_from_then_on(server, thinking):
+    server.answers = [thinking, answer("It swam.")]
+    summarizer = Summarizer.load(endpoint=server.url)
+    assert [summarizer.summarize(ARTICLE, words=60) for _ in range(2)] == ["It swam."] * 2
+    assert limits(server) == [98, 98 + 8192, 98 + 8192]
+
+
+def test_thoughts_that_the_template_opened_are_never_the_summary(summarize, server):
+    thoughts, trifle = answer("The user wants a summary. So", finish_reason="length"), answer("Easy.</think>OK")
+    server.answers = [thoughts, trifle, answer("Hm.</think>It swam."), thoughts, trifle, thoughts]
+    assert summarize().stdout == "It swam.\n"
+    assert summarize().is_refusal("still thinking")
+
+
+def test_a_model_that_does_not_think_keeps_its_limit_and_is_tried_once(server):
+    cut_off = answer("It swam. Then", finish_reason="length")
+    server.answers = [cut_off, answer("OK"), cut_off]
+    summarizer = Summarizer.load(endpoint=server.url)
+    assert [summarizer.summarize(ARTICLE, max_len=5) for _ in range(2)] == ["It swam."] * 2
+    assert limits(server)[::2] == [5, 5]
+    assert len(server.requests) == 3
+
+
+def test_room_to_think_is_within_the_context_and_does_not_lengthen_the_summary(summarize, server):
+    server.models = [{"id": "only", "max_model_len": 2048}]
+    thoughts = answer("<think>Hm", finish_reason="length")
+    server.answers = [thoughts, answer("<think>Hm.</think>It swam. It ate the roses."), thoughts]
+    assert summarize("--max-len", 5).stdout == "It swam.\n"
+    assert 1700 < limits(server)[1] < 2048 - len(server.requests[1]["messages"][0]["content"].split())
+    assert summarize().is_refusal("lower --max-source-tokens")
+
+
+def test_a_prompt_that_the_server_cut_gives_no_summary(server):
+    text = " ".join(f"Moose {number} swam." for number in range(300))
+    server.answers = [counted(answer("It swam."), read, 3) for read in (1400, 1, 600)]
+    summarizer = Summarizer.load(endpoint=server.url)
+    assert [summarizer.summarize(text, strategy="one-pass") for _ in ("whole", "cached")] == ["It swam."] * 2
+    with pytest.raises(InputError, match=r"read only 600 tokens .* OLLAMA_CONTEXT_LENGTH"):
+        summarizer.summarize(text, strategy="one-pass")
 
 
 def test_samples_have_seeds_of_their_own_and_come_best_first(summarize, server):

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from multiprocessing.pool import ThreadPool
+from threading import Lock
 from typing import Any
 
 from bartgraphsumm.runtime.errors import InputError
@@ -14,7 +15,8 @@ from bartgraphsumm.summarize.writers.addresses import HOW_TO_GIVE_A_KEY, base_ur
 from bartgraphsumm.summarize.writers.base import Input, Skill, Task
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
-from bartgraphsumm_english.words import one_line
+from bartgraphsumm.summarize.writers.replies import Reply
+from bartgraphsumm_english.words import count_words, one_line
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +27,16 @@ _REQUESTS_AT_ONCE = 4
 # Small enough for any chat model. Some servers cut a longer prompt without a word.
 _ASSUMED_CONTEXT = 4096
 _ANSWER_TOKENS = 1024
+_THINKING_TOKENS = 8192
 # The server knows its own limit, and says so.
 _LONGEST_ANSWER = 100_000
 # Its tokenizer is not known. On English news, this counts about a tenth more than BART's.
 _ESTIMATED_TOKEN = re.compile(r"[A-Za-z]{1,6}|\S|\n")
 _CONTROL_TOKEN = re.compile(r"<(?=\|\w+\|>)")
-_BAD_REQUEST = (400, 422)
+# OpenAI refuses `logprobs` with a 403.
+_BAD_REQUEST = (400, 403, 422)
+# A cut leaves more of a prompt. A lower count comes from a server that leaves out what it had cached.
+_SHORTEST_CUT_PROMPT = 512
 
 
 class EndpointWriter(PromptedWriter):
@@ -48,12 +54,16 @@ class EndpointWriter(PromptedWriter):
             max_retries=_RETRIES,
         )
         self._refused: set[str] = set()
+        self._thinks: bool | None = None
+        self._finding_out = Lock()
         self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
         contexts = self._list_models()
         name = loading.model or self._only_model(list(contexts))
-        context = contexts.get(name) or _ASSUMED_CONTEXT
-        self._warns_of_cuts = not contexts.get(name) and loading.max_source_tokens is None
-        room = self.room_in(context - min(_ANSWER_TOKENS, context // 2))
+        self._context = contexts.get(name)
+        self._warns_of_cuts = not self._context and loading.max_source_tokens is None
+        context = self._context or _ASSUMED_CONTEXT
+        kept_free = max(min(_ANSWER_TOKENS, context // 2), min(_THINKING_TOKENS, context // 4))
+        room = self.room_in(context - kept_free)
         self.profile = profile_for(loading, name, Skill.INSTRUCTIONS, room, None, _LONGEST_ANSWER)
 
     def cost(self, text: str) -> int:
@@ -82,51 +92,90 @@ class EndpointWriter(PromptedWriter):
 
     def _candidates(self, task: Task[str], request: Request) -> list[Candidate]:
         prompt = _CONTROL_TOKEN.sub("< ", self.prompt_for(task))
-        settings: dict[str, Any] = {"messages": [{"role": "user", "content": prompt}], "max_tokens": task.max_len}
-        if task.wants_score:
-            settings["logprobs"] = True
+        settings: dict[str, Any] = {"logprobs": True} if task.wants_score else {}
         if (sampling := request.draws) is None:
-            return [self._candidate(self._ask(settings | {"temperature": 0}, may_drop=("temperature",)))]
+            return [self._candidate(task, request, prompt, settings | {"temperature": 0})]
         settings |= {"temperature": sampling.temperature, "top_p": sampling.top_p}
         if sampling.top_k:
             settings["extra_body"] = {"top_k": sampling.top_k}
         # Few servers take `n`, so each sample is a request with a seed of its own. Some take only 31 bits.
         seeds = [sampling.seed_for([prompt, number]) >> 1 for number in range(request.candidates)]
-        return by_score([self._candidate(self._ask(settings | {"seed": seed})) for seed in seeds])
+        return by_score([self._candidate(task, request, prompt, settings | {"seed": seed}) for seed in seeds])
 
-    def _ask(self, settings: dict[str, Any], may_drop: Sequence[str] = ()) -> Any:
-        """The server's answer. A setting that it refuses by name, and that we can do without, is not sent again."""
+    def _candidate(self, task: Task[str], request: Request, prompt: str, settings: dict[str, Any]) -> Candidate:
+        thinks = self._thinks
+        limit = self._fitting(prompt, task.max_len, _THINKING_TOKENS) if thinks else task.max_len
+        reply = self._ask(prompt, limit, settings)
+        self._require_accepted(reply, prompt, task)
+        if reply.shows_thinking:
+            self._thinks = True
+        if reply.is_cut_off and not thinks and self._is_thinker():
+            return self._candidate(task, request, prompt, settings)
+        # Where the template opened <think>, thoughts that break off have no tag at all.
+        is_all_thought = thinks and reply.is_cut_off and not reply.shows_thinking
+        text = "" if is_all_thought else tidy_answer(reply.text, reply.is_cut_off)
+        if not text:
+            raise self._no_summary(reply, limit, task)
+        if thinks and request.max_len and self.cost(text) > task.max_len:
+            text = tidy_answer(self._opening(text, task.max_len), is_cut_off=True)
+        return Candidate(text, reply.score)
+
+    def _fitting(self, prompt: str, tokens: int, more: int) -> int:
+        """So many tokens, and as many of `more` as the context has left. vLLM refuses a limit that is past it."""
+        if self._context is None:
+            return tokens + more
+        return max(tokens, min(tokens + more, self._context - self.cost(prompt) - self.wrapping_tokens))
+
+    def _is_thinker(self) -> bool:
+        """Thoughts that break off may look like a summary that does. Those on a trifle are short enough to close."""
+        with self._finding_out:
+            if self._thinks is None:
+                trifle = "Reply with the one word OK."
+                reply = self._ask(trifle, self._fitting(trifle, 1, _ANSWER_TOKENS), {"temperature": 0})
+                self._thinks = self._thinks or reply.shows_thinking
+            return self._thinks
+
+    def _require_accepted(self, reply: Reply, prompt: str, task: Task[str]) -> None:
+        if reply.refusal:
+            reason = self._quoted(reply.refusal)
+            raise InputError(f"{self.profile.name} refused {_named(task)} ({reason}); leave it out, or change --model")
+        # Whatever the tokenizer, a word is a token at least.
+        if _SHORTEST_CUT_PROMPT <= reply.tokens_read < (words := count_words(prompt)):
+            raise InputError(
+                f"{self._url} read only {reply.tokens_read:,} tokens of a prompt of {words:,} words; "
+                "lengthen its context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower --max-source-tokens"
+            )
+
+    def _no_summary(self, reply: Reply, limit: int, task: Task[str]) -> InputError:
+        name = self.profile.name
+        if not reply.is_cut_off:
+            return InputError(f"{name} wrote nothing for {_named(task)}; leave it out, or change --model")
+        is_context_full = limit < task.max_len + _THINKING_TOKENS or 0 < reply.tokens_written < limit
+        advice = "lower --max-source-tokens, or lengthen the server's context" if is_context_full else "raise --max-len"
+        return InputError(f"{name} was still thinking after {reply.tokens_written or limit:,} tokens; {advice}")
+
+    def _ask(self, prompt: str, limit: int, settings: dict[str, Any]) -> Reply:
+        """A setting that the server refuses by name, and that we can do without, is not sent again."""
         sent = {name: value for name, value in settings.items() if name not in self._refused}
-        if "max_tokens" in self._refused:
-            sent["max_completion_tokens"] = settings["max_tokens"]
+        sent["max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"] = limit
+        messages = [{"role": "user", "content": prompt}]
         try:
-            return self._client.chat.completions.create(model=self.profile.name, **sent)
+            answer = self._client.chat.completions.create(model=self.profile.name, messages=messages, **sent)
+            return Reply.of(answer.to_dict(warnings=False))
         except self._openai.APIStatusError as error:
             reason = str(error.body or error.message)
-            # Some servers refuse to give scores, and the summary does not depend on them.
-            refused = {name for name in ("logprobs", *may_drop) if name in sent and name in reason}
+            # The summary does not depend on scores, and a temperature of 0 is only our own choice.
+            needless = ("logprobs", "temperature") if sent.get("temperature") == 0 else ("logprobs",)
+            refused = {name for name in needless if name in sent and name in reason}
             # OpenAI's newer models want the limit under another name, which many other servers ignore.
             if "max_tokens" in sent and "max_completion_tokens" in reason:
                 refused.add("max_tokens")
             if error.status_code not in _BAD_REQUEST or not refused:
                 raise self._failure(error) from None
-        except (self._openai.APIError, ValueError) as error:
+        except (self._openai.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise self._failure(error) from None
         self._refused |= refused
-        return self._ask(settings, may_drop)
-
-    def _candidate(self, answer: Any) -> Candidate:
-        try:
-            choice = answer.choices[0]
-            is_cut_off = choice.finish_reason == "length"
-            text = tidy_answer(choice.message.content or "", is_cut_off)
-            log_probs = [token.logprob for token in getattr(choice.logprobs, "content", None) or ()]
-            score = sum(log_probs) / len(log_probs) if log_probs else None
-        except (AttributeError, IndexError, TypeError):
-            raise self._failure(ValueError()) from None
-        if is_cut_off and not text:
-            raise InputError(f"{self.profile.name} used up its tokens before it began the summary; raise --max-len")
-        return Candidate(text, score)
+        return self._ask(prompt, limit, settings)
 
     def _list_models(self) -> dict[str, int | None]:
         """The context of each model, where the server says. A server need not list its models."""
@@ -173,6 +222,10 @@ def require_possible(request: Request) -> None:
     request.refuse("beam", "min_len", "lenpen", "no_repeat_ngram", beside="--endpoint")
     if request.candidates > 1 and not request.draws:
         raise InputError("A server has no beam search; for several candidates, add --sampling")
+
+
+def _named(task: Task[str]) -> str:
+    return f"the text that begins “{one_line(task.input.content)[:80]}”"
 
 
 def _context_of(model: dict[str, Any]) -> int | None:

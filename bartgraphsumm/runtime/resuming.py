@@ -41,7 +41,7 @@ def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Cal
     partial = companion(target, f"{fingerprint([code_version(), job()])}.partial")
     with resumable(output, partial), partial.open("a+b") as file:
         _warn_of_other_jobs(target, partial)
-        if done := _keep_whole_lines(file):
+        if done := keep_whole_lines(file):
             logger.info("%s: resuming after line %d", output, done)
         for line in lines_from(done):
             file.write(line.encode() + b"\n")
@@ -50,7 +50,8 @@ def write_resumably(output: Path | None, job: Callable[[], str], lines_from: Cal
         write_lines(output, (line.decode().removesuffix("\n") for line in file))
 
 
-def _keep_whole_lines(file: BinaryIO) -> int:
+def keep_whole_lines(file: BinaryIO) -> int:
+    """Cut off a line that a kill left unfinished, and count the others."""
     file.seek(0)
     done = size = 0
     for raw in file:

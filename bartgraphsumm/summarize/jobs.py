@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -51,7 +52,8 @@ class Job:
                     observe(written)
                 yield self._line(written)
 
-        self._write(lines_from, (), corpus.fingerprint)
+        with self.system.writer.job(self.output) if self.system.method == "model" else nullcontext():
+            self._write(lines_from, (), corpus.fingerprint)
 
     def summarize_prepared(self, folder: Path, split: str) -> None:
         from bartgraphsumm.summarize.writers.bart import BartWriter

@@ -34,16 +34,20 @@ def fault(status, message):
 class Scripted(BaseHTTPRequestHandler):
     """Gives the server's `answers` in turn, and then the last again. None is no answer at all."""
 
+    in_turn = threading.Lock()
+
     def do_GET(self):
         self.server.keys.add(self.headers["Authorization"])
         self.reply(200, {"data": self.server.models})
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
         self.server.keys.add(self.headers["Authorization"])
         answers = self.server.answers
-        if reply := answers.pop(0) if len(answers) > 1 else answers[0]:
+        with self.in_turn:
+            self.server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
+            reply = answers.pop(0) if len(answers) > 1 else answers[0]
+        if reply:
             self.reply(*reply)
         else:
             self.server.is_over.wait()
@@ -191,7 +195,6 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize
         (fault(400, "the context is 10 tokens"), (), "the context is 10 tokens"),
         ((200, {"welcome": True}), (), "check the address"),
         (answer("<think>Hm", finish_reason="length"), (), "raise --max-len"),
-        (counted(answer("<think>Hm", finish_reason="length"), 90, 4000), (), "lengthen the server's context"),
         (answer(None, message={"refusal": "I can't."}), (), "refused the text that begins “A moose swam"),
         (answer("A moose", finish_reason="content_filter"), (), "content_filter"),
         (answer(""), (), "wrote nothing"),
@@ -301,6 +304,34 @@ def test_a_stopped_corpus_resumes_without_asking_twice(cli, server, sample, tmp_
     assert cli(*job).is_refusal("no credit")
     assert cli(*job).exit_code == 0
     assert (tmp_path / "out").read_text() == "One.\nTwo.\nThree.\n"
+
+
+def test_answers_outlast_a_stop_and_the_removal_of_a_refused_cluster(cli, server, tmp_path):
+    corpus, lines = tmp_path / "test.source", [ARTICLE.replace("Monday", day) for day in ("Friday", "Sunday", "Monday")]
+    job = "summarize", corpus, "--endpoint", server.url, "-o", tmp_path / "out"
+    corpus.write_text("\n".join(lines))
+    server.answers = [answer("It swam."), answer("It swam."), answer(None, finish_reason="content_filter")]
+    assert cli(*job).is_refusal("content_filter")
+    refused = server.requests[-1]["messages"][0]["content"]
+    corpus.write_text("\n".join(line for line in lines if line not in refused))
+    with (tmp_path / ".out.answers.partial").open("a") as kept:
+        kept.write('["half a li')
+    assert cli(*job).exit_code == 0
+    assert (tmp_path / "out").read_text() == "It swam.\n" * 2
+    assert len(server.requests) == 3
+    assert not list(tmp_path.glob("*.partial"))
+
+
+def test_the_tokens_of_every_request_are_reported(summarize, server):
+    server.answers = [counted(answer("<think>", finish_reason="length"), 90, 98), counted(answer("It swam."), 90, 300)]
+    assert "Tokens used: 180 read, 398 written." in summarize().stderr
+
+
+def test_thoughts_that_end_short_of_the_limit_blame_the_context_and_are_counted(summarize, server):
+    server.answers = [counted(answer("<think>Hm", finish_reason="length"), 90, written) for written in (500, 4000)]
+    used, error = summarize().stderr.splitlines()
+    assert used == "Tokens used: 180 read, 4500 written."
+    assert error.endswith("lengthen the server's context")
 
 
 @pytest.mark.parametrize("typed", ["http://h:1", " http://h:1/v1/", "http://h:1/v1/chat/completions"])

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from bartgraphsumm.corpus.clusters import Cluster
@@ -115,6 +117,10 @@ class Writer(ABC, Generic[Content]):
     @abstractmethod
     def write(self, tasks: Sequence[Task[Content]], request: Request) -> list[list[Candidate]]:
         """For each task, up to `request.candidates` candidates, best first. The tasks have the same `max_len`."""
+
+    def job(self, output: Path | None) -> AbstractContextManager[None]:
+        """The span in which one output is written, for a writer that keeps account of its work."""
+        return nullcontext()
 
     def suited_to(self, cluster: Cluster) -> "AnyWriter":
         """The writer for this kind of input."""

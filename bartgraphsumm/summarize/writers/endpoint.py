@@ -3,7 +3,9 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from multiprocessing.pool import ThreadPool
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -13,6 +15,7 @@ from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.addresses import HOW_TO_GIVE_A_KEY, base_url, key_for
 from bartgraphsumm.summarize.writers.base import Input, Skill, Task
+from bartgraphsumm.summarize.writers.ledger import Ledger
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
 from bartgraphsumm.summarize.writers.replies import Reply
@@ -54,6 +57,7 @@ class EndpointWriter(PromptedWriter):
             max_retries=_RETRIES,
         )
         self._refused: set[str] = set()
+        self._ledger = Ledger()
         self._thinks: bool | None = None
         self._finding_out = Lock()
         self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
@@ -71,6 +75,9 @@ class EndpointWriter(PromptedWriter):
 
     def usual_batch_size(self, input_tokens: int) -> int:
         return _REQUESTS_AT_ONCE
+
+    def job(self, output: Path | None) -> AbstractContextManager[None]:
+        return self._ledger.job(output)
 
     def read(self, documents: Sequence[str], graph: str | None = None) -> Input[str]:
         read = super().read(documents)
@@ -103,6 +110,10 @@ class EndpointWriter(PromptedWriter):
         return by_score([self._candidate(task, request, prompt, settings | {"seed": seed}) for seed in seeds])
 
     def _candidate(self, task: Task[str], request: Request, prompt: str, settings: dict[str, Any]) -> Candidate:
+        question = [self._url, self.profile.name, prompt, task.max_len, request.max_len, settings]
+        return self._ledger.answer(question, lambda: self._written(task, request, prompt, settings))
+
+    def _written(self, task: Task[str], request: Request, prompt: str, settings: dict[str, Any]) -> Candidate:
         thinks = self._thinks
         limit = self._fitting(prompt, task.max_len, _THINKING_TOKENS) if thinks else task.max_len
         reply = self._ask(prompt, limit, settings)
@@ -110,7 +121,7 @@ class EndpointWriter(PromptedWriter):
         if reply.shows_thinking:
             self._thinks = True
         if reply.is_cut_off and not thinks and self._is_thinker():
-            return self._candidate(task, request, prompt, settings)
+            return self._written(task, request, prompt, settings)
         # Where the template opened <think>, thoughts that break off have no tag at all.
         is_all_thought = thinks and reply.is_cut_off and not reply.shows_thinking
         text = "" if is_all_thought else tidy_answer(reply.text, reply.is_cut_off)
@@ -161,7 +172,7 @@ class EndpointWriter(PromptedWriter):
         messages = [{"role": "user", "content": prompt}]
         try:
             answer = self._client.chat.completions.create(model=self.profile.name, messages=messages, **sent)
-            return Reply.of(answer.to_dict(warnings=False))
+            return self._ledger.counted(Reply.of(answer.to_dict(warnings=False)))
         except self._openai.APIStatusError as error:
             reason = str(error.body or error.message)
             # The summary does not depend on scores, and a temperature of 0 is only our own choice.

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bartgraphsumm.faithfulness.citations import CitedSentence, CitedSource, Conflict, cite
     from bartgraphsumm.summarize.piles import group
     from bartgraphsumm.summarize.summarizer import Summarizer, baseline_summary
-    from bartgraphsumm.summarize.summary import Candidate, Span, Summary
+    from bartgraphsumm.summarize.summary import Candidate, Part, Span, Summary
     from bartgraphsumm_english.blocks import Block, Role
     from bartgraphsumm_english.document import Document
     from bartgraphsumm_english.kinds import Kind
@@ -27,6 +27,7 @@ __all__ = [
     "Document",
     "InputError",
     "Kind",
+    "Part",
     "Role",
     "Run",
     "Span",
@@ -51,7 +52,7 @@ _MODULES = {
     ".faithfulness.citations": ("CitedSentence", "CitedSource", "Conflict", "cite"),
     ".summarize.piles": ("group",),
     ".summarize.summarizer": ("Summarizer", "baseline_summary"),
-    ".summarize.summary": ("Candidate", "Span", "Summary"),
+    ".summarize.summary": ("Candidate", "Part", "Span", "Summary"),
     "bartgraphsumm_english.blocks": ("Block", "Role"),
     "bartgraphsumm_english.document": ("Document",),
     "bartgraphsumm_english.kinds": ("Kind",),

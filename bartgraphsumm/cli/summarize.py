@@ -33,7 +33,9 @@ def summarize(
     request: Request,
 ) -> None:
     """Write a summary of each cluster, one per line."""
+    from bartgraphsumm.corpus.corpora import has_columns
     from bartgraphsumm.corpus.held import HeldCorpus
+    from bartgraphsumm.corpus.tables import ColumnsWithQuery
     from bartgraphsumm.summarize.jobs import Job
     from bartgraphsumm.summarize.system import System
 
@@ -52,11 +54,21 @@ def summarize(
     if command.report and command.shard:
         raise InputError("A page covers a whole corpus; merge the shards, and then run `bartgraphsumm report`")
     corpus = corpus_of(inputs, command.document_column, None, command.id_column, command.screenplay)
+    if command.query_column:
+        request.refuse("query", beside="--query-column")
+        loading.refuse("keep", beside="--query-column")
+        if group or not all(map(has_columns, corpus.paths)):
+            raise InputError("--query-column takes each row's question from a table or JSON, and not with --group")
+        corpus = replace(corpus, columns=ColumnsWithQuery(**asdict(corpus.columns), query=command.query_column))
     if group:
         stories = stories_of(corpus)
         held = HeldCorpus.shard_of(stories, len(stories), command.shard)
     else:
         held = HeldCorpus.read(corpus, command.shard)
+    if command.query_column:
+        # A question that cannot be asked shows now, and not after hours of work.
+        for cluster in held:
+            system.request_for(cluster)
     if command.report is None:
         job.summarize_corpus(held)
         return

@@ -36,6 +36,7 @@ class Cluster:
         graph: A linearized graph that came with the corpus.
         screenplay: The scenes and speeches of its one document, if that is a script.
         graph_fault: Why a record's "graph" field is no graph, for a command that would have used it to say.
+        query: The question that its summary is to answer, if its row has one.
     """
 
     id: str
@@ -45,6 +46,7 @@ class Cluster:
     other_summaries: tuple[str, ...] = ()
     screenplay: Screenplay | None = None
     graph_fault: str | None = None
+    query: str | None = None
 
     def __post_init__(self) -> None:
         if len(self.documents) > MAX_DOCUMENTS:

@@ -9,7 +9,7 @@ from typing import Any, TypeGuard
 from bartgraphsumm.corpus.clusters import Cluster, split_documents, summary_text
 from bartgraphsumm.corpus.frames import rows_of_frame
 from bartgraphsumm.corpus.stored_layouts import with_layouts
-from bartgraphsumm.corpus.tables import Columns, by_column_key, text_of_item
+from bartgraphsumm.corpus.tables import QUERY, Columns, by_column_key, text_of_item
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import read_document, read_lines, suffix_of
 from bartgraphsumm.runtime.formats import JSON_SUFFIXES
@@ -99,6 +99,7 @@ def record_cluster(record: dict[str, Any], where: str, number: int) -> Cluster:
         other_summaries=_other_summaries(record, where),
         screenplay=_screenplay(record, where),
         graph_fault=graph_fault,
+        query=valid_unicode(record.get(QUERY) or "").strip() or None,
     )
 
 

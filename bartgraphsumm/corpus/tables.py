@@ -32,6 +32,8 @@ _NEVER_DOCUMENTS = (*_USUAL_SUMMARIES, *_OWN_FIELDS, "title", "headline")
 _FEWEST_WORDS_OF_SENTENCE = 3
 _FEWEST_WORDS_OF_TEXT = 20
 _LONGEST_LISTING = 200
+# Where a renamed row has its question. The keys of its own columns have no capitals.
+QUERY = "Query"
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,22 @@ class Columns:
             candidates = " or ".join(repr(name) for group in rivals for name in group)
             raise InputError(f"{where}: the documents may be in {candidates}; choose with --document-column")
         return usual[0]
+
+
+@dataclass(frozen=True)
+class ColumnsWithQuery(Columns):
+    """Those of a corpus that has a question in each row. Only `summarize` reads one, so a config has no such key."""
+
+    query: str = "query"
+
+    def rename(self, row: dict[str, Any], where: str, prose: Collection[str]) -> dict[str, Any]:
+        key = column_key(self.query)
+        if key not in row:
+            raise InputError(f"{where}: there is no column {self.query!r}, only {', '.join(row)}")
+        query = _as_text(_unboxed(row[key]), key, where)
+        if not isinstance(query, str | None):
+            raise InputError(f"{where}: the column {self.query!r} must hold a question, as text")
+        return super().rename(row, where, set(prose) - {key}) | {QUERY: query}
 
 
 def prose_columns(rows: Sequence[dict[str, Any]]) -> set[str]:

@@ -17,6 +17,7 @@ from bartgraphsumm_english.blocks import NOT_IN_BODY, Block, Role
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.grammar.verbs import SUBJECTS
 from bartgraphsumm_english.hyphens import spellings_in
+from bartgraphsumm_english.leaning import without_connective
 from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.terms import has_words
 from bartgraphsumm_english.words import one_line
@@ -38,6 +39,9 @@ _REWRITINGS = {
 _LEAD_IN = re.compile(r"((?:[^\s\d:.!?]+ ){0,4}[^\s\d:.!?]+)(?::| [–—-]) (?!(?:I|We|He|She|It|They)\b)(?=[A-Z\d])")
 _ANNOUNCEMENT = re.compile(r"(?i)(?:(?:sure|certainly)[,!] )?(?:here|below)\b")
 _REFERENCES = re.compile(r"(?i)(?:sources?|references?|citations?):?")
+_HEADING = re.compile(r"#+ .*|(?:\d+\.)?[^.]*:\**|\*\*[^*.]+\*\*")
+# Holds the place of a sentence until its line is tidied.
+_DROPPED = "\0"
 _ADDRESS = re.compile(r"https?://|\w\.(?:txt|md|pdf|docx|html?)\b")
 
 
@@ -51,7 +55,60 @@ class Statements:
 
 
 def read_statements(path: Path) -> Statements:
-    blocks, bare_lines = _blocks_and_bare_lines(_file_at(path))
+    statements = _statements_of(_file_at(path))
+    if not statements.text:
+        raise InputError(f"{path}: the summary is empty, or has only headings and the like; there is nothing to check")
+    return statements
+
+
+def stated_in(summary: str) -> str:
+    """What a model's answer states, with a line for each paragraph or item."""
+    file = DocumentFile(Path("summary.md"), summary.encode(errors="replace"), screenplay=False)
+    return _statements_of(file).text if has_words(summary) else ""
+
+
+def with_replacements(summary: str, sentences: Sequence[str], replacements: Sequence[str]) -> str:
+    """The summary with other words for some of its stated `sentences`, in the same layout.
+
+    An empty replacement drops its sentence, and with it an item or a heading that has nothing left.
+    """
+    text, end, is_after_gap = "", 0, False
+    for sentence, replacement in zip(sentences, replacements, strict=True):
+        if found := _as_typed(sentence).search(summary, end):
+            typed = found[0] if replacement == sentence else replacement
+            text += summary[end : found.start()] + ((without_connective(typed) if is_after_gap else typed) or _DROPPED)
+            end, is_after_gap = found.end(), not replacement
+    lines: list[str] = []
+    is_bereft = False
+    for line in reversed((text + summary[end:]).split("\n")):
+        rest = re.sub(f"{_DROPPED} *", "", line).rstrip()
+        if _DROPPED in line and only_lays_out(rest):
+            is_bereft = is_bereft or _is_heading(next(filter(None, lines), "#"))
+        elif is_bereft and _is_heading(rest):
+            is_bereft = False
+        else:
+            is_bereft = is_bereft and not rest
+            lines.insert(0, rest)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def only_lays_out(line: str) -> bool:
+    """Whether a line of Markdown is a heading, or no more than an item's marker and a lead-in."""
+    return _is_heading(line) or not has_words(re.sub(r"^\W*\d{1,3}[.)]", "", line))
+
+
+def _is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line.strip()))
+
+
+def _as_typed(sentence: str) -> re.Pattern[str]:
+    """Finds a sentence whatever bold type, links and line breaks it was typed with."""
+    words = r"(?:\]\([^()\s]*\)|[\W_])*?".join(map(re.escape, re.findall(r"[^\W_]+", sentence)))
+    return re.compile(rf"[^\w\s]*(?<![^\W_]){words}(?![^\W_])(?:\]\([^()\s]*\)|[^\w\s]|_)*" if words else "(?!)")
+
+
+def _statements_of(file: DocumentFile) -> Statements:
+    blocks, bare_lines = _blocks_and_bare_lines(file)
     spellings = spellings_in("\n".join(block.text for block in blocks))
     kept, left_out = [], []
     for block, is_stated in zip(blocks, _are_stated(blocks, bare_lines), strict=True):
@@ -64,9 +121,7 @@ def read_statements(path: Path) -> Statements:
             kept.append(text[lead_in.end() :])
         else:
             kept.append(text)
-    if not kept:
-        raise InputError(f"{path}: the summary is empty, or has only headings and the like; there is nothing to check")
-    return Statements(readable(path.name), "\n".join(kept), tuple(left_out))
+    return Statements(readable(file.path.name), "\n".join(kept), tuple(left_out))
 
 
 def _file_at(path: Path) -> DocumentFile:

@@ -1,5 +1,6 @@
 """`summarize --report`: the summaries as usual, and then their page."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bartgraphsumm.corpus.corpora import read_summaries
@@ -19,7 +20,7 @@ def summarize_and_report(job: Job, corpus: HeldCorpus, page: Path, nli_model: st
         )
     references = [[text for text in (cluster.summary, *cluster.other_summaries) if text] for cluster in corpus]
     summaries: list[Summary] = []
-    job.summarize_corpus(corpus, lambda written: summaries.append(written.summary()))
+    job.summarize_corpus(corpus, lambda written: summaries.append(replace(written.summary(), text=written.stated)))
     if job.output and len(summaries) < count:
         # This run went on from a stopped one.
         earlier = read_summaries(job.output)[: count - len(summaries)]

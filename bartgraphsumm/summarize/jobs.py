@@ -11,6 +11,7 @@ from bartgraphsumm.corpus.held import HeldCorpus
 from bartgraphsumm.inputs.prepared import Prepared
 from bartgraphsumm.model.tokens import Source
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.files import suffix_of
 from bartgraphsumm.runtime.fingerprints import fingerprint
 from bartgraphsumm.runtime.formats import holds_records, require_known_format
 from bartgraphsumm.runtime.progress import track
@@ -50,7 +51,7 @@ class Job:
             for written in track(summaries, "Summarizing", len(corpus) - done):
                 if observe:
                     observe(written)
-                yield self._line(written)
+                yield self._line(written, is_alone=len(corpus) == 1 and not self.shard)
 
         with self.system.writer.job(self.output) if self.system.method == "model" else nullcontext():
             self._write(lines_from, (), corpus.fingerprint)
@@ -83,7 +84,7 @@ class Job:
         identity = [options, self.system.model_stamps(), settings]
         write_resumably(self.output, lambda: fingerprint(identity, inputs), lines_from)
 
-    def _line(self, written: Written, knows_documents: bool = True) -> str:
+    def _line(self, written: Written, knows_documents: bool = True, is_alone: bool = False) -> str:
         name = written.plan.cluster.id
         if self.as_json or self.system.request.cite:
             summary = self.system.summary_of(written)
@@ -92,7 +93,10 @@ class Job:
             return json.dumps({"id": name} | {key: record[key] for key in keys})
         if holds_records(self.output):
             return json.dumps({"id": name, "summary": written.text})
-        return written.text
+        if is_alone and not (self.output and suffix_of(self.output) == ".hypo"):
+            return written.text
+        # Here each cluster has one line. Whatever reads summaries turns this mark back into a line break.
+        return written.text.replace("\n", " NEWLINE_CHAR ") if written.plan.brief else written.text
 
 
 def _plan_of_source(place: int, source: Source, lengths: Lengths) -> Plan:

@@ -11,6 +11,8 @@ from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm_english.words import count_words
 
 TOKENS_PER_WORD = 1.3
+# For an answer that must not be cut off.
+ROOMY_TOKENS_PER_WORD = 2
 # About a summary of Multi-News.
 SUMMARY_WORDS = 260
 # About a plot on Wikipedia.

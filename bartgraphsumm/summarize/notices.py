@@ -69,6 +69,8 @@ def _words_past_what_is_read(plan: Plan) -> int:
 
 
 def _advice_for(plan: Plan) -> str:
+    if plan.brief:
+        return "; raise --max-source-tokens, or let --strategy auto read all of it"
     if not plan.tasks:
         return "; --method salient chooses from all of it"
     if plan.strategy == "one-pass":
@@ -76,8 +78,21 @@ def _advice_for(plan: Plan) -> str:
     return "; summarize a long document by itself to cover it" if len(plan.documents) > 1 else ""
 
 
+def _assumed_limit(plan: Plan) -> str | None:
+    if not (plan.brief and plan.writer and plan.writer.profile.is_limit_assumed):
+        return None
+    if not (plan.parts or plan.tasks) or (not plan.parts and plan.read == plan.brief.material.pieces):
+        return None
+    outcome = f"all of the text in {len(plan.parts)} parts" if plan.parts else "only some of the text"
+    return (
+        f"the server does not say how much it can read, so it gets {outcome}, "
+        f"{plan.writer.profile.input_limit:,} tokens at a time; raise that with --max-source-tokens"
+    )
+
+
 def _unused_documents(plan: Plan) -> str | None:
-    if plan.strategy != "parts" or plan.addresses_query is not None or len(plan.documents) <= len(plan.excerpts):
+    is_extract = plan.strategy == "parts" and not plan.parts and plan.addresses_query is None
+    if not is_extract or len(plan.documents) <= len(plan.excerpts):
         return None
     used = len({each.place.document for each in plan.excerpts})
     return f"it has {len(plan.documents)} documents; the most salient sentences come from {used} of them"
@@ -86,7 +101,8 @@ def _unused_documents(plan: Plan) -> str | None:
 def _no_answer(plan: Plan) -> str | None:
     if plan.addresses_query is not False:
         return None
-    return "the sources do not seem to address the query, so the summary has only what comes nearest"
+    outcome = "" if plan.brief else ", so the summary has only what comes nearest"
+    return f"the sources do not seem to address the query{outcome}"
 
 
 def _unread_graph(plan: Plan) -> str | None:
@@ -99,6 +115,7 @@ def _unread_graph(plan: Plan) -> str | None:
 _CHECKS: dict[str, Callable[[Plan], str | None]] = {
     "the documents seem to be unrelated": _mixed_stories,
     "much of the text goes unread": _unread_text,
+    "the server may be able to read more at once": _assumed_limit,
     "many documents go unread": _unused_documents,
     "the sources do not seem to address the query": _no_answer,
     'the "graph" field cannot be used': _unread_graph,

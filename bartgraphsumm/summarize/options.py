@@ -125,11 +125,15 @@ class Request(Decoding):
         Literal["auto", "one-pass", "parts", "plot", "extract"],
         About("What the model reads: one-pass, parts, plot or extract; auto suits the input and the model."),
     ] = "auto"
+    style: Annotated[
+        Literal["paragraph", "bullets", "minutes"],
+        About("The summary's form: paragraph, or with a chat model or a server, bullets or minutes."),
+    ] = "paragraph"
     query: Annotated[str | None, About("A question or a topic: summarize only what bears on it.", metavar="TEXT")] = (
         None
     )
     repair: Annotated[
-        bool | None, About("Replace or drop sentences that fail the check (default: only for the default model).")
+        bool | None, About("Mend the sentences that fail the check (default: only for the default model).")
     ] = None
     cite: Annotated[bool, About("Give each sentence its verdict and sources; a command then writes JSON Lines.")] = (
         False
@@ -147,7 +151,8 @@ class Request(Decoding):
     @property
     def wants_the_model(self) -> bool:
         """Whether the settings ask for the model's own words, however short the text is."""
-        return bool(self.has_token_lengths or self.draws or self.candidates > 1 or self.strategy != "auto")
+        is_shaped = self.strategy != "auto" or self.style != "paragraph"
+        return bool(self.has_token_lengths or self.draws or self.candidates > 1 or is_shaped)
 
     def repairs_for(self, is_usual: bool) -> bool:
         """Whether to repair what a writer writes. `is_usual` says if that is done for this writer unasked."""
@@ -167,4 +172,5 @@ class CommandOptions(Options):
     screenplay: Annotated[bool | None, About("Whether the files are screenplays (default: by their look).")] = None
     document_column: Annotated[list[str] | None, About("A table's or record's field of text; may be repeated.")] = None
     id_column: Annotated[str | None, About("The field that names each cluster.")] = None
+    query_column: Annotated[str | None, About("The field that has each cluster's own --query.")] = None
     shard: Annotated[str | None, About("Do part I of N, from 0. `cat` merges the outputs.", metavar="I/N")] = None

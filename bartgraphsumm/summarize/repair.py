@@ -19,7 +19,7 @@ from bartgraphsumm_english.quotations import has_stray_mark
 from bartgraphsumm_english.sentences import ends_sentence
 from bartgraphsumm_english.words import count_words
 
-_WORDS_IN_PLACE_OF_NOTHING = 60
+WORDS_IN_PLACE_OF_NOTHING = 60
 # The origin of a passage that nothing supports, and that therefore never stays.
 _NOWHERE = Place(0, 0, 0)
 # A quotation closes with no full stop, and another sentence or quotation starts.
@@ -38,7 +38,7 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     for candidate, draft in sorted(zip(candidates, drafts, strict=True), key=_kept_share, reverse=True)[:count]:
         if plan.complete_to:
             draft.complete(plan.excerpts, plan.complete_to, plan.additions)
-        text = draft.text() or text_of(plan.best_sentences(_WORDS_IN_PLACE_OF_NOTHING))
+        text = draft.text() or text_of(plan.best_sentences(WORDS_IN_PLACE_OF_NOTHING))
         results.append(replace(candidate, text=text))
     return results
 

@@ -12,7 +12,7 @@ class Candidate:
     """One of the summaries that a writer found.
 
     Attributes:
-        text: One line of text.
+        text: One line of text, or the lines of Markdown that a `style` or a `prompt` asked for.
         score: The natural log-probability of its tokens, over their count to the power `lenpen`. For a summary in
             parts it is the parts' mean. A repaired summary keeps that of the writer's text.
             It is None for an extract, and where a server gives no probabilities.
@@ -42,6 +42,19 @@ class Span:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A stretch of an input that was too long for a chat model or a server to read at once.
+
+    Attributes:
+        notes: What the model wrote of it. The summary was written from all the notes, which are not checked.
+        read: The stretch itself.
+    """
+
+    notes: str
+    read: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
 class Summary:
     """What `Summarizer.summary` returns. `str(summary)` is its text.
 
@@ -55,6 +68,7 @@ class Summary:
         citations: Each sentence with its verdict and its sources. None unless `cite=True` asked for them.
         addresses_query: Whether the sources seem to bear on the `query`. None if there was no query.
         conflicts: Where the documents disagree with one another. None unless `cite=True`.
+        parts: The parts that a chat model or a server read a long input in, with its notes on each.
     """
 
     text: str
@@ -66,6 +80,7 @@ class Summary:
     citations: tuple[CitedSentence, ...] | None = None
     addresses_query: bool | None = None
     conflicts: tuple[Conflict, ...] | None = None
+    parts: tuple[Part, ...] = ()
 
     def __str__(self) -> str:
         return self.text

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import fspath
 from pathlib import Path
@@ -26,7 +26,7 @@ from bartgraphsumm.summarize.strategies.no_writer import plan_baseline
 from bartgraphsumm.summarize.strategies.plan import Plan
 from bartgraphsumm.summarize.summary import Candidate, Summary
 from bartgraphsumm.summarize.writers import load_writer
-from bartgraphsumm.summarize.writers.base import AnyWriter
+from bartgraphsumm.summarize.writers.base import AnyWriter, Skill
 from bartgraphsumm.summarize.writing import Written, write_plans
 
 if TYPE_CHECKING:
@@ -77,10 +77,20 @@ class System:
     def checker(self) -> "Checker":
         return shared_checker(self.nli_model, self.loading.device)
 
+    def request_for(self, cluster: Cluster) -> Request:
+        """With the cluster's own question, if it has one."""
+        try:
+            return replace(self.request, query=cluster.query) if cluster.query else self.request
+        except InputError as error:
+            raise InputError(f"Cluster {cluster.id}: {error}") from None
+
     def plan(self, cluster: Cluster) -> Plan:
-        if self.method == "model":
-            return plan_for(cluster, self.writer, self.request, self.checker if self.repairs else None)
-        return plan_baseline(cluster, self.method, self.loading, self.request)
+        request = self.request_for(cluster)
+        if self.method != "model":
+            return plan_baseline(cluster, self.method, self.loading, request)
+        # Citations list the conflicts, so a writer that can be told of them is.
+        knows_conflicts = self.repairs or (request.cite and self.writer.profile.skill is Skill.INSTRUCTIONS)
+        return plan_for(cluster, self.writer, request, self.checker if knows_conflicts else None)
 
     def write(self, clusters: Iterable[Cluster], wants_scores: bool = False) -> Iterator[Written]:
         """In order, as they are asked for. Some writers work out scores only if they are wanted."""

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bartgraphsumm.decoding.batching import BatchLimit, batches_by_length, in_batches
 from bartgraphsumm.faithfulness.citations import citations, conflicts
+from bartgraphsumm.faithfulness.revising import text_of
+from bartgraphsumm.faithfulness.statements import stated_in
 from bartgraphsumm.runtime.memory import room_for
+from bartgraphsumm.summarize.briefing.brief import Ask
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.strategies.plan import Plan
-from bartgraphsumm.summarize.summary import Candidate, Span, Summary
+from bartgraphsumm.summarize.summary import Candidate, Part, Span, Summary
 from bartgraphsumm.summarize.word_limit import within_words
 from bartgraphsumm.summarize.writers.base import USUAL_BATCH, AnyWriter, Task
 from bartgraphsumm.text.alignment import Alignment
@@ -37,15 +41,22 @@ class Written:
     def text(self) -> str:
         return self.candidates[0].text
 
+    @property
+    def stated(self) -> str:
+        """What there is to check in the text: of Markdown, the items without their headings and marks."""
+        return stated_in(self.text) if self.plan.brief and self.plan.brief.keeps_lines else self.text
+
     def summary(self, checker: "Checker | None" = None, clean: bool = True) -> Summary:
         """With a checker, it has citations and conflicts. `clean` keeps boilerplate and duplicates out of those."""
         plan, best = self.plan, self.candidates[0]
         read, facts = (_spans_of(places, plan) for places in (plan.read, plan.facts))
         candidates = tuple(self.candidates)
         summary = Summary(best.text, best.score, read, facts, candidates, plan.strategy, None, plan.addresses_query)
+        parts = (Part(notes, _spans_of(own, plan)) for notes, own in zip(plan.notes, plan.parts, strict=False))
+        summary = replace(summary, parts=tuple(parts))
         if not checker:
             return summary
-        cited, opposed = citations(checker, best.text, plan.cluster, clean), conflicts(checker, plan.cluster, clean)
+        cited, opposed = citations(checker, self.stated, plan.cluster, clean), conflicts(checker, plan.cluster, clean)
         return replace(summary, citations=tuple(cited), conflicts=tuple(opposed))
 
 
@@ -61,12 +72,29 @@ def write_plans(
     for own_writer, its_plans in groupby(plans, lambda plan: plan.writer or writer):
         own_checker = checker if request.repairs_for(own_writer.profile.is_repaired) else None
         asked = _with_whole_beam(request, own_writer) if own_checker else request
-        for plan, results in _results(its_plans, own_writer, asked, limit, wants_scores):
+        ready = (_with_notes(plan, own_writer, request, limit) for plan in its_plans)
+        for plan, results in _results(ready, own_writer, asked, limit, wants_scores):
             if own_checker and plan.tasks:
-                candidates = _repaired(plan, results, own_checker(), request.candidates)
+                ask = partial(_texts_for, own_writer, Request(batch_size=request.batch_size), limit)
+                candidates = _repaired(plan, results, own_checker(), request.candidates, ask)
             else:
                 candidates = _joined(results, plan.join) if plan.tasks else [Candidate(plan.text)]
             yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.candidates]])
+
+
+def _with_notes(plan: Plan, writer: AnyWriter, request: Request, limit: BatchLimit[Task]) -> Plan:
+    """A plan in parts gets its notes, and the task of merging them."""
+    if not (plan.brief and plan.parts):
+        return plan
+    ask = partial(_texts_for, writer, replace(request, nbest=None, beam=None if request.draws else request.beam), limit)
+    with room_for(f"Cluster {plan.cluster.id} alone", *_ways_to_less_memory(plan)):
+        notes = plan.brief.notes_on(plan.parts, ask)
+        return replace(plan, notes=notes, tasks=[plan.brief.merging(notes, ask)])
+
+
+def _texts_for(writer: AnyWriter, request: Request, limit: BatchLimit[Task], tasks: Sequence[Task]) -> list[str]:
+    written = in_batches(tasks, _batches(tasks, writer, request), lambda batch: writer.write(batch, request), limit)
+    return [candidates[0].text for candidates in written]
 
 
 def _with_whole_beam(request: Request, writer: AnyWriter) -> Request:
@@ -90,9 +118,18 @@ def _results(
             yield plan, results
 
 
-def _repaired(plan: Plan, results: Sequence[Sequence[Candidate]], checker: "Checker", count: int) -> list[Candidate]:
-    from bartgraphsumm.summarize.repair import repaired
+def _repaired(
+    plan: Plan, results: Sequence[Sequence[Candidate]], checker: "Checker", count: int, ask: Ask
+) -> list[Candidate]:
+    from bartgraphsumm.summarize.briefing.second_look import reconsidered
+    from bartgraphsumm.summarize.repair import WORDS_IN_PLACE_OF_NOTHING, repaired
 
+    if plan.brief:
+        candidates = []
+        for each in _joined(results, plan.join):
+            text = reconsidered(each.text, plan.brief, plan.notes, checker, ask)
+            candidates.append(replace(each, text=text or text_of(plan.best_sentences(WORDS_IN_PLACE_OF_NOTHING))))
+        return candidates
     if mend := plan.mend:
         # Only the best of each task are mended: the others mostly add false clauses that pass by chance.
         return _joined([each[:count] for each in results], lambda texts: mend(texts, checker))

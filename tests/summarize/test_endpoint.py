@@ -1,6 +1,7 @@
 """A real server for the answers, and a scripted one for the faults. Both are on the loopback address."""
 
 import json
+import re
 import socket
 import subprocess
 import threading
@@ -8,10 +9,12 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 from support import BIN, CHAT_MODEL, T5_MODEL
 
 from bartgraphsumm import Summarizer
+from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.writers.addresses import base_url, key_for
@@ -195,7 +198,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize
         (fault(400, "the context is 10 tokens"), (), "the context is 10 tokens"),
         ((200, {"welcome": True}), (), "check the address"),
         (answer("<think>Hm", finish_reason="length"), (), "raise --max-len"),
-        (answer(None, message={"refusal": "I can't."}), (), "refused the text that begins “A moose swam"),
+        (answer(None, message={"refusal": "I can't."}), (), "refused the text that begins “Name: a.txt A moose"),
         (answer("A moose", finish_reason="content_filter"), (), "content_filter"),
         (answer(""), (), "wrote nothing"),
         (fault(403, "not in your country"), ("--json",), "not in your country"),
@@ -290,12 +293,39 @@ def test_samples_have_seeds_of_their_own_and_come_best_first(summarize, server):
     assert len({request["seed"] for request in server.requests}) == 2
 
 
-def test_a_long_cluster_is_cut_to_the_servers_context_or_with_a_warning(summarize, server, tmp_path):
-    (tmp_path / "a.txt").write_text(" ".join(f"Moose {number} swam." for number in range(2000)))
+def test_a_server_that_states_no_context_gets_all_in_parts_and_a_warning(summarize, server, tmp_path):
+    (tmp_path / "a.txt").write_text(" ".join(f"Moose {number} swam." for number in range(1000)))
     assert "--max-source-tokens" in summarize().stderr
+    prompts = [request["messages"][0]["content"] for request in server.requests]
+    assert sum(prompt.count("Moose ") for prompt in prompts) == 1000
     server.models = [{"id": "only", "max_model_len": 32768}]
     assert "warning" not in summarize().stderr
-    assert ["Moose 1999" in request["messages"][0]["content"] for request in server.requests] == [False, True]
+    assert [request["messages"][0]["content"].count("Moose ") for request in server.requests[len(prompts) :]] == [1000]
+
+
+def test_markdown_keeps_its_lines_wherever_the_output_has_room_for_them(cli, summarize, server, sample, tmp_path):
+    minutes = "## Summary\n\n- A moose swam.\n  - It slept."
+    server.answers = [answer(minutes)]
+    assert summarize("--style", "minutes").stdout == minutes + "\n"
+    assert summarize("--style", "minutes", "-o", tmp_path / "out.md").exit_code == 0
+    assert (tmp_path / "out.md").read_text() == minutes + "\n"
+    cli("summarize", sample / "test.source", "--endpoint", server.url, "--style", "bullets", "-o", tmp_path / "out")
+    assert read_summaries(tmp_path / "out") == [minutes] * 3
+
+
+def test_each_row_is_asked_its_own_question(cli, server, tmp_path, monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.summarize.answers._relevance_of", lambda texts, *_: np.ones(len(texts)))
+    table = tmp_path / "rows.csv"
+    table.write_text(f'text,Ask\n"{ARTICLE}",Who swam?\n"{ARTICLE}",\n"{ARTICLE}",What did it eat?\n')
+    job = "summarize", table, "--endpoint", server.url, "--batch-size", 1, "--query-column"
+    assert cli(*job, "ask").exit_code == 0
+    asked = [re.findall("<summary-question>\n(.*)", each["messages"][0]["content"]) for each in server.requests]
+    assert asked == [["Who swam?"], [], ["What did it eat?"]]
+    assert cli(*job, "question").is_refusal("no column 'question'")
+    assert cli(*job, "ask", "--query", "Why?").is_refusal("no effect")
+    table.write_text(f'text,ask\n"{ARTICLE}",Who swam?\n"{ARTICLE}",?\n')
+    assert cli(*job, "ask").is_refusal("Cluster 2", "query")
+    assert len(server.requests) == 3
 
 
 def test_a_stopped_corpus_resumes_without_asking_twice(cli, server, sample, tmp_path):

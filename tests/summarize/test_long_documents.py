@@ -128,16 +128,6 @@ def test_a_summary_that_has_the_last_lines_is_still_given_the_conclusion():
     assert CONCLUSION in [each.text for each in Selector(numbered(REPORT)).untold(told, 40)]
 
 
-@pytest.mark.parametrize(("limit", "is_whole"), [(600, False), (8000, True)])
-def test_a_chat_model_reads_all_that_fits_or_else_an_extract_of_all(limit, is_whole):
-    writer = Copier("Done.", skill=Skill.INSTRUCTIONS, own_search=None, input_limit=limit)
-    Summarizer(writer).summarize(REPORT)
-    ((given,),) = writer.batches
-    assert CONCLUSION in given
-    assert fifths_in(given) == set(range(5))
-    assert (count_words(given) == count_words(REPORT)) == is_whole
-
-
 @pytest.mark.parametrize(("profile", "options"), [({"skill": Skill.OPENINGS}, {}), ({}, {"strategy": "one-pass"})])
 def test_one_pass_says_how_much_it_leaves_unread(profile, options, caplog):
     Summarizer(Copier(**profile)).summarize(REPORT, **options)

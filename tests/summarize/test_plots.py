@@ -24,7 +24,7 @@ class Reciter(PromptedWriter):
     """Writes these answers in turn, and remembers what it read."""
 
     def __init__(self, *answers, **profile):
-        self.profile = replace(Profile("reciter", 1024, 1023, Skill.INSTRUCTIONS), **profile)
+        self.profile = replace(Profile("reciter", 1024, 1023, Skill.OTHER), **profile)
         self.answers, self.inputs = answers, []
 
     def cost(self, text):
@@ -52,13 +52,6 @@ def test_the_writer_reads_the_whole_story_as_prose_and_the_plot_keeps_its_order(
     assert not any(word.isupper() and len(word) > 3 for word in read.split())
     assert summary.text.index("chains") < summary.text.index("stern") < summary.text.index("bell")
     assert all(script[span.start : span.end] == span.text for span in summary.read)
-
-
-def test_a_writer_with_a_long_context_is_also_told_the_cast(ferry):
-    writer = Reciter(OPENING, input_limit=16000)
-    Summarizer(writer).summary(ferry.read_text())
-    assert len(writer.inputs) > 2
-    assert all("- Ansel. Teo plays a waltz" in text for text in writer.inputs)
 
 
 def test_what_the_user_leaves_out_is_not_read(ferry):

@@ -13,19 +13,10 @@ from bartgraphsumm.summarize import ranker
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.strategies.choice import plan_for
 from bartgraphsumm.summarize.writers.base import Skill
-from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT
 from bartgraphsumm_english.words import count_words
 
 COST = "The repairs will cost $600,000."
 PRICE = "What is the price of fixing it?"
-
-
-class Chat(Copier):
-    prompt = CHAT_PROMPT
-
-    def write(self, tasks, request):
-        self.prompts = list(map(self.prompt_for, tasks))
-        return super().write(tasks, request)
 
 
 @pytest.mark.slow
@@ -74,14 +65,6 @@ def test_a_long_answer_is_written_in_parts_or_completed_with_its_own_sentences_o
 def test_an_answer_that_cannot_stay_gives_way_to_the_sources_own_answer(news, options):
     writer = Copier("Aliens landed in the dead of night and ate the mayor whole.")
     assert Summarizer(writer).summarize(news, query=PRICE, strategy="extract", **options).startswith(COST)
-
-
-def test_a_chat_model_is_told_the_question(news):
-    writer = Chat(skill=Skill.INSTRUCTIONS, own_search=None)
-    Summarizer(writer).summarize(news, query="What is the {words} price\nof fixing it?")
-    (prompt,) = writer.prompts
-    assert prompt.startswith(COST)
-    assert prompt.endswith(": What is the {words} price of fixing it?")
 
 
 def test_a_question_that_the_sources_do_not_address_is_said_to_be_one(cli, articles):

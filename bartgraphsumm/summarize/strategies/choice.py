@@ -2,6 +2,7 @@
 
 The table lists strategies in the order in which they are tried. One that has too little to work with gives way to the
 next, and in the end to a single pass: a short cluster, say, makes no parts. `no_writer.py` plans the baselines.
+A writer that follows instructions reads everything, by `briefed.py`, and comes to the table only for less than that.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.options import Request
+from bartgraphsumm.summarize.strategies.briefed import briefed
 from bartgraphsumm.summarize.strategies.extract import extract, half_written, in_own_words
 from bartgraphsumm.summarize.strategies.in_parts import in_parts
 from bartgraphsumm.summarize.strategies.no_writer import as_it_is
@@ -53,14 +55,12 @@ STRATEGIES: dict[InputKind, dict[Skill | str, Sequence[Strategy]]] = {
     InputKind.LONG: {
         Skill.EXTRACTS: [in_own_words, half_written, in_parts, extract],
         Skill.PARAGRAPHS: [in_parts, whole_if_it_fits, extract],
-        Skill.INSTRUCTIONS: [whole_if_it_fits, extract],
         Skill.OTHER: [whole_if_it_fits, in_parts, extract],
         "extract": [extract],
         "parts": [in_parts],
     },
     InputKind.SCREENPLAY: {
         Skill.PARAGRAPHS: [plot],
-        Skill.INSTRUCTIONS: [plot],
         Skill.OTHER: [plot],
         "parts": [plot],
         "plot": [plot],
@@ -81,13 +81,26 @@ def plan_for(
     _require_possible(cluster, request)
     # An answer is no plot, so a screenplay with a question needs no writer of its own.
     assignment = Assignment(cluster, writer if request.query else writer.suited_to(cluster), request, checker)
-    last_resort = answer_at_once if request.query else one_pass
+    follows_instructions = assignment.profile.skill is Skill.INSTRUCTIONS
+    if request.style != "paragraph" and (not follows_instructions or assignment.profile.loading.prompt):
+        raise InputError("--style needs --endpoint or an instruction-tuned --model, and no --prompt of your own")
+    if follows_instructions and _kind_of(replace(assignment, checker=None)) is not InputKind.FEW_WORDS:
+        plan = briefed(assignment, lambda: _first_plan(assignment))
+    else:
+        plan = _first_plan(assignment)
+    return replace(plan, writer=assignment.writer)
+
+
+def _first_plan(assignment: Assignment) -> Plan:
+    last_resort = answer_at_once if assignment.request.query else one_pass
     plans = (strategy(assignment) for strategy in _strategies_for(assignment))
-    return replace(next(filter(None, plans), None) or last_resort(assignment), writer=assignment.writer)
+    return next(filter(None, plans), None) or last_resort(assignment)
 
 
 def _strategies_for(assignment: Assignment) -> Sequence[Strategy]:
     request, profile, row = assignment.request, assignment.profile, STRATEGIES[_kind_of(assignment)]
+    if profile.skill is Skill.INSTRUCTIONS and request.strategy in ("parts", "plot"):
+        return []
     if request.strategy != "auto":
         return row.get(request.strategy, [])
     strategies = row.get(profile.skill, [])

@@ -49,4 +49,4 @@ def _over_screenplay(assignment: Assignment, screenplay: Screenplay) -> Plan:
     text = text_of(passages)
     given = writer.read([text], cluster.graph)
     read = places_within(given.reach[0], text, script.places_of(passages), selector.documents)
-    return Plan("one-pass", cluster, selector, read, [task_of(given, lengths, is_plot=True)])
+    return Plan("one-pass", cluster, selector, read, [task_of(given, lengths)])

@@ -12,6 +12,7 @@ from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.selection.excerpts import Excerpt, fitting
 from bartgraphsumm.selection.salience import Selector
 from bartgraphsumm.summarize.answers import Answer
+from bartgraphsumm.summarize.briefing.brief import Brief
 from bartgraphsumm.summarize.lengths import Lengths
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.writers.base import AnyWriter, Input, Profile, Task
@@ -29,7 +30,7 @@ class Assignment:
     """A cluster for a writer to summarize. The strategies that are tried on it share what is worked out here.
 
     Attributes:
-        checker: Loads the checker, if the summary is to be repaired. Facts that it finds replaced are then passed over.
+        checker: Loads the checker, if the plan is to heed where the documents disagree.
     """
 
     cluster: Cluster
@@ -78,6 +79,8 @@ class Plan:
         writer: Who writes it, where that is not the writer that the user loaded.
         addresses_query: Whether the sources bear on the user's question. None if there is no question.
         mend: In place of the usual repair, makes a checked summary from one text for each task.
+        brief: What the writer is told, if it follows instructions.
+        parts: The runs of places that such a writer first takes notes on. Its task is made from the `notes`.
     """
 
     strategy: str
@@ -93,6 +96,9 @@ class Plan:
     writer: AnyWriter | None = None
     addresses_query: bool | None = None
     mend: "Callable[[Sequence[str], Checker], str] | None" = None
+    brief: Brief | None = None
+    parts: Sequence[Sequence[Place]] = ()
+    notes: Sequence[str] = ()
 
     @property
     def documents(self) -> Mapping[int, Document]:
@@ -112,8 +118,8 @@ class Plan:
         return fitting([each for each in self.excerpts if not any(map(each.place.overlaps, told))], words)
 
 
-def task_of(given: Input, lengths: Lengths, is_plot: bool = False) -> Task:
-    return Task(given, lengths.min_len_for(given.tokens), lengths.max_len, lengths.words, is_plot)
+def task_of(given: Input, lengths: Lengths) -> Task:
+    return Task(given, lengths.min_len_for(given.tokens), lengths.max_len, lengths.words)
 
 
 def places_within(reach: int, text: str, places: Sequence[Place], documents: Mapping[int, Document]) -> list[Place]:

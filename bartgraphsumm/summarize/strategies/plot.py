@@ -15,17 +15,13 @@ from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.plots.sequences import USUAL_COUNT, USUAL_TOKENS, sequences_of
 from bartgraphsumm.summarize.plots.telling import Telling
 from bartgraphsumm.summarize.strategies.plan import Assignment, Plan, task_of
-from bartgraphsumm.summarize.writers.base import Profile, Skill
+from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm_english.words import count_words
 
 # About two sentences, which is what the default writer makes of a sequence.
 _SEQUENCE_WORDS = PLOT_WORDS // USUAL_COUNT
 # A short script is told in more detail than a film: a sequence may be as little as this, in words of prose.
 _FEWEST_WORDS_READ = 40
-# A writer with a longer context reads nearly all of each sequence.
-_SHORT_CONTEXT = 1024
-_MOST_TOKENS = 2048
-_CAST_LISTED = 8
 
 
 def plot(assignment: Assignment) -> Plan | None:
@@ -35,9 +31,7 @@ def plot(assignment: Assignment) -> Plan | None:
         return None
     highlights, words = highlights_of(cluster.screenplay), _words_asked(request)
     story = highlights.story
-    has_room_for_cast = profile.skill is Skill.INSTRUCTIONS and profile.input_limit > _SHORT_CONTEXT
-    cast = _cast_list(story) if has_room_for_cast else ""
-    tokens = min(profile.input_limit - END_TOKENS, _MOST_TOKENS if cast else USUAL_TOKENS) - writer.cost(cast)
+    tokens = min(profile.input_limit - END_TOKENS, USUAL_TOKENS)
     kept = _kept(story, cluster.screenplay, profile)
     stretches = [[each for each in run if each in kept] for run in sequences_of(highlights, _count(highlights, words))]
     chosen = [numbers for stretch in stretches if (numbers := highlights.within(stretch, tokens, writer.cost))]
@@ -45,7 +39,7 @@ def plot(assignment: Assignment) -> Plan | None:
         return None
 
     lengths = _lengths(request, profile, max(1, (words or PLOT_WORDS) // len(chosen)))
-    tasks = [task_of(writer.read([cast + highlights.prose(numbers)]), lengths, is_plot=True) for numbers in chosen]
+    tasks = [task_of(writer.read([highlights.prose(numbers)]), lengths) for numbers in chosen]
     script = ScriptText(cluster.screenplay)
     passages = story.passages_behind([story.statements[each] for numbers in chosen for each in numbers])
     telling = Telling(highlights, chosen, words or PLOT_WORDS)
@@ -64,13 +58,6 @@ def _kept(story: Story, screenplay: Screenplay, profile: Profile) -> set[int]:
     """The statements to choose among: all, unless the user has said what to keep."""
     passages = set(extract(screenplay, profile.extraction) if profile.loading.keep else story.passages)
     return {number for number, statement in enumerate(story.statements) if statement.passages[0] in passages}
-
-
-def _cast_list(story: Story) -> str:
-    main = story.cast[:_CAST_LISTED]
-    return "".join(
-        ["Main characters:\n", *(f"- {each.full_name}. {each.description}\n" for each in main), "\nScenes:\n"]
-    )
 
 
 def _lengths(request: Request, profile: Profile, words: int) -> Lengths:

@@ -15,8 +15,6 @@ from bartgraphsumm_english.words import count_words
 
 # A model would only pad an answer this short.
 _MOST_WORDS_AS_THEY_ARE = 50
-# A writer that is told the question can pick the answer out of more text than it writes.
-_TOKENS_READ_PER_WORD = 6
 # The rest of its limit is for what stands around each document.
 _FILL = 0.9
 
@@ -27,8 +25,7 @@ def answer_at_once(assignment: Assignment) -> Plan:
     words = _words_wanted(request)
     if assignment.profile.skill is Skill.INSTRUCTIONS:
         room = int(assignment.profile.input_limit * _FILL) - assignment.writer.cost(str(request.query))
-        tokens = min(room, max(words, DEFAULT_WORDS) * _TOKENS_READ_PER_WORD)
-        sentences = answer.excerpts(tokens, assignment.writer.cost, only_relevant=False)
+        sentences = answer.excerpts(room, assignment.writer.cost, only_relevant=False)
         needs_writer = True
     else:
         sentences = answer.excerpts(words)
@@ -45,7 +42,7 @@ def answer_at_once(assignment: Assignment) -> Plan:
 def answer_in_parts(assignment: Assignment) -> Plan | None:
     """A pass over each run of the relevant sentences. None if they make only one, or if one pass is called for."""
     request, answer = assignment.request, assignment.answer
-    if assignment.profile.skill is Skill.INSTRUCTIONS or request.has_token_lengths:
+    if request.has_token_lengths:
         return None
     words = _words_wanted(request)
     sentences = answer.excerpts(words)
@@ -64,5 +61,4 @@ def _words_wanted(request: Request) -> int:
 
 
 def _with_query(plan: Plan, assignment: Assignment) -> Plan:
-    tasks = [replace(task, query=assignment.request.query) for task in plan.tasks]
-    return replace(plan, tasks=tasks, addresses_query=assignment.answer.is_addressed)
+    return replace(plan, addresses_query=assignment.answer.is_addressed)

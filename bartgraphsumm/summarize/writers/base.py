@@ -55,6 +55,7 @@ class Profile:
     Attributes:
         input_limit: The most tokens that it reads in one pass.
         output_limit: The most tokens that it writes in one pass.
+        is_limit_assumed: Nobody stated the input limit, so it may be far too low.
         own_search: How its makers have it write, if they state any lengths.
         is_repaired: What it writes is checked and mended, unless the user says otherwise.
         loading: The options that the user loaded it with.
@@ -73,6 +74,7 @@ class Profile:
     clean: bool = True
     extraction: Extraction = field(default_factory=Extraction)
     graph: GraphSettings = field(default_factory=GraphSettings)
+    is_limit_assumed: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,14 +94,13 @@ class Input(Generic[Content]):
 
 @dataclass(frozen=True)
 class Task(Generic[Content]):
-    """One pass of a writer. Lengths count tokens; a writer that follows instructions is asked for `words`."""
+    """One pass of a writer. Lengths count tokens; a writer that follows instructions is given the whole `prompt`."""
 
     input: Input[Content]
     min_len: int
     max_len: int
     words: int
-    is_plot: bool = False
-    query: str | None = None
+    prompt: str | None = None
     wants_score: bool = False
 
 

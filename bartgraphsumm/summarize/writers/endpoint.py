@@ -1,9 +1,9 @@
 """A server with OpenAI's chat API as a writer. No other module sends a user's text anywhere."""
 
-import logging
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from threading import Lock
@@ -14,14 +14,12 @@ from bartgraphsumm.runtime.extras import optional
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.addresses import HOW_TO_GIVE_A_KEY, base_url, key_for
-from bartgraphsumm.summarize.writers.base import Input, Skill, Task
+from bartgraphsumm.summarize.writers.base import Skill, Task
 from bartgraphsumm.summarize.writers.ledger import Ledger
-from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
-from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
+from bartgraphsumm.summarize.writers.prompted import ANSWER_TOKENS, PromptedWriter, by_score, profile_for, tidy_answer
+from bartgraphsumm.summarize.writers.prompts import Prompt
 from bartgraphsumm.summarize.writers.replies import Reply
 from bartgraphsumm_english.words import count_words, one_line
-
-logger = logging.getLogger(__name__)
 
 _USUAL_SECONDS = 300.0
 _SECONDS_TO_CONNECT = 10.0
@@ -29,7 +27,6 @@ _RETRIES = 3
 _REQUESTS_AT_ONCE = 4
 # Small enough for any chat model. Some servers cut a longer prompt without a word.
 _ASSUMED_CONTEXT = 4096
-_ANSWER_TOKENS = 1024
 _THINKING_TOKENS = 8192
 # The server knows its own limit, and says so.
 _LONGEST_ANSWER = 100_000
@@ -60,15 +57,16 @@ class EndpointWriter(PromptedWriter):
         self._ledger = Ledger()
         self._thinks: bool | None = None
         self._finding_out = Lock()
-        self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
+        if loading.prompt is not None:
+            self.prompt = Prompt.from_instruction(loading.prompt)
         contexts = self._list_models()
         name = loading.model or self._only_model(list(contexts))
         self._context = contexts.get(name)
-        self._warns_of_cuts = not self._context and loading.max_source_tokens is None
         context = self._context or _ASSUMED_CONTEXT
-        kept_free = max(min(_ANSWER_TOKENS, context // 2), min(_THINKING_TOKENS, context // 4))
+        kept_free = max(min(ANSWER_TOKENS, context // 2), min(_THINKING_TOKENS, context // 4))
         room = self.room_in(context - kept_free)
-        self.profile = profile_for(loading, name, Skill.INSTRUCTIONS, room, None, _LONGEST_ANSWER)
+        profile = profile_for(loading, name, Skill.INSTRUCTIONS, room, None, _LONGEST_ANSWER)
+        self.profile = replace(profile, is_limit_assumed=not (self._context or loading.max_source_tokens))
 
     def cost(self, text: str) -> int:
         return len(_ESTIMATED_TOKEN.findall(text))
@@ -78,18 +76,6 @@ class EndpointWriter(PromptedWriter):
 
     def job(self, output: Path | None) -> AbstractContextManager[None]:
         return self._ledger.job(output)
-
-    def read(self, documents: Sequence[str], graph: str | None = None) -> Input[str]:
-        read = super().read(documents)
-        if self._warns_of_cuts and sum(read.reach) < sum(map(len, documents)):
-            self._warns_of_cuts = False
-            logger.warning(
-                "%s does not say how much it can read, so it gets about %d tokens of a cluster; "
-                "raise that with --max-source-tokens",
-                self._url,
-                self.profile.input_limit,
-            )
-        return read
 
     def write(self, tasks: Sequence[Task[str]], request: Request) -> list[list[Candidate]]:
         require_possible(request)
@@ -142,7 +128,7 @@ class EndpointWriter(PromptedWriter):
         with self._finding_out:
             if self._thinks is None:
                 trifle = "Reply with the one word OK."
-                reply = self._ask(trifle, self._fitting(trifle, 1, _ANSWER_TOKENS), {"temperature": 0})
+                reply = self._ask(trifle, self._fitting(trifle, 1, ANSWER_TOKENS), {"temperature": 0})
                 self._thinks = self._thinks or reply.shows_thinking
             return self._thinks
 
@@ -236,7 +222,7 @@ def require_possible(request: Request) -> None:
 
 
 def _named(task: Task[str]) -> str:
-    return f"the text that begins “{one_line(task.input.content)[:80]}”"
+    return f"the text that begins “{one_line(task.input.content.removeprefix('<document>'))[:100]}”"
 
 
 def _context_of(model: dict[str, Any]) -> int | None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.settings import given
@@ -10,7 +11,7 @@ from bartgraphsumm.summarize.options import FEWEST_SOURCE_TOKENS, Loading
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Input, Profile, Skill, Task, Writer
 from bartgraphsumm.summarize.writers.prompts import Prompt
-from bartgraphsumm_english.sentences import split_sentences
+from bartgraphsumm_english.sentences import sentence_spans, split_sentences
 from bartgraphsumm_english.shares import fair_shares
 from bartgraphsumm_english.words import finished_sentences, one_line
 
@@ -19,13 +20,17 @@ _MOST_CHARACTERS_PER_TOKEN = 16
 _LONGEST_WORD = 40
 # Stands for the words that will be asked for, while a prompt is measured.
 _ANY_LENGTH = 750
-_QUESTION = "Keep to this question or topic, and say so if the text does not address it: "
+# What a chat model's input leaves free for its answer, unless its context is tiny.
+ANSWER_TOKENS = 1024
 
 
 class PromptedWriter(Writer[str]):
-    """A subclass sets `prompt` and `profile`, counts tokens and writes."""
+    """A subclass sets `profile`, counts tokens and writes."""
 
-    prompt: Prompt
+    # For a task that brings none. A writer that follows instructions is always brought one.
+    prompt = Prompt("{documents}")
+    # The most that our own instructions take of a request.
+    instruction_tokens = 480
     # For the tokens around a prompt, such as those of a chat's roles and of its default system message.
     wrapping_tokens = 64
 
@@ -47,15 +52,12 @@ class PromptedWriter(Writer[str]):
         return "\n\n".join(f"Document {number}:\n{text}" for number, text in enumerate(documents, 1))
 
     def prompt_for(self, task: Task[str]) -> str:
-        prompt = self.prompt.fill(task.input.content, task.words, task.is_plot)
-        if task.query and self.profile.skill is Skill.INSTRUCTIONS:
-            return f"{prompt}\n\n{_QUESTION}{one_line(task.query)}"
-        return prompt
+        return task.prompt or self.prompt.fill(task.input.content, task.words)
 
     def room_in(self, tokens: int) -> int:
         """What the instruction leaves of so many tokens for the documents."""
-        instruction = max(self.cost(self.prompt.fill("", _ANY_LENGTH, is_plot)) for is_plot in (False, True))
-        room = tokens - instruction - self.wrapping_tokens
+        instruction = self.cost(self.prompt.fill("", _ANY_LENGTH))
+        room = tokens - instruction - self.wrapping_tokens - min(self.instruction_tokens, tokens // 3)
         if room < FEWEST_SOURCE_TOKENS:
             raise InputError(f"The prompt takes {instruction} of the model's {tokens} tokens; shorten it")
         return room
@@ -87,12 +89,18 @@ def profile_for(
 
 
 def tidy_answer(answer: str, is_cut_off: bool) -> str:
-    """A chat model's answer on one line, without its reasoning, its repeats, or a sentence that the limit cut off."""
-    text = answer.rpartition("</think>")[2]
-    if text.lstrip().startswith("<think>"):
+    """A chat model's answer without its reasoning, a line that it repeats, or what the limit cut off."""
+    text = answer.rpartition("</think>")[2].strip()
+    if text.startswith("<think>"):
         return ""
-    sentences = (is_cut_off and finished_sentences(text)) or split_sentences(text)
-    return one_line(" ".join(dict.fromkeys(sentences)))
+    if is_cut_off and (finished := finished_sentences(text)):
+        text = text[: sentence_spans(text)[len(finished) - 1][1]]
+    return "\n".join(line for line, _ in groupby(line.rstrip() for line in text.splitlines()))
+
+
+def as_paragraph(text: str) -> str:
+    """On one line, and without repeats."""
+    return one_line(" ".join(dict.fromkeys(split_sentences(text))))
 
 
 def by_score(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -23,7 +23,7 @@ from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Skill, Task
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter, by_score, profile_for, tidy_answer
-from bartgraphsumm.summarize.writers.prompts import CHAT_PROMPT, Prompt
+from bartgraphsumm.summarize.writers.prompts import Prompt
 from bartgraphsumm_english.words import one_line
 
 logger = logging.getLogger(__name__)
@@ -142,6 +142,7 @@ class Seq2SeqWriter(TransformersWriter):
     """It writes with its makers' prefix and lengths for summarization, where they state any."""
 
     wrapping_tokens = 4
+    instruction_tokens = 0
 
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading, "AutoModelForSeq2SeqLM")
@@ -190,7 +191,8 @@ class ChatWriter(TransformersWriter):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading, "AutoModelForCausalLM")
         name = str(loading.model)
-        self.prompt = CHAT_PROMPT if loading.prompt is None else Prompt.from_instruction(loading.prompt)
+        if loading.prompt is not None:
+            self.prompt = Prompt.from_instruction(loading.prompt)
         if not self._tokenizer.chat_template:
             # This raises if the cache alone may lack the template.
             model_file(name, "chat_template.jinja")

@@ -79,11 +79,13 @@ def with_replacements(summary: str, sentences: Sequence[str], replacements: Sequ
             text += summary[end : found.start()] + ((without_connective(typed) if is_after_gap else typed) or _DROPPED)
             end, is_after_gap = found.end(), not replacement
     lines: list[str] = []
+    # From the end, since a heading goes only if all that stood under it has gone.
     is_bereft = False
     for line in reversed((text + summary[end:]).split("\n")):
         rest = re.sub(f"{_DROPPED} *", "", line).rstrip()
         if _DROPPED in line and only_lays_out(rest):
-            is_bereft = is_bereft or _is_heading(next(filter(None, lines), "#"))
+            following = next(filter(None, lines), None)
+            is_bereft = following is None or _is_heading(following)
         elif is_bereft and _is_heading(rest):
             is_bereft = False
         else:

@@ -172,7 +172,7 @@ def test_the_model_rules_once_on_what_the_check_doubts(checker, reply, repaired)
 
 
 def test_markdown_is_checked_and_repaired_item_by_item(checker):
-    items = "## News\n- **Swim:** A moose swam from **Mull** to Oban on Monday.\n- {}\n\n## Later"
+    items = "## News\n- A moose swam from **Mull** to Oban on Monday.\n- {}\n\n## Later"
     writer = Chat(
         items.format(FALSE) + "\n- Aliens landed on the island.",
         f"2. FIX: {ATE}\n3. DROP",

@@ -34,8 +34,6 @@ _PASSAGES_SOUGHT = 6
 # Each of these requests repeats the whole text.
 _MOST_WHOLE_REQUESTS = 3
 _MOST_TOKENS_AROUND = 4000
-# For a number, a verdict and a correction that is a little longer than its sentence.
-_SPARE_TOKENS = 40
 _RULING = re.compile(
     r"^[ \t>*#-]*(?:(?:Sentence )?(?P<number>\d+|N)[.):* –—-]+)?"
     r"(?:(?P<keep>KEEP)\b|DROP\b|FIX\b[:* –—-]+(?P<correction>\S.*))",
@@ -119,9 +117,8 @@ def _task(text: str, summary: str, doubts: Sequence[_Doubt], brief: Brief, is_wh
     prompt = paragraphs(
         brief.cast, text, brief.question, tagged("summary", [summary]), *shown, for_second_look(is_whole)
     )
-    tokens = sum(brief.cost(each.finding.text) + _SPARE_TOKENS for each in doubts)
-    # The context is not known to have more left than that.
-    tokens = min(tokens, max(brief.lengths.max_len, min(ANSWER_TOKENS, brief.room // 2)))
+    # All that the context is known to have left, since a model may give its reasons.
+    tokens = max(brief.lengths.max_len, min(ANSWER_TOKENS, brief.room // 2))
     return Task(Input(text, brief.cost(text)), 0, tokens, tokens, prompt)
 
 

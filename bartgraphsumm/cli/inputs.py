@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from bartgraphsumm.cli.idle import warn_of_idle
+from bartgraphsumm.runtime.command import set_aside
+from bartgraphsumm.runtime.files import read_document
 from bartgraphsumm.runtime.outputs import as_input, errors_naming
 from bartgraphsumm.runtime.scratch import TEMPORARY_FOLDER, PipedPath
 
@@ -43,6 +45,12 @@ def warn_of_idle_columns(
     if not any(map(has_columns, paths)):
         columns = {"document_column": documents, "summary_column": summary, "id_column": id_column}
         warn_of_idle("without a table or JSON to read", **columns)
+
+
+def text_in(path: Path | None) -> str | None:
+    """A prompt or a rubric. Its file is no document of the folder that it lies in."""
+    set_aside(path)
+    return read_document(path) if path else None
 
 
 def rereadable(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""A map over worker processes that keeps order, and reads only a little ahead."""
+"""Maps over worker processes and over threads, which keep order and read only a little ahead."""
 
 import multiprocessing
 import os
@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from multiprocessing.pool import ThreadPool
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -16,6 +18,7 @@ from bartgraphsumm.runtime.settings import require_integer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+USUAL_THREADS = 4
 _AHEAD_PER_WORKER = 8
 _MAX_WORKERS = 512
 # The function travels once to each worker, since it may hold a tokenizer.
@@ -46,6 +49,17 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
         raise InputError("A worker process died, perhaps for lack of memory; run the command again to resume") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], count: int = USUAL_THREADS
+) -> Iterator[Result]:
+    """`map` for requests to a server, a batch at a time, so that none is paid for after one has failed."""
+    waiting = iter(items)
+    # Its threads, unlike an executor's, do not hold up Ctrl-C.
+    with ThreadPool(count) as pool:
+        while batch := list(islice(waiting, count)):
+            yield from pool.map(function, batch)
 
 
 def _start_worker(pickled_function: bytes) -> None:

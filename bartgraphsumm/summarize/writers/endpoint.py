@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.errors import InputError, NoAnswerError
 from bartgraphsumm.runtime.extras import optional
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
@@ -136,6 +136,9 @@ class EndpointWriter(PromptedWriter):
         if reply.refusal:
             reason = self._quoted(reply.refusal)
             raise InputError(f"{self.profile.name} refused {_named(task)} ({reason}); leave it out, or change --model")
+        self._require_all_read(reply, prompt)
+
+    def _require_all_read(self, reply: Reply, prompt: str) -> None:
         # Whatever the tokenizer, a word is a token at least.
         if _SHORTEST_CUT_PROMPT <= reply.tokens_read < (words := count_words(prompt)):
             raise InputError(
@@ -150,6 +153,30 @@ class EndpointWriter(PromptedWriter):
         is_context_full = limit < task.max_len + _THINKING_TOKENS or 0 < reply.tokens_written < limit
         advice = "lower --max-source-tokens, or lengthen the server's context" if is_context_full else "raise --max-len"
         return InputError(f"{name} was still thinking after {reply.tokens_written or limit:,} tokens; {advice}")
+
+    def answer(self, prompt: str, max_len: int) -> str:
+        """The whole answer to a caller's own prompt, without thoughts. Raises NoAnswerError if there is none."""
+        prompt = _CONTROL_TOKEN.sub("< ", prompt)
+        question = [self._url, self.profile.name, prompt, max_len]
+        return self._ledger.answer(question, lambda: Candidate(self._whole_answer(prompt, max_len))).text
+
+    def _whole_answer(self, prompt: str, max_len: int) -> str:
+        thinks, name = self._thinks, self.profile.name
+        limit = self._fitting(prompt, max_len, _THINKING_TOKENS) if thinks else max_len
+        reply = self._ask(prompt, limit, {"temperature": 0})
+        if reply.refusal:
+            raise NoAnswerError(f"{name} refused ({self._quoted(reply.refusal)})")
+        self._require_all_read(reply, prompt)
+        if reply.shows_thinking:
+            self._thinks = True
+        if reply.is_cut_off and not thinks and self._is_thinker():
+            return self._whole_answer(prompt, max_len)
+        if reply.is_cut_off:
+            raise NoAnswerError(f"{name} broke off at the limit of {limit:,} tokens", is_cut_off=True)
+        text = reply.text.rpartition("</think>")[2].strip()
+        if not text or text.startswith("<think>"):
+            raise NoAnswerError(f"{name} wrote nothing")
+        return text
 
     def _ask(self, prompt: str, limit: int, settings: dict[str, Any]) -> Reply:
         """A setting that the server refuses by name, and that we can do without, is not sent again."""
@@ -207,7 +234,9 @@ class EndpointWriter(PromptedWriter):
             advice = f"put a valid one in {self._key_variable}" if self._key_variable else HOW_TO_GIVE_A_KEY
             return InputError(f"{self._url} {'refused the' if self._key else 'wants a'} key (401); {advice}")
         reason = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        return InputError(f"{self._url} answered with status {error.status_code}: {self._quoted(reason)}")
+        # Azure's filter refuses a prompt in this way.
+        kind = NoAnswerError if error.code == "content_filter" else InputError
+        return kind(f"{self._url} answered with status {error.status_code}: {self._quoted(reason)}")
 
     def _quoted(self, said: object) -> str:
         """A server may repeat the key, and the message may end up in a run's log."""

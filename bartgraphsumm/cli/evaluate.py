@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +10,7 @@ from typer import Argument, Option
 
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.idle import warn_of_idle
-from bartgraphsumm.cli.inputs import rereadable, warn_of_idle_columns
+from bartgraphsumm.cli.inputs import rereadable, text_in, warn_of_idle_columns
 from bartgraphsumm.runtime.command import set_aside
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.runtime.files import readable
@@ -27,6 +28,9 @@ _METRICS_OF_SETTINGS = {
     **dict.fromkeys(("bertscore_model", "bertscore_layer", "rescale"), ("bertscore",)),
     "nli_model": ("summac", "faithfulness"),
     "closest": ("summac",),
+    **dict.fromkeys(
+        ("endpoint", "model", "rubric", "max_unjudged", "api_key_env", "timeout", "max_source_tokens"), ("judge",)
+    ),
 }
 
 
@@ -35,7 +39,7 @@ def evaluate(
     references: Annotated[
         list[Path] | None, Argument(help="Files aligned with them, a corpus, or DUC's folder.")
     ] = None,
-    source: Annotated[Path | None, Option(help="The corpus, for faithfulness, summac and abstractiveness.")] = None,
+    source: Annotated[Path | None, Option(help="The corpus, for all metrics but ROUGE and BERTScore.")] = None,
     system: Annotated[
         list[str] | None,
         Option(metavar="[NAME=]FILE", help="Another system, tested against the first; may be repeated."),
@@ -43,7 +47,8 @@ def evaluate(
     metrics: Annotated[
         str | None,
         Option(
-            help="With commas: rouge (default), bertscore, faithfulness, summac, abstractiveness, all, or one's name."
+            help="With commas: rouge (default), bertscore, faithfulness, summac, abstractiveness, all, or one's name. "
+            "With --endpoint, also judge (by a rubric) and judge_wins (against the first system)."
         ),
     ] = None,
     word_limit: Annotated[int | None, Option(help="ROUGE reads only the first N words of each text.")] = None,
@@ -56,6 +61,17 @@ def evaluate(
     nli_model: options.NliModel = None,
     closest: Annotated[int | None, Option(help="SummaC reads only the N source sentences closest to each.")] = None,
     device: options.Device = None,
+    endpoint: Annotated[str | None, Option(metavar="URL", help="The judge's OpenAI-compatible server.")] = None,
+    model: options.ServedModel = None,
+    rubric: Annotated[
+        Path | None, Option(metavar="FILE", help="What earns each of the judge's scores, 1 to 5.")
+    ] = None,
+    max_unjudged: Annotated[
+        int | None, Option(help="So many examples without a verdict may get the middle score (default 0).")
+    ] = None,
+    max_source_tokens: Annotated[int | None, Option(help="Tokens that the judge reads (default: its own).")] = None,
+    api_key_env: options.ApiKeyEnv = None,
+    timeout: options.Timeout = None,
     form: options.Form = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     per_example: Annotated[Path | None, Option(metavar="FILE.jsonl", help="Also write each example's scores.")] = None,
@@ -66,7 +82,7 @@ def evaluate(
 ) -> None:
     """Score summaries against references or their sources, and compare systems."""
     from bartgraphsumm.corpus.tables import Columns
-    from bartgraphsumm.evaluation import Evaluator
+    from bartgraphsumm.evaluation import Evaluator, Judge
     from bartgraphsumm.evaluation.comparison import example_records, format_scores
     from bartgraphsumm.evaluation.evaluator import metric_names
     from bartgraphsumm.evaluation.inputs import line_up, read_column
@@ -88,8 +104,19 @@ def evaluate(
         device=device,
     )
     settings = _preset_settings(preset) | chosen
-    evaluator = Evaluator(**settings)
-    _warn_of_idle_settings(metric_names(evaluator.metrics), chosen)
+    judging = given(
+        endpoint=endpoint,
+        model=model,
+        rubric=text_in(rubric),
+        max_unjudged=max_unjudged,
+        api_key_env=api_key_env,
+        timeout=timeout,
+        max_source_tokens=max_source_tokens,
+    )
+    names = metric_names(settings.get("metrics", Evaluator.metrics))
+    _warn_of_idle_settings(names, chosen | judging)
+    if "judge_wins" in names and not system:
+        raise InputError("judge_wins compares systems with the first; add one with --system FILE")
 
     files = named_files([str(hypotheses), *(system or ())])
     columns = Columns(document_column or [], summary_column, id_column)
@@ -103,14 +130,17 @@ def evaluate(
     order, summaries, groups = line_up(systems, reference_columns)
     sources = _read_sources(source, columns, order) if source else None
 
-    scores = {
-        name: evaluator.score(texts, groups if references else None, sources)
-        for name, texts in zip(files, summaries, strict=True)
-    }
-    if per_example:
-        write_lines(per_example, map(json.dumps, example_records(scores)))
-    with open_output(output) as stream:
-        print(format_scores(scores, form), file=stream)
+    judge = Judge(**judging) if endpoint and any(name.startswith("judge") for name in names) else None
+    evaluator = Evaluator(**settings, judge=judge)
+    with judge.job(output or per_example) if judge else nullcontext():
+        scores = {
+            name: evaluator.score(texts, groups if references else None, sources, baseline=summaries[0])
+            for name, texts in zip(files, summaries, strict=True)
+        }
+        if per_example:
+            write_lines(per_example, map(json.dumps, example_records(scores)))
+        with open_output(output) as stream:
+            print(format_scores(scores, form), file=stream)
 
 
 def _warn_of_idle_settings(names: list[str], chosen: dict[str, Any]) -> None:

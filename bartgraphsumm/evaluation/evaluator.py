@@ -26,8 +26,8 @@ class Evaluator(Settings):
 
     Args:
         metrics: Names, in a list or with commas between them: any of `ROUGE_METRICS`, `bertscore`, `summac`,
-            `density`, `coverage`, `lcs`, `overlap4`, `novel1`, `novel2` and `length`, or one of the groups `rouge`,
-            `faithfulness`, `abstractiveness` and `all`.
+            `density`, `coverage`, `lcs`, `overlap4`, `novel1`, `novel2`, `length`, `judge` and `judge_wins`, or one of
+            the groups `rouge`, `faithfulness`, `abstractiveness` and `all`, which leaves out the judge.
         word_limit: ROUGE reads only so many words of each text.
         multi_reference: How ROUGE combines an example's references: "average" or "best".
         backend: What computes ROUGE: "builtin", or "pyrouge" for the Perl script.
@@ -37,6 +37,7 @@ class Evaluator(Settings):
         nli_model: The entailment model, as a hub name or a folder. None takes each metric's own default.
         closest: SummaC judges each summary sentence by only so many source sentences. None takes them all.
         device: Where the models run, such as "cpu" or "cuda". "auto" takes a GPU if there is one.
+        judge: The `Judge` that `judge` and `judge_wins` ask.
 
     Example:
         >>> evaluator = Evaluator(metrics="rouge2,length")
@@ -52,6 +53,7 @@ class Evaluator(Settings):
         hypotheses: Sequence[str],
         references: Sequence[str | Sequence[str]] | None = None,
         sources: Sequence[Cluster | Documents] | None = None,
+        baseline: Sequence[str] | None = None,
     ) -> Scores:
         """Score one system's summaries.
 
@@ -60,6 +62,7 @@ class Evaluator(Settings):
             references: For each example, its reference or a list of them. ROUGE and BERTScore need them.
             sources: For each example, what was summarized: a text, a `Path` or a `Document`; a list of those about one
                 story; or a mapping from names to those. A `str` is always text. The other metrics need them.
+            baseline: For each example, the summary that `judge_wins` compares this system's with.
 
         Returns:
             Each example's scores, with the metrics in the order in which they were asked for.
@@ -69,7 +72,7 @@ class Evaluator(Settings):
                 or references are needed but missing, or a metric's model or extra cannot be loaded.
         """
         names = metric_names(self.metrics)
-        examples = Examples.of(hypotheses, references, sources)
+        examples = Examples.of(hypotheses, references, sources, baseline)
         if self.closest is not None:
             require_integer("closest", self.closest, 1)
         _require_given(names, has_references=references is not None, has_sources=sources is not None)
@@ -152,7 +155,8 @@ def metric_names(metrics: str | Sequence[str]) -> list[str]:
 
 def _names_by_choice() -> dict[str, Sequence[str]]:
     names = [name for metric in METRICS for name in metric.names]
-    groups = {metric.group: metric.names for metric in METRICS if metric.group} | {"all": names}
+    groups = {metric.group: metric.names for metric in METRICS if metric.group}
+    groups["all"] = tuple(name for metric in METRICS if not metric.sends_text for name in metric.names)
     # `faithfulness` names both a group and one of its figures, and means the group.
     return groups | {name: [name] for name in names if name not in groups}
 

@@ -14,11 +14,15 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Examples:
-    """Three lists of one length: each example's summary, its references, and its documents. It may lack either."""
+    """Three lists of one length: each example's summary, its references, and its documents. It may lack either.
+
+    `baseline` has another system's summaries, for a metric that compares the two.
+    """
 
     hypotheses: Sequence[str]
     references: Sequence[Sequence[str]]
     documents: Sequence[Cluster | Documents]
+    baseline: Sequence[str] | None = None
 
     @classmethod
     def of(
@@ -26,6 +30,7 @@ class Examples:
         hypotheses: Sequence[str],
         references: Sequence[str | Sequence[str]] | None,
         sources: Sequence[Cluster | Documents] | None = None,
+        baseline: Sequence[str] | None = None,
     ) -> "Examples":
         """The examples in a caller's lists. Raises InputError unless those line up."""
         groups = _reference_groups(hypotheses, [""] * len(hypotheses) if references is None else references)
@@ -33,7 +38,9 @@ class Examples:
             sources = [()] * len(hypotheses)
         if len(sources) != len(hypotheses):
             raise InputError(f"There are {len(hypotheses)} summaries but {len(sources)} sources; they must be aligned")
-        return cls(hypotheses, groups, sources)
+        if baseline is not None and (isinstance(baseline, str) or len(baseline) != len(hypotheses)):
+            raise InputError(f"The baseline must be a list of {len(hypotheses)} summaries, one for each example")
+        return cls(hypotheses, groups, sources, baseline)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

@@ -246,7 +246,8 @@ class Evaluate:
     word_limit: PositiveInt | None = None
 
     def __post_init__(self) -> None:
-        metric_names(",".join(self.metrics))
+        if any(name.startswith("judge") for name in metric_names(",".join(self.metrics))):
+            raise InputError("A run asks no judge; give its summaries to `bartgraphsumm evaluate --endpoint URL`")
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ _ENTRIES = {
     "summarize": ("cli.summarize",),
     "evaluate": ("cli.evaluate",),
 }
-# The other commands, the planning of stages, and pages.
-_NEVER_CALLED = ("cli.app", "experiments", "report")
+# The other commands, the planning of stages, pages, and the judge.
+_NEVER_CALLED = ("cli.app", "experiments", "report", "evaluation.judging")
 
 
 def code_of(kind: str, experiment: Experiment) -> str:

@@ -1,6 +1,6 @@
 """Every metric. A new one is a file here that defines METRIC, and a line in the table."""
 
-from bartgraphsumm.evaluation.metrics import abstractiveness, bertscore, faithfulness, rouge, summac
+from bartgraphsumm.evaluation.metrics import abstractiveness, bertscore, faithfulness, judge, rouge, summac
 
 # Signatures list the metrics in this order.
 METRICS = (
@@ -9,4 +9,5 @@ METRICS = (
     summac.METRIC,
     faithfulness.METRIC,
     abstractiveness.METRIC,
+    judge.METRIC,
 )

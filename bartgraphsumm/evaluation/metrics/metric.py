@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bartgraphsumm.evaluation.examples import Examples
+from bartgraphsumm.evaluation.judging import Judge
 from bartgraphsumm.evaluation.scores import Scores
 from bartgraphsumm.runtime.default_models import BERTSCORE_MODEL
 
@@ -24,6 +25,7 @@ class Settings:
     nli_model: str | None = None
     closest: int | None = None
     device: str = "auto"
+    judge: Judge | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,7 @@ class Metric:
     group: a name that asks for all its figures, if it has several.
     reading_sources: those of its figures that cannot be had without the sources.
     reads_references: whether it cannot do without them.
+    sends_text: whether it asks a server, and so is left out of `all`.
     decimals: how many a table shows.
     """
 
@@ -43,4 +46,5 @@ class Metric:
     group: str | None = None
     reading_sources: tuple[str, ...] = ()
     reads_references: bool = False
+    sends_text: bool = False
     decimals: int = 2

@@ -16,6 +16,7 @@ from bartgraphsumm.cli.report import report, study
 from bartgraphsumm.cli.run import ablate, gather, run
 from bartgraphsumm.cli.setup import setup
 from bartgraphsumm.cli.summarize import generate, summarize
+from bartgraphsumm.cli.teach import teach
 from bartgraphsumm.cli.training import convert, export, prepare, splits, user_dir
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -54,6 +55,7 @@ for _command in (
     annotate,
     graph,
     splits,
+    teach,
     prepare,
     convert,
     generate,

@@ -24,19 +24,26 @@ _HUB_SHARD = r"(?:-[0-9]{5}-of-(?P<count>[0-9]{5})(?:-[0-9a-f]+)?)?"
 
 
 def find_splits(folder: Path, columns: Columns | None = None) -> dict[str, Split]:
-    """The splits that a folder has, by fairseq's name for them. Subfolders are searched a level at a time."""
+    """The splits that a folder has, by fairseq's name for them."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; give the folder that holds train.source and train.target")
+    if not (splits := splits_under(folder, columns or Columns())):
+        raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
+    return splits
+
+
+def splits_under(folder: Path, columns: Columns) -> dict[str, Split]:
+    """Subfolders are searched a level at a time. There may be no splits."""
     level = [folder]
     for _ in range(_SUBFOLDER_DEPTH + 1):
-        splits_by_place = {place: _splits_in(place, columns or Columns()) for place in level}
+        splits_by_place = {place: _splits_in(place, columns) for place in level}
         found = [place for place, splits in splits_by_place.items() if splits]
         if len(found) > 1:
             raise InputError(f"{folder} has corpora in both {found[0]} and {found[1]}; give one of them")
         if found:
             return splits_by_place[found[0]]
         level = [entry for place in level for entry in _entries(place) if entry.is_dir()]
-    raise InputError(f"{folder} has no train, val or test split, such as train.source or train.jsonl")
+    return {}
 
 
 def _splits_in(folder: Path, columns: Columns) -> dict[str, Split]:

@@ -200,6 +200,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_only_three_times(summarize
         (answer("<think>Hm", finish_reason="length"), (), "raise --max-len"),
         (answer(None, message={"refusal": "I can't."}), (), "refused the text that begins “Name: a.txt A moose"),
         (answer("A moose", finish_reason="content_filter"), (), "content_filter"),
+        ((400, {"error": {"message": "Filtered", "code": "content_filter"}}), (), "refused the text that begins"),
         (answer(""), (), "wrote nothing"),
         (fault(403, "not in your country"), ("--json",), "not in your country"),
         (None, ("--timeout", 0.2), "raise --timeout"),

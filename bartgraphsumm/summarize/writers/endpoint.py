@@ -100,22 +100,32 @@ class EndpointWriter(PromptedWriter):
         return self._ledger.answer(question, lambda: self._written(task, request, prompt, settings))
 
     def _written(self, task: Task[str], request: Request, prompt: str, settings: dict[str, Any]) -> Candidate:
-        thinks = self._thinks
-        limit = self._fitting(prompt, task.max_len, _THINKING_TOKENS) if thinks else task.max_len
-        reply = self._ask(prompt, limit, settings)
-        self._require_accepted(reply, prompt, task)
-        if reply.shows_thinking:
-            self._thinks = True
-        if reply.is_cut_off and not thinks and self._is_thinker():
-            return self._written(task, request, prompt, settings)
+        reply, limit = self._reply_to(prompt, task.max_len, settings)
+        if reply.refusal:
+            reason = self._quoted(reply.refusal)
+            raise InputError(f"{self.profile.name} refused {_named(task)} ({reason}); leave it out, or change --model")
         # Where the template opened <think>, thoughts that break off have no tag at all.
-        is_all_thought = thinks and reply.is_cut_off and not reply.shows_thinking
+        is_all_thought = self._thinks and reply.is_cut_off and not reply.shows_thinking
         text = "" if is_all_thought else tidy_answer(reply.text, reply.is_cut_off)
         if not text:
             raise self._no_summary(reply, limit, task)
-        if thinks and request.max_len and self.cost(text) > task.max_len:
+        if self._thinks and request.max_len and self.cost(text) > task.max_len:
             text = tidy_answer(self._opening(text, task.max_len), is_cut_off=True)
         return Candidate(text, reply.score)
+
+    def _reply_to(self, prompt: str, max_len: int, settings: dict[str, Any]) -> tuple[Reply, int]:
+        """The reply, and the limit that it had. One that thoughts cut short is asked for again, with room for them."""
+        thinks = self._thinks
+        limit = self._fitting(prompt, max_len, _THINKING_TOKENS) if thinks else max_len
+        reply = self._ask(prompt, limit, settings)
+        if reply.refusal:
+            return reply, limit
+        self._require_all_read(reply, prompt)
+        if reply.shows_thinking:
+            self._thinks = True
+        if reply.is_cut_off and not thinks and self._is_thinker():
+            return self._reply_to(prompt, max_len, settings)
+        return reply, limit
 
     def _fitting(self, prompt: str, tokens: int, more: int) -> int:
         """So many tokens, and as many of `more` as the context has left. vLLM refuses a limit that is past it."""
@@ -131,12 +141,6 @@ class EndpointWriter(PromptedWriter):
                 reply = self._ask(trifle, self._fitting(trifle, 1, ANSWER_TOKENS), {"temperature": 0})
                 self._thinks = self._thinks or reply.shows_thinking
             return self._thinks
-
-    def _require_accepted(self, reply: Reply, prompt: str, task: Task[str]) -> None:
-        if reply.refusal:
-            reason = self._quoted(reply.refusal)
-            raise InputError(f"{self.profile.name} refused {_named(task)} ({reason}); leave it out, or change --model")
-        self._require_all_read(reply, prompt)
 
     def _require_all_read(self, reply: Reply, prompt: str) -> None:
         # Whatever the tokenizer, a word is a token at least.
@@ -161,20 +165,13 @@ class EndpointWriter(PromptedWriter):
         return self._ledger.answer(question, lambda: Candidate(self._whole_answer(prompt, max_len))).text
 
     def _whole_answer(self, prompt: str, max_len: int) -> str:
-        thinks, name = self._thinks, self.profile.name
-        limit = self._fitting(prompt, max_len, _THINKING_TOKENS) if thinks else max_len
-        reply = self._ask(prompt, limit, {"temperature": 0})
+        name = self.profile.name
+        reply, limit = self._reply_to(prompt, max_len, {"temperature": 0})
         if reply.refusal:
             raise NoAnswerError(f"{name} refused ({self._quoted(reply.refusal)})")
-        self._require_all_read(reply, prompt)
-        if reply.shows_thinking:
-            self._thinks = True
-        if reply.is_cut_off and not thinks and self._is_thinker():
-            return self._whole_answer(prompt, max_len)
         if reply.is_cut_off:
             raise NoAnswerError(f"{name} broke off at the limit of {limit:,} tokens", is_cut_off=True)
-        text = reply.text.rpartition("</think>")[2].strip()
-        if not text or text.startswith("<think>"):
+        if not (text := tidy_answer(reply.text, is_cut_off=False)):
             raise NoAnswerError(f"{name} wrote nothing")
         return text
 
@@ -187,6 +184,9 @@ class EndpointWriter(PromptedWriter):
             answer = self._client.chat.completions.create(model=self.profile.name, messages=messages, **sent)
             return self._ledger.counted(Reply.of(answer.to_dict(warnings=False)))
         except self._openai.APIStatusError as error:
+            # Azure's filter refuses a prompt in this way.
+            if error.code == "content_filter":
+                return Reply(refusal=error.code)
             reason = str(error.body or error.message)
             # The summary does not depend on scores, and a temperature of 0 is only our own choice.
             needless = ("logprobs", "temperature") if sent.get("temperature") == 0 else ("logprobs",)
@@ -234,9 +234,7 @@ class EndpointWriter(PromptedWriter):
             advice = f"put a valid one in {self._key_variable}" if self._key_variable else HOW_TO_GIVE_A_KEY
             return InputError(f"{self._url} {'refused the' if self._key else 'wants a'} key (401); {advice}")
         reason = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        # Azure's filter refuses a prompt in this way.
-        kind = NoAnswerError if error.code == "content_filter" else InputError
-        return kind(f"{self._url} answered with status {error.status_code}: {self._quoted(reason)}")
+        return InputError(f"{self._url} answered with status {error.status_code}: {self._quoted(reason)}")
 
     def _quoted(self, said: object) -> str:
         """A server may repeat the key, and the message may end up in a run's log."""

@@ -9,13 +9,13 @@ from typing import Any
 class Reply:
     """A count of tokens is 0 where the server gives none. `tokens_written` includes thoughts."""
 
-    text: str
-    score: float | None
-    refusal: str | None
-    is_cut_off: bool
-    shows_thinking: bool
-    tokens_read: int
-    tokens_written: int
+    text: str = ""
+    score: float | None = None
+    refusal: str | None = None
+    is_cut_off: bool = False
+    shows_thinking: bool = False
+    tokens_read: int = 0
+    tokens_written: int = 0
 
     @classmethod
     def of(cls, answer: dict[str, Any]) -> "Reply":

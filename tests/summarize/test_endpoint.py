@@ -56,6 +56,7 @@ class Scripted(BaseHTTPRequestHandler):
             self.server.is_over.wait()
 
     def reply(self, status, body, location=None):
+        self.server.header_values.update(self.headers.values())
         self.send_response(status)
         if location:
             self.send_header("Location", location)
@@ -73,7 +74,7 @@ def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
         server.models, server.answers, server.requests = [{"id": "only"}], [answer("A moose swam.")], []
         server.url, server.is_over = f"http://127.0.0.1:{server.server_port}", threading.Event()
-        server.keys = set()
+        server.keys, server.header_values = set(), set()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.is_over.set()
@@ -174,6 +175,18 @@ def test_the_key_does_not_follow_a_redirect_to_another_server(summarize, server)
         server.answers = [(307, {}, f"{other.url}/v1/chat/completions")]
         assert summarize().stdout == "A moose swam.\n"
     assert (server.keys, other.keys) == ({"Bearer sk-secret"}, {None})
+
+
+def test_openais_other_variables_go_only_where_its_key_may(summarize, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team : team\nauthorization: Bearer gate")
+    private = {"org", "project", "team", "Bearer gate"}
+    with serving() as other:
+        assert Summarizer.load(endpoint=other.url).summarize(ARTICLE) == "A moose swam."
+        server.answers = [(307, {}, f"{other.url}/v1/chat/completions")]
+        assert summarize().stdout == "A moose swam.\n"
+    assert (private & server.header_values, private & other.header_values) == (private, set())
 
 
 def test_a_key_that_is_given_wrongly_is_not_shown(summarize, monkeypatch):

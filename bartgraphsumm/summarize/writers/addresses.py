@@ -1,4 +1,4 @@
-"""A server's address, and which key may go to it."""
+"""A server's address, and which key and headers may go to it."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def base_url(endpoint: str) -> str:
 
 def key_for(url: str, named: str | None) -> tuple[str | None, str]:
     """The variable whose key goes to this `base_url`, if any, and that key, which may be empty."""
-    variable = "OPENAI_API_KEY" if named is None and (_is_openai(url) or url == _users_openai_url()) else named
+    variable = "OPENAI_API_KEY" if named is None and is_for_openai_account(url) else named
     key = os.environ.get(variable, "").strip() if variable else ""
     if named is not None and not key:
         # The name is not shown, since it may be the key itself, given by mistake.
@@ -39,6 +39,18 @@ def key_for(url: str, named: str | None) -> tuple[str | None, str]:
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{variable} has a line break or another character that no key has; set it again")
     return variable, key
+
+
+def is_for_openai_account(url: str) -> bool:
+    """Whether what OpenAI's variables hold may go to this `base_url`."""
+    return _is_openai(url) or url == _users_openai_url()
+
+
+def account_headers() -> set[str]:
+    """The headers that OpenAI's client fills from those variables, less the two that a request needs."""
+    custom = (line.partition(":")[0] for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n") if ":" in line)
+    names = {"openai-organization", "openai-project", *(name.strip().lower() for name in custom)}
+    return names - {"authorization", "content-type"}
 
 
 def _is_openai(url: str) -> bool:

@@ -13,7 +13,13 @@ from bartgraphsumm.runtime.errors import InputError, NoAnswerError
 from bartgraphsumm.runtime.extras import optional
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.summary import Candidate
-from bartgraphsumm.summarize.writers.addresses import HOW_TO_GIVE_A_KEY, base_url, key_for
+from bartgraphsumm.summarize.writers.addresses import (
+    HOW_TO_GIVE_A_KEY,
+    account_headers,
+    base_url,
+    is_for_openai_account,
+    key_for,
+)
 from bartgraphsumm.summarize.writers.base import Skill, Task
 from bartgraphsumm.summarize.writers.ledger import Ledger
 from bartgraphsumm.summarize.writers.prompted import ANSWER_TOKENS, PromptedWriter, by_score, profile_for, tidy_answer
@@ -46,13 +52,7 @@ class EndpointWriter(PromptedWriter):
         self._key_variable, self._key = key_for(self._url, loading.api_key_env)
         self._seconds = loading.timeout or _USUAL_SECONDS
         self._openai = optional("openai", "endpoint")
-        self._client = self._openai.OpenAI(
-            base_url=self._url,
-            # Given none, the client would take OpenAI's. It drops the key where a redirect leads to another host.
-            api_key=self._key or "none",
-            timeout=self._openai.Timeout(self._seconds, connect=min(self._seconds, _SECONDS_TO_CONNECT)),
-            max_retries=_RETRIES,
-        )
+        self._client = self._new_client()
         self._refused: set[str] = set()
         self._ledger = Ledger()
         self._thinks: bool | None = None
@@ -67,6 +67,28 @@ class EndpointWriter(PromptedWriter):
         room = self.room_in(context - kept_free)
         profile = profile_for(loading, name, Skill.INSTRUCTIONS, room, None, _LONGEST_ANSWER)
         self.profile = replace(profile, is_limit_assumed=not (self._context or loading.max_source_tokens))
+
+    def _new_client(self) -> Any:
+        is_account = is_for_openai_account(self._url)
+
+        def withhold(request: Any) -> None:
+            """It sees each redirect too, where the client itself drops only the key."""
+            if not (is_account and request.url.netloc == client.base_url.netloc):
+                for name in account_headers():
+                    request.headers.pop(name, None)
+
+        # Given none, the client would take OpenAI's.
+        key = self._key or "none"
+        client = self._openai.OpenAI(
+            base_url=self._url,
+            api_key=key,
+            # OPENAI_CUSTOM_HEADERS may hold a key too, which would take the place of this one.
+            default_headers={} if is_account else {"Authorization": f"Bearer {key}"},
+            http_client=self._openai.DefaultHttpxClient(event_hooks={"request": [withhold]}),
+            timeout=self._openai.Timeout(self._seconds, connect=min(self._seconds, _SECONDS_TO_CONNECT)),
+            max_retries=_RETRIES,
+        )
+        return client
 
     def cost(self, text: str) -> int:
         return len(_ESTIMATED_TOKEN.findall(text))

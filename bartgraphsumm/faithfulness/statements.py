@@ -73,8 +73,10 @@ def with_replacements(summary: str, sentences: Sequence[str], replacements: Sequ
     An empty replacement drops its sentence, and with it an item or a heading that has nothing left.
     """
     text, end, is_after_gap = "", 0, False
+    # A heading states nothing, but may have the words of a sentence under it.
+    body = re.sub(r"(?m)^#+ .*", lambda heading: " " * len(heading[0]), summary)
     for sentence, replacement in zip(sentences, replacements, strict=True):
-        if found := _as_typed(sentence).search(summary, end):
+        if found := _as_typed(sentence).search(body, end):
             typed = found[0] if replacement == sentence else replacement
             text += summary[end : found.start()] + ((without_connective(typed) if is_after_gap else typed) or _DROPPED)
             end, is_after_gap = found.end(), not replacement
@@ -104,8 +106,8 @@ def _is_heading(line: str) -> bool:
 
 
 def _as_typed(sentence: str) -> re.Pattern[str]:
-    """Finds a sentence whatever bold type, links and line breaks it was typed with."""
-    words = r"(?:\]\([^()\s]*\)|[\W_])*?".join(map(re.escape, re.findall(r"[^\W_]+", sentence)))
+    """Finds a sentence whatever bold type, links, entities and line breaks it was typed with."""
+    words = r"(?:\]\([^()\s]*\)|&#?\w+;|[\W_])*?".join(map(re.escape, re.findall(r"[^\W_]+", sentence)))
     return re.compile(rf"[^\w\s]*(?<![^\W_]){words}(?![^\W_])(?:\]\([^()\s]*\)|[^\w\s]|_)*" if words else "(?!)")
 
 

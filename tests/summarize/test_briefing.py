@@ -191,6 +191,8 @@ def test_markdown_is_checked_and_repaired_item_by_item(checker):
         ("# A\n\n- Pigs flew.\n\n# B\n\n- It cleared.", "# B\n\n- It cleared."),
         ("# A\n- Pigs flew.\n- It cleared.", "# A\n- It cleared."),
         ("# A\n- It cleared.\n- Pigs flew.", "# A\n- It cleared."),
+        ("# Pigs flew\n- Pigs flew.\n- It cleared.", "# Pigs flew\n- It cleared."),
+        ("- Pigs &amp; hens flew.\n- It cleared.", "- It cleared."),
     ],
 )
 def test_a_dropped_sentence_leaves_the_layout_whole(summary, left):

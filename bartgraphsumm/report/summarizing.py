@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.corpus.held import HeldCorpus
+from bartgraphsumm.faithfulness.statements import stated_in
 from bartgraphsumm.report.building import MAX_CLUSTERS, Report
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.summarize.jobs import Job
@@ -24,7 +25,7 @@ def summarize_and_report(job: Job, corpus: HeldCorpus, page: Path, nli_model: st
     if job.output and len(summaries) < count:
         # This run went on from a stopped one.
         earlier = read_summaries(job.output)[: count - len(summaries)]
-        summaries = [*map(Summary, earlier), *summaries]
+        summaries = [*(Summary(stated_in(text) if "\n" in text else text) for text in earlier), *summaries]
     report = Report(
         corpus,
         {job.system.name: summaries},

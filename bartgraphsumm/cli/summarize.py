@@ -9,10 +9,9 @@ from typer import Argument, Option
 from bartgraphsumm.cli import options
 from bartgraphsumm.cli.flags import flag, with_flags
 from bartgraphsumm.cli.group import stories_of
-from bartgraphsumm.cli.inputs import corpus_of
-from bartgraphsumm.runtime.command import set_aside
+from bartgraphsumm.cli.inputs import corpus_of, text_in
 from bartgraphsumm.runtime.errors import InputError
-from bartgraphsumm.runtime.files import read_document, readable
+from bartgraphsumm.runtime.files import readable
 from bartgraphsumm.runtime.outputs import claim
 from bartgraphsumm.summarize.options import CommandOptions, Decoding, Loading, Request
 
@@ -41,8 +40,7 @@ def summarize(
 
     claim(output, command.report)
     if loading.prompt:
-        set_aside(Path(loading.prompt))
-        loading = replace(loading, prompt=read_document(Path(loading.prompt)))
+        loading = replace(loading, prompt=text_in(Path(loading.prompt)))
     if request.query:
         request = replace(request, query=readable(request.query))
     system = System(command.method.lower(), loading, request)

@@ -68,7 +68,7 @@ class Judge:
         model: The server's name for the model, if it has several.
         rubric: What makes a summary good, on a scale of 1 to 5. None takes the built-in one.
         max_unjudged: So many of a system's examples may get the middle of the scale for want of a verdict.
-        api_key_env: The variable with the server's key. `OPENAI_API_KEY` goes only to OpenAI.
+        api_key_env: The variable with the server's key. `OPENAI_API_KEY` goes only to OpenAI or `OPENAI_BASE_URL`.
         timeout: Seconds to wait for each answer.
         max_source_tokens: The tokens of sources and summaries in one request. None goes by the server's context.
 

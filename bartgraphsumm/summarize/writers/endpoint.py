@@ -25,6 +25,7 @@ from bartgraphsumm.summarize.writers.ledger import Ledger
 from bartgraphsumm.summarize.writers.prompted import ANSWER_TOKENS, PromptedWriter, by_score, profile_for, tidy_answer
 from bartgraphsumm.summarize.writers.prompts import Prompt
 from bartgraphsumm.summarize.writers.replies import Reply
+from bartgraphsumm.summarize.writers.shared_context import SharedContext
 from bartgraphsumm_english.words import count_words, one_line
 
 _USUAL_SECONDS = 300.0
@@ -59,9 +60,10 @@ class EndpointWriter(PromptedWriter):
         self._finding_out = Lock()
         if loading.prompt is not None:
             self.prompt = Prompt.from_instruction(loading.prompt)
-        contexts = self._list_models()
-        name = loading.model or self._only_model(list(contexts))
-        self._context = contexts.get(name)
+        models = self._list_models()
+        name = loading.model or self._only_model(list(models))
+        self._context, is_shared = models.get(name, (None, False))
+        self._shared = SharedContext(self._context if is_shared else None)
         context = self._context or _ASSUMED_CONTEXT
         kept_free = max(min(ANSWER_TOKENS, context // 2), min(_THINKING_TOKENS, context // 4))
         room = self.room_in(context - kept_free)
@@ -203,7 +205,8 @@ class EndpointWriter(PromptedWriter):
         sent["max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"] = limit
         messages = [{"role": "user", "content": prompt}]
         try:
-            answer = self._client.chat.completions.create(model=self.profile.name, messages=messages, **sent)
+            with self._shared.holding(self.cost(prompt) + self.wrapping_tokens + limit):
+                answer = self._client.chat.completions.create(model=self.profile.name, messages=messages, **sent)
             return self._ledger.counted(Reply.of(answer.to_dict(warnings=False)))
         except self._openai.APIStatusError as error:
             # Azure's filter refuses a prompt in this way.
@@ -223,7 +226,7 @@ class EndpointWriter(PromptedWriter):
         self._refused |= refused
         return self._ask(prompt, limit, settings)
 
-    def _list_models(self) -> dict[str, int | None]:
+    def _list_models(self) -> dict[str, tuple[int | None, bool]]:
         """The context of each model, where the server says. A server need not list its models."""
         patience = min(self._seconds, _SECONDS_TO_CONNECT)
         try:
@@ -274,7 +277,8 @@ def _named(task: Task[str]) -> str:
     return f"the text that begins “{one_line(task.input.content.removeprefix('<document>'))[:100]}”"
 
 
-def _context_of(model: dict[str, Any]) -> int | None:
-    """As vLLM, OpenRouter and llama.cpp state it."""
-    stated = (model.get("max_model_len"), model.get("context_length"), (model.get("meta") or {}).get("n_ctx"))
-    return next((tokens for tokens in stated if isinstance(tokens, int) and tokens > 0), None)
+def _context_of(model: dict[str, Any]) -> tuple[int | None, bool]:
+    """As vLLM, OpenRouter and llama.cpp state it, and whether requests may have to share it, as the last one's do."""
+    shared = (model.get("meta") or {}).get("n_ctx")
+    stated = (model.get("max_model_len"), model.get("context_length"), shared)
+    return next((tokens for tokens in stated if isinstance(tokens, int) and tokens > 0), None), bool(shared)

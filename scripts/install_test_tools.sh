@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What the tests need and pip cannot install: a browser, and what Perl ROUGE needs.
-# With --slow, also Firefox, Slurm and the program for network namespaces.
+# With --slow, also Firefox, Slurm, llama.cpp and the program for network namespaces.
 set -u
 missing=()
 command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
@@ -11,6 +11,12 @@ if [ "${1:-}" = --slow ]; then
   command -v munged >/dev/null || missing+=(munge)
   command -v slurmctld >/dev/null || missing+=(slurm-wlm)
   command -v ip >/dev/null || missing+=(iproute2)
+  # The tests look for it in the virtual environment.
+  llama=$(dirname "$0")/../.venv/llama.cpp
+  PATH=$PATH:$llama/bin command -v llama-server >/dev/null ||
+    micromamba create -qy -p "$(realpath -m "$llama")" --override-channels -c conda-forge \
+      'llama.cpp[version=">=9222",build="cpu*"]' &>/dev/null ||
+    echo "Could not install llama.cpp with micromamba; the test that needs it will be skipped." >&2
 fi
 [ ${#missing[@]} -eq 0 ] && exit 0
 

@@ -6,18 +6,22 @@ import socket
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from llama_server import llama_server
 from support import BIN, CHAT_MODEL, T5_MODEL
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.corpora import read_summaries
 from bartgraphsumm.experiments.baselines import Baseline
 from bartgraphsumm.runtime.errors import InputError
+from bartgraphsumm.runtime.parallel import in_threads
+from bartgraphsumm.summarize.options import Loading
 from bartgraphsumm.summarize.writers.addresses import base_url, key_for
+from bartgraphsumm.summarize.writers.endpoint import EndpointWriter
 
 ARTICLE = "A moose swam from Mull to Oban on Monday. Police led it to a park, where it ate the roses and fell asleep."
 
@@ -117,6 +121,31 @@ def test_a_real_server_writes_what_the_same_model_writes_here(tmp_path):
         process.wait()
     assert summary.text == local
     assert "Oban" in local
+
+
+@pytest.mark.slow
+def test_llama_cpp_states_its_context_and_gets_a_longer_input_in_parts(cli, tmp_path):
+    # These are 1,072 of the model's tokens.
+    context, text = 1024, " ".join(f"On day {day} Eilidh rowed from Uig to Eigg." for day in range(2, 62))
+    (tmp_path / "a.txt").write_text(ARTICLE)
+    (tmp_path / "long.txt").write_text(text)
+    with llama_server(tmp_path, free_port(), context) as url:
+        outcomes = [
+            cli("summarize", tmp_path / name, "--endpoint", url, "--words", 30, "--json")
+            for name in ("a.txt", "long.txt")
+        ]
+    for outcome in outcomes:
+        assert outcome.exit_code == 0, outcome.stderr
+        assert "--max-source-tokens" not in outcome.stderr
+    short, long = (json.loads(each.stdout) for each in outcomes)
+    assert short["strategy"] == "one-pass"
+    assert "Oban" in short["summary"]
+    assert -2 < short["score"] < 0
+    read, written = map(int, re.search(r"Tokens used: (\d+) read, (\d+) written", outcomes[0].stderr).groups())
+    assert len(short["summary"].split()) <= written < read < context
+    # The context that is assumed of a server would have taken it whole.
+    assert long["strategy"] == "parts"
+    assert " ".join(span["text"] for part in long["parts"] for span in part["read"]).split() == text.split()
 
 
 def is_listening(port):
@@ -315,6 +344,21 @@ def test_a_server_that_states_no_context_gets_all_in_parts_and_a_warning(summari
     server.models = [{"id": "only", "max_model_len": 32768}]
     assert "warning" not in summarize().stderr
     assert [request["messages"][0]["content"].count("Moose ") for request in server.requests[len(prompts) :]] == [1000]
+
+
+@pytest.mark.parametrize(("context", "at_once"), [({"meta": {"n_ctx": 1024}}, False), ({"max_model_len": 1024}, True)])
+def test_requests_that_would_overfill_a_shared_context_go_in_turn(server, monkeypatch, context, at_once):
+    server.models, meeting, reply = [{"id": "only", **context}], threading.Barrier(2), Scripted.reply
+    writer = EndpointWriter(Loading(endpoint=server.url))
+
+    def wait_for_another(handler, *arguments):
+        with suppress(threading.BrokenBarrierError):
+            meeting.wait(30 if at_once else 0.3)
+        reply(handler, *arguments)
+
+    monkeypatch.setattr(Scripted, "reply", wait_for_another)
+    assert list(in_threads(lambda prompt: writer.answer(prompt, 600), "ab")) == ["A moose swam."] * 2
+    assert meeting.broken != at_once
 
 
 def test_markdown_keeps_its_lines_wherever_the_output_has_room_for_them(cli, summarize, server, sample, tmp_path):

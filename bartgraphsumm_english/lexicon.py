@@ -151,10 +151,9 @@ CARDINALS = dict(zip(f"{_BELOW_TWENTY} {_TENS}".split(), [*range(20), *range(20,
 ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 NUMBER_WORDS = frozenset((*CARDINALS, *ORDINALS, *SCALES, "half", "last", "next"))
-RANKS_AND_PARTS = _words(f"""
-    {_ORDINALS} eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
-    half quarter once twice halved doubled tripled
-""")
+_HIGHER = "eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+HIGHER_ORDINALS = {word: value for value, word in enumerate(_HIGHER.split(), 11)}
+RANKS_AND_PARTS = _words(f"{_ORDINALS} {_HIGHER} half quarter once twice halved doubled tripled")
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = tuple(_MONTHS.split())
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

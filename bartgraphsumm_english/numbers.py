@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from bartgraphsumm_english.lexicon import CARDINALS, SCALES, any_of
+from bartgraphsumm_english.lexicon import CARDINALS, ORDINALS, SCALES, any_of
 
 Unit = Literal["money", "percent", "age", "year", "time", "count"]
 
@@ -14,7 +14,9 @@ Unit = Literal["money", "percent", "age", "year", "time", "count"]
 _ONES = any_of(word for word, value in CARDINALS.items() if 0 < value < 10)
 _TENS = any_of(word for word, value in CARDINALS.items() if value >= 20)
 _BELOW_HUNDRED = rf"(?:{_TENS}[- ]{_ONES}(?!-)|{_TENS}-{_ONES}|{any_of(CARDINALS)})"
-_SPELLED = rf"(?:{_BELOW_HUNDRED}|\ba) hundred (?:and )?{_BELOW_HUNDRED}(?! hundred)|{_BELOW_HUNDRED}"
+# "A twenty-second clip" lasts twenty seconds.
+_ORDINAL = rf"{_TENS}-(?!second (?!of\b)[a-z]){any_of(ORDINALS)}"
+_SPELLED = rf"{_ORDINAL}|(?:{_BELOW_HUNDRED}|\ba) hundred (?:and )?{_BELOW_HUNDRED}(?! hundred)|{_BELOW_HUNDRED}"
 _DIGITS = r"(?<!\w)(?<![0-9]\.)[0-9]{1,20}(?:,[0-9]{3}){0,6}(?:\.[0-9]{1,9})?"
 _CLOCK = r"(?<![\w:])(?<![0-9]\.)(?:[01]?[0-9]|2[0-3]):[0-5][0-9](?!:?[0-9])"
 _FACTORS = SCALES | {"k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9}
@@ -61,7 +63,7 @@ class Number:
 
 
 def numbers_in(text: str) -> list[Number]:
-    """In order. Of ordinals, only those in digits count: "first" and "second" are too often something else."""
+    """In order. An ordinal of one word does not count: "first" and "second" are too often something else."""
     return list(map(_number, _NUMBER.finditer(text)))
 
 
@@ -96,7 +98,7 @@ def _value_of(spelled: str) -> Decimal:
         if word == "hundred":
             value *= 100
         elif word != "and":
-            value += 1 if word == "a" else CARDINALS[word]
+            value += 1 if word == "a" else ORDINALS.get(word) or CARDINALS[word]
     return Decimal(value)
 
 

@@ -3,10 +3,12 @@
 import datetime
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bartgraphsumm.corpus.cleaning import numbered_documents
+from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.kinds import Kind
@@ -48,6 +50,13 @@ def stories_in(path: Path, is_varied: bool = False) -> Iterator[Story]:
             yield _with_joined_claims(_story(_with_credits(text)))
 
 
+def article_stories_in(path: Path, articles: Mapping[str, str]) -> Iterator[Story]:
+    """Claims on real articles, which the file names only by their keys."""
+    for key, claims in re.findall(r"(?m)^# article (\w+)\n((?:.+\n?)+)", path.read_text(encoding="utf-8")):
+        documents = numbered_documents(Cluster.of_texts("", [articles[key]]), should_clean=True)
+        yield Story(list(documents.values()), _claims(claims, {}))
+
+
 def _with_credits(text: str) -> str:
     """A closing "police said" does not make a fact an old one."""
     credit = random.choice(_CREDITS)
@@ -82,8 +91,11 @@ def _story(text: str) -> Story:
             own += line[2] + "\n\n"
         date = _FIRST_DAY + datetime.timedelta(day) if kind == "dated" else None
         documents.append(Document(own, date=date, marked_kind=Kind.CONVERSATION if kind == "talk" else Kind.PROSE))
-    claims = [
+    return Story(documents, _claims(text, places))
+
+
+def _claims(text: str, places: Mapping[str, Place]) -> list[Claim]:
+    return [
         Claim(claim[3], LABELS[claim[1]], tuple(places[number] for number in re.findall(r"\d+", claim[2])))
         for claim in filter(None, map(_CLAIM.fullmatch, text.splitlines()))
     ]
-    return Story(documents, claims)

@@ -1,17 +1,18 @@
 """Teach the check to see sources disagree: fit the ranking of rival passages, and train the adapter that reads them.
 
-    python -m scripts.train_standing data/disagreements multi_news/train.jsonl.gz
-    python -m scripts.train_standing data/disagreements multi_news/train.jsonl.gz --second-pass
+    python -m scripts.train_standing data/disagreements train.jsonl.gz
+    python -m scripts.train_standing data/disagreements train.jsonl.gz --second-pass
 
 The clusters are real ones, with "documents" and a "summary". Few of their sentences are replaced or disputed,
 so all are taught as neither, which keeps the adapter from seeing conflicts in ordinary news.
+`scripts.train_support` makes the third and last pass.
 """
 
 import argparse
 import gzip
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -47,16 +48,18 @@ WORDS_OF_REAL_CLUSTER = 1200
 WORDS_OF_REAL_CLAIM = range(6, 36)
 LEAST_CHANCE_OF_RIVAL = 0.03
 BATCH_SIZE = 8
-LEARNING_RATES = (8e-4, 5e-4)
+FIRST_RATE, LATER_RATE = 8e-4, 5e-4
 WARMUP_STEPS = 20
 STEPS_OF_SECOND_PASS = 550
 
 
 @dataclass(frozen=True)
 class Example:
+    """A claim that some passages of its `premise` oppose needs the `account` that says where they are."""
+
     claim: Claim
-    account: Account
-    are_against: list[bool]
+    premise: str
+    account: Account | None = None
 
 
 def real_stories(path: Path) -> Iterator[Story]:
@@ -92,9 +95,17 @@ def fit_rivals(claims: list[tuple[Claim, Rivals, Match]]) -> Regression:
     return regression(opposed[0][2], model.coef_[0], model.intercept_[0], LEAST_CHANCE_OF_RIVAL)
 
 
+def account_examples(claims: Iterable[tuple[Claim, Rivals, Match]], ranking: Regression) -> Iterator[Example]:
+    for claim, rivals, match in claims:
+        account = rivals.account(match, ranking)
+        # Where the passage that decides was not found, the label cannot be learnt.
+        if any(are_against(claim, account.places)) or not claim.against:
+            yield Example(claim, account.text, account)
+
+
 def batches_of(examples: list[Example]) -> list[list[Example]]:
     """Of roughly like length, which saves padding, but mixed enough that no batch is one story's."""
-    ordered = sorted(examples, key=lambda each: len(each.account.text + each.claim.text) * random.uniform(0.93, 1.07))
+    ordered = sorted(examples, key=lambda each: len(each.premise + each.claim.text) * random.uniform(0.93, 1.07))
     batches = [ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE)]
     return random.sample(batches, len(batches))
 
@@ -102,28 +113,30 @@ def batches_of(examples: list[Example]) -> list[list[Example]]:
 def loss_of(example: Example, output: Tensor, offsets: list[tuple[int, int]]) -> Tensor:
     columns = [LABELS.index(label) for label in example.claim.labels]
     loss = -output[0, :-1].log_softmax(dim=0)[columns].logsumexp(dim=0)
-    if example.claim.against:
-        logits = pointing(output, offsets, example.account)
-        loss = loss + functional.binary_cross_entropy_with_logits(logits, torch.tensor(example.are_against).float())
+    if example.account and example.claim.against:
+        wanted = torch.tensor(are_against(example.claim, example.account.places)).float()
+        loss = loss + functional.binary_cross_entropy_with_logits(pointing(output, offsets, example.account), wanted)
     return loss
 
 
-def train(examples: list[Example], is_second_pass: bool, steps_done: int, device: torch.device) -> None:
+def train(
+    batches: list[list[Example]], is_first_pass: bool, steps_done: int, device: torch.device
+) -> Iterator[tuple[Example, Tensor]]:
+    """Yields each example with the logits that it got before it was learnt from."""
     classifier = Entailment(CHECK_MODEL, str(device)).model.network
     network, tokenizer = StandingNetwork(classifier), load_tokenizer(CHECK_MODEL, split_special_tokens=True)
     # It starts as the entailment model, with "contradicted" for both kinds of conflict.
     with torch.no_grad():
         network.head.weight[:-1] = classifier.classifier.weight[[0, 1, 2, 2]] / 2
-    if is_second_pass or steps_done:
+    if steps_done or not is_first_pass:
         network.load_state_dict(load_file(WEIGHTS), strict=False)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
-    batches = batches_of(examples)[: STEPS_OF_SECOND_PASS if is_second_pass else None]
-    optimizer = torch.optim.AdamW(trained.values(), LEARNING_RATES[is_second_pass], betas=(0.9, 0.98))
+    optimizer = torch.optim.AdamW(trained.values(), FIRST_RATE if is_first_pass else LATER_RATE, betas=(0.9, 0.98))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1, 2 * (1 - (steps_done + step) / len(batches)))
     )
     for step, batch in enumerate(track(batches[steps_done:], "Training"), steps_done + 1):
-        pairs = [(each.account.text, each.claim.text) for each in batch]
+        pairs = [(each.premise, each.claim.text) for each in batch]
         tokens = tokenizer(pairs, padding=True, return_offsets_mapping=True)
         offsets = tokens.pop("offset_mapping")
         with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
@@ -136,6 +149,7 @@ def train(examples: list[Example], is_second_pass: bool, steps_done: int, device
         if step % 50 == 0 or step == len(batches):
             save_file({name: weight.detach().half().cpu() for name, weight in trained.items()}, WEIGHTS)
             print(f"Saved after {step} of {len(batches)} steps.", flush=True)
+        yield from zip(batch, outputs[:, 0, :-1].detach().float().cpu(), strict=True)
 
 
 def main() -> None:
@@ -157,11 +171,10 @@ def main() -> None:
     claims = [each for story in track(stories, "Matching") for each in matched(story, meaning)]
     ranking = fit_rivals(claims)
     store({"rivals": ranking})
-    accounts = [(claim, rivals.account(match, ranking)) for claim, rivals, match in claims]
-    examples = [Example(claim, account, are_against(claim, account.places)) for claim, account in accounts]
-    # Where the passage that decides was not found, the label cannot be learnt.
-    learnable = [each for each in examples if any(each.are_against) or not each.claim.against]
-    train(learnable, options.second_pass, options.steps_done, options.device)
+    batches = batches_of(list(account_examples(claims, ranking)))
+    if options.second_pass:
+        del batches[STEPS_OF_SECOND_PASS:]
+    list(train(batches, not options.second_pass, options.steps_done, options.device))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ class Checker:
         else:
             findings = [
                 verdict_on(signals, _supports(sources, signals.trace, signals.is_clearly_entailed))
-                for signals in gather_signals(sources, traces, self._entailment)
+                for signals in gather_signals(sources, traces, self._entailment, self._standings)
             ]
         if self._standings and not wary:
             return with_disagreements(findings, traces, sources, self._standings)

@@ -75,7 +75,7 @@ class Sources:
 
     def __init__(self, documents: Sequence[Document], meaning: Meaning | None) -> None:
         self.documents = tuple(documents)
-        self.judged: dict[tuple[str, str], np.ndarray] = {}
+        self.judged: dict[tuple[str, str], float] = {}
         self.sentences = [
             Place(number, sentence.start, sentence.end)
             for number, document in enumerate(documents)

@@ -1,4 +1,4 @@
-"""The logistic regressions that `scripts/fit_checker.py` fits. The file says on what."""
+"""The logistic regressions that the check's training scripts fit. The file says on what."""
 
 import json
 from collections.abc import Mapping

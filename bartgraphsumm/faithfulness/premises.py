@@ -7,6 +7,9 @@ from bartgraphsumm_english.words import count_words
 
 _CLOSE_WORDS = 100
 _WIDE_WORDS = 170
+# A short claim needs less.
+_WORDS_FOR_ANY_CLAIM, _WORDS_PER_WORD = 50, 4
+_LEAST_SHARE_OF_BEST_FIT = 0.4
 # The share of a claim that one more sentence has to explain.
 _LEAST_GAIN = 0.04
 _CANDIDATES = 30
@@ -28,9 +31,11 @@ def close_window(index: Index, match: Match) -> list[int]:
 
 def wide_window(index: Index, match: Match) -> list[int]:
     """The close window, what leads up to its best sentence, and the next best sentences."""
-    chosen = close_window(index, match)
-    for number in (max(chosen[0] - 1, 0), *np.argsort(-_fit(match), kind="stable")[:_CANDIDATES].tolist()):
-        if number not in chosen and _words_in(index, [*chosen, number]) <= _WIDE_WORDS:
+    chosen, fit = close_window(index, match), _fit(match)
+    most_words = min(_WORDS_FOR_ANY_CLAIM + _WORDS_PER_WORD * count_words(match.passage.text), _WIDE_WORDS)
+    best = np.argsort(-fit, kind="stable")[:_CANDIDATES]
+    for number in (max(chosen[0] - 1, 0), *best[fit[best] >= _LEAST_SHARE_OF_BEST_FIT * fit.max()].tolist()):
+        if number not in chosen and _words_in(index, [*chosen, number]) <= most_words:
             chosen.append(number)
     return chosen
 

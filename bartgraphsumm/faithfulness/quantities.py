@@ -8,7 +8,7 @@ from decimal import Decimal
 from bartgraphsumm.faithfulness.marks import Hint, Mark
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.document import Document
-from bartgraphsumm_english.lexicon import CARDINALS, ORDINALS
+from bartgraphsumm_english.lexicon import CARDINALS, HIGHER_ORDINALS, ORDINALS
 from bartgraphsumm_english.numbers import Number, numbers_in
 from bartgraphsumm_english.spans import within
 from bartgraphsumm_english.terms import terms_of
@@ -17,8 +17,10 @@ from bartgraphsumm_english.words import words_of
 # A source's word of this kind backs a number, but a summary's is too loose to be doubted.
 _IMPLIED = {
     **ORDINALS,
-    **dict.fromkeys(("both", "twice", "pair", "couple", "twins"), 2),
-    **{"trio": 3, "decade": 10, "dozen": 12, "half": 50, "century": 100, "noon": 12, "midnight": 0},
+    **HIGHER_ORDINALS,
+    **dict.fromkeys(("both", "twice", "pair", "couple", "twins", "fortnight"), 2),
+    **{"trio": 3, "decade": 10, "dozen": 12, "thirtieth": 30},
+    **{"half": 50, "century": 100, "noon": 12, "midnight": 0},
     **{f"{word[:-1]}ies": 1900 + value for word, value in CARDINALS.items() if value >= 20},
 }
 # How far a number after "about" may lie from the source's, as a share of it.

@@ -1,4 +1,4 @@
-"""All that speaks for or against a sentence. The entailment model reads more only where a first look leaves doubt."""
+"""All that speaks for or against a sentence. Only one that is doubted is read a second time, to say why."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ import numpy as np
 from scipy.special import logit
 
 from bartgraphsumm.faithfulness.claims import Claim
-from bartgraphsumm.faithfulness.entailment import Entailment
+from bartgraphsumm.faithfulness.entailment import Entailment, Pairs
 from bartgraphsumm.faithfulness.evidence import Sources, Trace
 from bartgraphsumm.faithfulness.matching import Match
 from bartgraphsumm.faithfulness.premises import close_window, premise_of, wide_window
-from bartgraphsumm_english.lexicon import has_negation
+from bartgraphsumm.faithfulness.standing import Standings
 
+_DOUBTED = 0.3
 _SURE_ENOUGH = 0.7
 _CLEARLY = 0.9
 _EXTREME = 1e-3
@@ -20,16 +21,15 @@ _EXTREME = 1e-3
 
 @dataclass
 class Signals:
-    """`entailed` is the best of the readings. `contradicted` is that of the widest.
+    """`entailed` and `contradicted` are chances. The second is only worked out for a sentence that is doubted.
 
     Attributes:
-        weakest: Of a sentence whose claims were read one by one, the least entailed, if another is entailed.
+        weakest: Of a doubted sentence's claims, the least entailed, if it is doubted too and another is not.
     """
 
     trace: Trace
     entailed: float = 0.0
     contradicted: float = 0.0
-    adds_negation: bool = False
     weakest: Claim | None = None
 
     @property
@@ -41,40 +41,39 @@ class Signals:
         kinds = {mark.kind for mark in self.trace.marks} | self.trace.hints
         return {
             "entailed": float(logit(np.clip(self.entailed, _EXTREME, 1 - _EXTREME))),
-            "adds_negation": self.adds_negation,
             **{kind: kind in kinds for kind in ("name", "number", "quantity", "quotation")},
         }
 
 
-def gather_signals(sources: Sources, traces: Sequence[Trace], model: Entailment) -> list[Signals]:
-    """The signals of each trace."""
+def gather_signals(
+    sources: Sources, traces: Sequence[Trace], model: Entailment, adapter: Standings | None
+) -> list[Signals]:
+    """The signals of each trace. The `adapter` judges entailment if there is one, but cannot tell a contradiction."""
+
+    def entailed(pairs: Pairs) -> list[float]:
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in sources.judged]
+        chances = adapter.are_stated(new) if adapter else [chance for chance, _ in model.judge(new)]
+        sources.judged.update(zip(new, chances, strict=True))
+        return [sources.judged[pair] for pair in pairs]
+
+    def wide(match: Match) -> str:
+        return premise_of(sources.index, wide_window(sources.index, match))
 
     def close(match: Match) -> str:
         return premise_of(sources.index, close_window(sources.index, match))
 
-    def judge(pairs: list[tuple[str, str]]) -> np.ndarray:
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in sources.judged]
-        sources.judged.update(zip(new, model.judge(new), strict=True))
-        return np.array([sources.judged[pair] for pair in pairs])
-
     everything = [Signals(trace, entailed=float(trace.is_verbatim)) for trace in traces]
     readable = [(each, each.trace.match) for each in everything if each.trace.match and not each.trace.is_verbatim]
-    firsts = [(close(match), signals.trace.statement) for signals, match in readable]
-    for (signals, _), (premise, statement), judged in zip(readable, firsts, judge(firsts), strict=True):
-        signals.entailed, signals.contradicted = judged
-        signals.adds_negation = has_negation(statement) and not has_negation(premise)
+    chances = entailed([(wide(match), each.trace.statement) for each, match in readable])
+    for (signals, _), chance in zip(readable, chances, strict=True):
+        signals.entailed = chance
 
-    doubted = [(signals, match) for signals, match in readable if signals.entailed < _SURE_ENOUGH]
-    wide = [
-        (premise_of(sources.index, wide_window(sources.index, match)), each.trace.statement) for each, match in doubted
-    ]
-    for (signals, _), (entailed, contradicted) in zip(doubted, judge(wide), strict=True):
-        signals.entailed, signals.contradicted = max(signals.entailed, entailed), contradicted
-
-    for signals, _ in doubted:
-        if signals.entailed < _SURE_ENOUGH and (claims := signals.trace.claims):
-            entailed = judge([(close(match), claim.text) for claim, match in claims])[:, 0]
-            signals.entailed = max(signals.entailed, entailed.min())
-            if entailed.max() >= _SURE_ENOUGH:
-                signals.weakest, _ = claims[entailed.argmin()]
+    doubted = [(signals, match) for signals, match in readable if signals.entailed < _DOUBTED]
+    judged = model.judge([(close(match), each.trace.statement) for each, match in doubted])
+    for (signals, _), (_, contradicted) in zip(doubted, judged, strict=True):
+        signals.contradicted = contradicted
+        claims = signals.trace.claims
+        chances = entailed([(wide(match), claim.text) for claim, match in claims])
+        if chances and min(chances) < _DOUBTED and max(chances) >= _SURE_ENOUGH:
+            signals.weakest, _ = claims[int(np.argmin(chances))]
     return everything

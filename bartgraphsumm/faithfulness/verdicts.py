@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from bartgraphsumm.faithfulness.copies import Copy
-from bartgraphsumm.faithfulness.fitted import Regression, fitted
+from bartgraphsumm.faithfulness.fitted import fitted
 from bartgraphsumm.faithfulness.marks import Mark, without_overlaps
 from bartgraphsumm.faithfulness.signals import Signals
 from bartgraphsumm.faithfulness.supports import Support
@@ -41,10 +41,8 @@ class Finding:
     disputed_by: list[Support] = field(default_factory=list)
 
 
-def verdict_on(signals: Signals, supports: list[Support], model: Regression | None = None) -> Finding:
-    """`model` takes the place of the shipped regression, while a new one is fitted."""
-    model = model or fitted("verdicts")
-    trace = signals.trace
+def verdict_on(signals: Signals, supports: list[Support]) -> Finding:
+    model, trace = fitted("verdicts"), signals.trace
     if not has_words(trace.statement):
         return Finding(trace.text, supports, trace.copies, [], "supported", 1.0)
     probability = float(model.probability(signals.features))
@@ -57,18 +55,22 @@ def verdict_on(signals: Signals, supports: list[Support], model: Regression | No
     if not supports:
         return replace(finding, verdict="unsupported", reason="No source sentence says anything like this.")
 
-    is_contradicted = signals.contradicted > _LIKELY and signals.entailed < _LIKELY
+    is_contradicted = signals.contradicted > _LIKELY
     marks = trace.marks
     if claim := signals.weakest:
         marks = without_overlaps(
-            [*marks, Mark("claim", claim.start, claim.end, f"This part does not follow: {claim.text}")]
+            [
+                *marks,
+                Mark("claim", claim.start, claim.end, f"The model finds least support for this part: {claim.text}"),
+            ]
         )
     reason = " ".join(dict.fromkeys(mark.reason for mark in marks)) or _general_reason(signals, is_contradicted)
     return replace(finding, verdict="contradicted" if is_contradicted else "unsupported", reason=reason, marks=marks)
 
 
 def _general_reason(signals: Signals, is_contradicted: bool) -> str:
-    opening = "The closest source sentences " + ("say otherwise" if is_contradicted else "do not say all of this")
+    reading = "seem to say otherwise" if is_contradicted else "do not seem to say all of this"
+    opening = f"The closest source sentences {reading}"
     match = signals.trace.match
     if match is None:
         return f"{opening}."

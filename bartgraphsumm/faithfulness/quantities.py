@@ -77,6 +77,10 @@ class _Quantity:
             is_open = not (own.symbols and known.symbols) and max(own.unscaled, known.unscaled) < 13
             return own.value == known.value or (is_open and own.unscaled == known.unscaled)
         slack = own.value * _ROUNDING if own.is_approximate else 0
+        # "More than 500,000" holds up to the next round number.
+        step = Decimal(10) ** own.value.adjusted()
+        if own.is_approximate and own.value % step == 0 and own.value <= known.value < own.value + step:
+            return True
         return min(abs(own.value - known.value), abs(own.value - known.unscaled)) <= slack
 
     def could_replace(self, known: Number) -> bool:
@@ -132,8 +136,8 @@ def _implied_values(text: str) -> Iterator[int]:
 
 def _doubt_of_unknown(sentence: str, quantity: _Quantity, rival: _Quantity | None) -> Mark | Hint:
     number = quantity.number
-    # The same words stand around the ages of two people.
-    if rival and number.unit != "age":
+    # The same words stand around the ages of two people, and 700 is not at odds with "under 1,000".
+    if rival and number.unit != "age" and not number.is_approximate:
         return Mark("number", number.start, number.end, f"The source has {rival} here, not {quantity}.")
     is_small_count = number.unit == "count" and number.text.isalpha() and number.value <= _MOST_COUNTED
     if is_small_count and not _MEASURE.match(sentence, number.end):

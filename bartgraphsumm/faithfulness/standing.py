@@ -25,6 +25,7 @@ _LAYERS = 7
 _RANK = 8
 _SCALE = 2.0
 _POINTED_AT = 0.3
+_ALSO_SHOWN = 0.7
 _SURELY_REPLACED = 0.85
 _REPLACED_IN_ORDER = 0.3
 # Real articles seldom replace one another's facts, so where their order is unknown the model has to be surer.
@@ -114,5 +115,6 @@ class Standings:
         if pointed and is_opposed and not (is_sure and is_in_order):
             ((_, contradicts),) = self._entailment.judge([(account.text[slice(*account.stretches[pointed[0]])], claim)])
             is_opposed = contradicts >= (_CONTRADICTS if is_strict else _MAY_CONTRADICT)
-        against = [Support.at(account.places[at], chances[at]) for at in pointed if is_opposed]
+        shown = [*pointed[:1], *(at for at in pointed[1:] if chances[at] >= _ALSO_SHOWN)] if is_opposed else []
+        against = [Support.at(account.places[at], chances[at]) for at in shown]
         return Standing(holds, conflicts, against if is_replaced else [], [] if is_replaced else against)

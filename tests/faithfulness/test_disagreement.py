@@ -55,6 +55,15 @@ def test_a_later_turn_replaces_an_earlier_one():
     assert old.replaced_by[0].start > MEETING.index("marquee")
 
 
+def test_a_quiet_update_replaces_a_fact_and_leaves_its_neighbours():
+    guides = [
+        "Posted 03/15/2024\n\nEntry to Orrin Castle costs £8. The tower was built in 1410.",
+        "Posted 04/20/2026\n\nEntry to Orrin Castle costs £14. The café serves soup.",
+    ]
+    sentences = cite("Entry to Orrin Castle costs £8. Entry costs £14. The tower dates from 1410.", guides)
+    assert [each.verdict for each in sentences] == ["contradicted", "supported", "supported"]
+
+
 def test_a_dispute_that_nothing_settles_leaves_the_verdict():
     (sentence,) = cite("About 30,000 people marched in Corvane.", CROWD)
     assert sentence.verdict == "supported"

@@ -168,6 +168,7 @@ def test_only_a_clear_charge_told_as_a_fact_is_marked(source, summary, is_marked
         ("It opens on the fifteenth.", "The opening is on the 15th."),
         ("The clip lasts 20 seconds.", "It is a twenty-second clip."),
         ("Bins go once a fortnight.", "Bins go every two weeks."),
+        ("He stole £572,206.", "He took more than £500,000."),
         ("He played for the U20s.", "He was in the under-20 side."),
         ("It was opened by President Ashraf Ghani.", "The guest was President Ash"),
         ("The ferry sank on Monday.", '"On Monday the ferry went down."'),
@@ -182,6 +183,7 @@ def test_another_form_of_the_same_is_not_doubted(source, summary):
     [
         ("The storm killed 12 sailors.", "The storm killed 30 sailors.", "The source has 12 here, not 30."),
         ("Nobody was hurt.", "The number of dead: 1. The rest lived.", "No source has the number 1."),
+        ("He stole £672,206 from it.", "He stole about £500,000 from it.", "No source has the number 500,000."),
         ("Some 900 people left.", "Police arrested 11 people.", "No source has the number 11."),
         ("It has 22 rooms.", "It has 22 rooms, not 18 rooms.", "No source has the number 18."),
         ("The air fell to -4 degrees.", "The air fell to 4 degrees.", "The source has -4, not 4."),

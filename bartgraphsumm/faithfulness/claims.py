@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from bartgraphsumm_english.grammar.parsing import Parse, Word
 from bartgraphsumm_english.grammar.phrases import follows_pause, phrase_end, phrase_start
@@ -19,16 +18,7 @@ _LOOSE_ENDS = re.compile(r"^[\s,;:—–-]+|(?:[\s,;:.—–-]|\b(?:and|but|yet|
 _DOUBLED_COMMAS = re.compile(r"\s*,(?:\s*,)+")
 
 
-@dataclass(frozen=True)
-class Claim:
-    """`text` stands alone. Its own words lie from `start` to `end` of its sentence."""
-
-    text: str
-    start: int
-    end: int
-
-
-def split_claims(parse: Parse, start: int, end: int) -> list[Claim]:
+def split_claims(parse: Parse, start: int, end: int) -> list[str]:
     """Two or more claims that together say what the sentence at these offsets says. None if it cannot be split."""
     sentence = within(parse.words, start, end)
     root = _root_of(sentence) if len(sentence) >= _SHORTEST_SENTENCE else None
@@ -38,10 +28,11 @@ def split_claims(parse: Parse, start: int, end: int) -> list[Claim]:
     own: dict[Word, list[Word]] = {verb: [] for verb in openings}
     for word in sentence:
         own[next(each for each in (word, *word.ancestors()) if each in own)].append(word)
-    claims = [_claim(verb, openings[verb], words, start) for verb, words in own.items()]
-    if len(claims) < 2 or any(len(claim.text.split()) < _SHORTEST_CLAIM for claim in claims):
+    in_order = sorted(own, key=lambda verb: own[verb][0].start)
+    claims = [_claim(verb, openings[verb], own[verb]) for verb in in_order]
+    if len(claims) < 2 or any(len(claim.split()) < _SHORTEST_CLAIM for claim in claims):
         return []
-    return sorted(claims, key=lambda claim: claim.start)
+    return claims
 
 
 def _root_of(sentence: Sequence[Word]) -> Word | None:
@@ -95,11 +86,11 @@ def _noun_phrase(parse: Parse, noun: Word) -> str:
     return parse.slice(phrase_start(parse, noun), phrase_end(parse, noun))
 
 
-def _claim(verb: Word, opening: str, words: list[Word], sentence_start: int) -> Claim:
+def _claim(verb: Word, opening: str, words: list[Word]) -> str:
     is_glue = words[0].lower in _JOINERS or (verb.dep == "relcl" and words[0].dep in SUBJECTS)
     kept = words[1:] if is_glue and verb.head else words
     text = opening
     for before, word in zip([None, *kept], kept, strict=False):
         text += word.text if before and before.end == word.start else f" {word.text}"
     text = _LOOSE_ENDS.sub("", _DOUBLED_COMMAS.sub("", text))
-    return Claim(f"{text[:1].upper()}{text[1:]}.", words[0].start - sentence_start, words[-1].end - sentence_start)
+    return f"{text[:1].upper()}{text[1:]}."

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from bartgraphsumm.faithfulness.claims import Claim, split_claims
+from bartgraphsumm.faithfulness.claims import split_claims
 from bartgraphsumm.faithfulness.copies import Copy, SourceTokens
 from bartgraphsumm.faithfulness.marks import Hint, Mark, without_overlaps
 from bartgraphsumm.faithfulness.matching import Index, Match, read_passages
@@ -51,7 +51,7 @@ class Trace:
     Attributes:
         statement: Its text without any lead-in or citation marks.
         is_verbatim: It is a source's whole sentence, letter for letter, and not one from inside a quotation.
-        claims: Its separate claims, with offsets into the sentence, and their matches.
+        claims: The matches of its separate claims.
         hints: The kinds of its hints.
         features: What `support_features` gives for each source sentence.
     """
@@ -59,7 +59,7 @@ class Trace:
     text: str
     statement: str
     match: Match | None
-    claims: list[tuple[Claim, Match]]
+    claims: list[Match]
     features: dict[str, np.ndarray]
     copies: list[Copy]
     marks: list[Mark]
@@ -131,15 +131,15 @@ class Sources:
         statement = text.strip()
         if match is None:
             return Trace(sentence, statement, None, [], {}, [], [])
-        claims = [each for each in split_claims(summary.parse, start, end) if has_words(each.text)]
-        matches = list(map(self.index.match, read_passages([claim.text for claim in claims], self._meaning)))
+        claims = [each for each in split_claims(summary.parse, start, end) if has_words(each)]
+        matches = list(map(self.index.match, read_passages(claims, self._meaning)))
         is_verbatim = statement in self._verbatim
         doubts = [] if is_verbatim else list(self._doubts(summary, start, end, match))
         return Trace(
             sentence,
             statement,
             match,
-            claims=list(zip(claims, matches, strict=True)),
+            claims=matches,
             features=support_features(self.index, match, matches, best_fits),
             copies=list(self._tokens.copies_in(text)),
             marks=without_overlaps(each for each in doubts if isinstance(each, Mark)),

@@ -13,8 +13,7 @@ class Mark:
 
     Attributes:
         kind: `name`, `number`, `quotation` or `attribution` for one that no source has; `spelling` for a name that the
-            source writes otherwise; `allegation` for the verb of a charge told as a fact; or `claim` for the part of a
-            failed sentence that the entailment model doubts most.
+            source writes otherwise; or `allegation` for the verb of a charge told as a fact.
         reason: The same for a reader, in one sentence.
     """
 

@@ -21,15 +21,17 @@ _COUNTING_OFF = re.compile(r"(?<= )\(?\d\)(?= )")
 def unnumbered_spans(summary: str) -> Iterator[tuple[int, int]]:
     """Offsets of its sentences, without their items' numbers. A list may run on within a line."""
     is_list = False
-    previous_end = 0
+    previous_end, next_item = 0, 1
     for start, end in sentence_spans(summary):
         if not previous_end or "\n" in summary[previous_end:start]:
-            is_list = bool(_ITEM_NUMBER.match(summary, start))
+            is_list, next_item = bool(_ITEM_NUMBER.match(summary, start)), 1
         number = _ITEM_NUMBER.match(summary, start) if is_list else None
         words_start = number.end() if number else start
         previous_end = end
         if (first := _FIRST_ITEM.search(summary[start:end])) and _SECOND_ITEM.search(summary, end):
-            is_list, end = True, start + first.start()
+            is_list, next_item, end = True, 2, start + first.start()
+        elif next_item > 1 and f" {summary[start:end]}".endswith(f" {next_item}.") and summary[end : end + 1] == " ":
+            next_item, end = next_item + 1, end - len(f" {next_item}.")
         if words_start < end:
             yield words_start, end
 

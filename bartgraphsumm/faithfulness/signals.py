@@ -6,31 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from bartgraphsumm.faithfulness.claims import Claim
-from bartgraphsumm.faithfulness.entailment import Entailment, Pairs
+from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.evidence import Sources, Trace
-from bartgraphsumm.faithfulness.matching import Match
-from bartgraphsumm.faithfulness.premises import close_window, premise_of, wide_window
+from bartgraphsumm.faithfulness.premises import premise_of, wide_window
 from bartgraphsumm.faithfulness.standing import Standings
 
 _DOUBTED = 0.3
-_SURE_ENOUGH = 0.7
 _CLEARLY = 0.9
 _EXTREME = 1e-3
 
 
 @dataclass
 class Signals:
-    """`entailed` and `contradicted` are chances. The second is only worked out for a sentence that is doubted.
-
-    Attributes:
-        weakest: Of a doubted sentence's claims, the least entailed, if it is doubted too and another is not.
-    """
+    """`entailed` and `contradicted` are chances. The second is only worked out for a sentence that is doubted."""
 
     trace: Trace
     entailed: float = 0.0
     contradicted: float = 0.0
-    weakest: Claim | None = None
 
     @property
     def is_clearly_entailed(self) -> bool:
@@ -49,31 +41,19 @@ def gather_signals(
     sources: Sources, traces: Sequence[Trace], model: Entailment, adapter: Standings | None
 ) -> list[Signals]:
     """The signals of each trace. The `adapter` judges entailment if there is one, but cannot tell a contradiction."""
-
-    def entailed(pairs: Pairs) -> list[float]:
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in sources.judged]
-        chances = adapter.are_stated(new) if adapter else [chance for chance, _ in model.judge(new)]
-        sources.judged.update(zip(new, chances, strict=True))
-        return [sources.judged[pair] for pair in pairs]
-
-    def wide(match: Match) -> str:
-        return premise_of(sources.index, wide_window(sources.index, match))
-
-    def close(match: Match) -> str:
-        return premise_of(sources.index, close_window(sources.index, match))
-
     everything = [Signals(trace, entailed=float(trace.is_verbatim)) for trace in traces]
-    readable = [(each, each.trace.match) for each in everything if each.trace.match and not each.trace.is_verbatim]
-    chances = entailed([(wide(match), each.trace.statement) for each, match in readable])
-    for (signals, _), chance in zip(readable, chances, strict=True):
-        signals.entailed = chance
+    readable = [
+        (each, (premise_of(sources.index, wide_window(sources.index, each.trace.match)), each.trace.statement))
+        for each in everything
+        if each.trace.match and not each.trace.is_verbatim
+    ]
+    new = list(dict.fromkeys(pair for _, pair in readable if pair not in sources.judged))
+    chances = adapter.are_stated(new) if adapter else [chance for chance, _ in model.judge(new)]
+    sources.judged.update(zip(new, chances, strict=True))
+    for signals, pair in readable:
+        signals.entailed = sources.judged[pair]
 
-    doubted = [(signals, match) for signals, match in readable if signals.entailed < _DOUBTED]
-    judged = model.judge([(close(match), each.trace.statement) for each, match in doubted])
-    for (signals, _), (_, contradicted) in zip(doubted, judged, strict=True):
+    doubted = [(signals, pair) for signals, pair in readable if signals.entailed < _DOUBTED]
+    for (signals, _), (_, contradicted) in zip(doubted, model.judge([pair for _, pair in doubted]), strict=True):
         signals.contradicted = contradicted
-        claims = signals.trace.claims
-        chances = entailed([(wide(match), claim.text) for claim, match in claims])
-        if chances and min(chances) < _DOUBTED and max(chances) >= _SURE_ENOUGH:
-            signals.weakest, _ = claims[int(np.argmin(chances))]
     return everything

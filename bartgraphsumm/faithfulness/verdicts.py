@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bartgraphsumm.faithfulness.copies import Copy
 from bartgraphsumm.faithfulness.fitted import fitted
-from bartgraphsumm.faithfulness.marks import Mark, without_overlaps
+from bartgraphsumm.faithfulness.marks import Mark
 from bartgraphsumm.faithfulness.signals import Signals
 from bartgraphsumm.faithfulness.supports import Support
 from bartgraphsumm_english.terms import has_words
@@ -12,7 +12,8 @@ from bartgraphsumm_english.terms import has_words
 # Entailment models pass these faults, and labelled sets hold too few to learn from, so each settles the verdict.
 _DECISIVE = ("quotation", "attribution", "spelling", "number", "allegation")
 _MOST_IF_DECIDED = 0.25
-_LIKELY = 0.5
+# An entailment model often takes a premise on another matter for a contradiction, but is seldom sure of it.
+_CONTRADICTS = 0.98
 # A word that no source sentence comes nearer to than this is new.
 _NEW_WORD = 0.3
 _MOST_WORDS_NAMED = 4
@@ -55,17 +56,9 @@ def verdict_on(signals: Signals, supports: list[Support]) -> Finding:
     if not supports:
         return replace(finding, verdict="unsupported", reason="No source sentence says anything like this.")
 
-    is_contradicted = signals.contradicted > _LIKELY
-    marks = trace.marks
-    if claim := signals.weakest:
-        marks = without_overlaps(
-            [
-                *marks,
-                Mark("claim", claim.start, claim.end, f"The model finds least support for this part: {claim.text}"),
-            ]
-        )
-    reason = " ".join(dict.fromkeys(mark.reason for mark in marks)) or _general_reason(signals, is_contradicted)
-    return replace(finding, verdict="contradicted" if is_contradicted else "unsupported", reason=reason, marks=marks)
+    is_contradicted = signals.contradicted >= _CONTRADICTS
+    reason = " ".join(dict.fromkeys(mark.reason for mark in trace.marks)) or _general_reason(signals, is_contradicted)
+    return replace(finding, verdict="contradicted" if is_contradicted else "unsupported", reason=reason)
 
 
 def _general_reason(signals: Signals, is_contradicted: bool) -> str:

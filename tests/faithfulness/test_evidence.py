@@ -65,16 +65,14 @@ def test_an_invented_sentence_has_no_support(checker, invented):
 )
 def test_a_long_sentence_is_split_only_where_each_part_is_asserted(sentence, claims):
     (trace,) = Sources(list(map(Document, DOCUMENTS)), meaning=None).trace(sentence)
-    assert [claim.text for claim, _ in trace.claims] == claims
+    assert [claim.passage.text for claim in trace.claims] == claims
 
 
-def test_the_claim_that_fails_is_named(checker):
+def test_an_invented_clause_fails_a_sentence_that_is_true_otherwise(checker):
     sentence = "Luis Arden steered the ferry into the harbor, and the repairs were paid for by his brother."
     (found,) = checker.findings(checker.sources(list(map(Document, DOCUMENTS))), sentence)
     assert found.verdict != "supported"
-    assert [(mark.kind, sentence[mark.start : mark.end]) for mark in found.marks] == [
-        ("claim", "the repairs were paid for by his brother.")
-    ]
+    assert "“brother”" in found.reason
 
 
 def test_a_wrong_quotation_fails_whatever_the_entailment_model_says(checker):

@@ -162,6 +162,7 @@ def test_only_a_clear_charge_told_as_a_fact_is_marked(source, summary, is_marked
             "The ferry sank. All were saved.",
             "Here is what happened. 1. The ferry went down. 2. All lived. 3. It rained.",
         ),
+        ("The ferry sank. All were saved.", "The points are: 1. The ferry went down 2. Everyone was saved"),
         ("The ferry lacked fuel and crew.", "The ferry had neither (1) fuel nor (2) a crew."),
         ("It opens on the twenty-eighth.", "The opening is on the 28th."),
         ("It opens on the 22nd.", "The opening is on the twenty-second."),
@@ -248,5 +249,5 @@ def test_any_text_gives_marks_and_claims_inside_its_sentences(document, summary)
     traces = Sources([Document(document)], meaning=None).trace(summary)
     assert " ".join(trace.text for trace in traces).split() == summary.split()
     for trace in traces:
-        for part in (*trace.marks, *trace.copies, *(claim for claim, _ in trace.claims)):
+        for part in (*trace.marks, *trace.copies):
             assert 0 <= part.start <= part.end <= len(trace.text)

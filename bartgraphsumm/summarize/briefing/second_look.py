@@ -84,7 +84,7 @@ def _places_for(finding: Finding, sources: Sources, numbers: Sequence[int]) -> l
     """What opposes and supports it, and then what resembles any of its claims, since it may have no support."""
     found: list[Place] = [*finding.replaced_by, *finding.supports]
     for trace in sources.trace(finding.text):
-        matches = [match for match in (trace.match, *(match for _, match in trace.claims)) if match]
+        matches = [match for match in (trace.match, *trace.claims) if match]
         ranked = [np.argsort(-match.fit, kind="stable")[:_PASSAGES_SOUGHT] for match in matches]
         found += [sources.sentences[at] for rank in zip(*ranked, strict=True) for at in rank]
     return list(dict.fromkeys(Place(numbers[each.document], each.start, each.end) for each in found))
@@ -149,7 +149,7 @@ def _invents(correction: Sequence[Finding], old: Finding) -> bool:
     """Whether it brings a fault of its own that a rule can show. Entailment would only repeat its false alarms."""
     known = {mark.reason for mark in old.marks}
     for each in correction:
-        has_new_mark = any(mark.kind != "claim" and mark.reason not in known for mark in each.marks)
+        has_new_mark = any(mark.reason not in known for mark in each.marks)
         is_unlike_the_text = bool(old.supports) and not each.supports and has_words(each.text)
         if each.verdict != "supported" and (has_new_mark or is_unlike_the_text):
             return True

@@ -313,7 +313,7 @@ def test_room_to_think_is_within_the_context_and_does_not_lengthen_the_summary(s
     thoughts = answer("<think>Hm", finish_reason="length")
     server.answers = [thoughts, answer("<think>Hm.</think>It swam. It ate the roses."), thoughts]
     assert summarize("--max-len", 5).stdout == "It swam.\n"
-    assert 1700 < limits(server)[1] < 2048 - len(server.requests[1]["messages"][0]["content"].split())
+    assert 1600 < limits(server)[1] < 2048 - len(server.requests[1]["messages"][0]["content"].split())
     assert summarize().is_refusal("lower --max-source-tokens")
 
 

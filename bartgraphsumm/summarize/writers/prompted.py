@@ -30,7 +30,7 @@ class PromptedWriter(Writer[str]):
     # For a task that brings none. A writer that follows instructions is always brought one.
     prompt = Prompt("{documents}")
     # The most that our own instructions take of a request.
-    instruction_tokens = 480
+    instruction_tokens = 560
     # For the tokens around a prompt, such as those of a chat's roles and of its default system message.
     wrapping_tokens = 64
 

@@ -21,7 +21,7 @@ from bartgraphsumm.faithfulness.quantities import SourceNumbers
 from bartgraphsumm.faithfulness.quotations import SourceQuotations
 from bartgraphsumm.faithfulness.rivals import Rivals
 from bartgraphsumm.faithfulness.speakers import SourceSpeakers
-from bartgraphsumm.faithfulness.supports import support_features
+from bartgraphsumm.faithfulness.supports import Support, strongest, support_features
 from bartgraphsumm.runtime.errors import InputError
 from bartgraphsumm.text.places import Place
 from bartgraphsumm_english.blocks import Block
@@ -113,6 +113,9 @@ class Sources:
             for (start, end), match in zip(spans, matches, strict=True)
         ]
 
+    def supports_of(self, trace: Trace, is_entailed: bool = False) -> list[Support]:
+        return strongest(trace.features, self.sentences, self.index.has_meaning, is_entailed) if trace.match else []
+
     def _only_claims(self, summary: str, sentences: Sequence[tuple[int, int]]) -> str:
         """Blanks take the place of lead-ins and citation marks, which keeps the offsets."""
         characters = list(summary)
@@ -155,7 +158,7 @@ class Sources:
         speeches = [each for each in touching if summary.text[slice(*each.with_marks)] != summary.text.strip()]
         quoted = [(max(each.start, start) - start, min(each.end, end) - start) for each in speeches]
         yield from self._quotations.doubts(text, quoted)
-        yield from self._names.marks(summary, start, end)
+        yield from self._names.doubts(summary, start, end)
         yield from self._numbers.doubts(text, [self.sentences[at] for at in close_window(self.index, match)])
         if self._speakers:
             yield from self._speakers.doubts(summary, start, end, match)

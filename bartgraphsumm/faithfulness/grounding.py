@@ -53,7 +53,7 @@ def grounded(
     held = [
         each
         for each in passages
-        if not any(names.marks(Document(each.text), 0, len(each.text))) and not any(quantities.doubts(each.text))
+        if not any(names.doubts(Document(each.text), 0, len(each.text))) and not any(quantities.doubts(each.text))
     ]
     return texts or [each.text for each in documents.values()], text_of(held) or reference
 

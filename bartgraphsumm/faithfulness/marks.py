@@ -29,7 +29,8 @@ class Hint:
 
     Attributes:
         kind: `quantity` for a number that counts something else in the source; `count` for a small one that it lacks;
-            `unspoken` for quoted words that nobody says there; `speaker`; or `allegation` for what may be a charge.
+            `alias` for a name that it lacks but may have in other words; `unspoken` for quoted words that nobody says
+            there; `speaker`; or `allegation` for what may be a charge.
     """
 
     kind: str

@@ -9,8 +9,8 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from bartgraphsumm.faithfulness.credits import is_credited
-from bartgraphsumm.faithfulness.marks import Mark
-from bartgraphsumm.faithfulness.name_forms import other_forms, roots_of
+from bartgraphsumm.faithfulness.marks import Hint, Mark
+from bartgraphsumm.faithfulness.name_forms import may_be_one_word, other_forms, roots_of
 from bartgraphsumm.inputs.vocabulary import Vocabulary
 from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.first_names import FIRST_NAME_GENDERS
@@ -52,7 +52,7 @@ class SourceNames:
                 for word, follower in pairwise([*_CAPITALIZED_WORD.findall(name.text), ""]):
                     self._followers[word].add(follower)
 
-    def marks(self, summary: Document, start: int, end: int) -> Iterator[Mark]:
+    def doubts(self, summary: Document, start: int, end: int) -> Iterator[Mark | Hint]:
         """For the summary's sentence at these offsets. Marks count from its start."""
         sentence, words = summary.text[start:end], summary.parse.words
         names = names_in(sentence)
@@ -65,10 +65,19 @@ class SourceNames:
             if is_credited(sentence, whole) and self._is_unknown_outlet(whole):
                 reason = f"It credits “{whole.text}”, a name that no source has."
                 yield Mark("attribution", whole.start, whole.end, reason)
-            elif len(marks) == len(parts) and all(mark.kind == "name" for mark in marks):
-                yield self._unknown(whole)
-            else:
+            elif not marks or any(mark.kind == "spelling" for mark in marks):
                 yield from marks
+            elif self._may_be_alias(whole, within(words, start + whole.start, start + whole.end)):
+                yield Hint("alias")
+            else:
+                yield from [self._unknown(whole)] if len(marks) == len(parts) else marks
+
+    def _may_be_alias(self, name: Name, words: Sequence[Word]) -> bool:
+        """Whether the sources may well say it otherwise: "Euro" for "European", or "NFL" for "American football"."""
+        unknown = self._unknown_words(name.text, name.opens_sentence)
+        nationalities = {word.lower for word in words if word.entity == "NORP"}
+        only_describes = all(word in nationalities or _is_ordinary(word) for word in unknown)
+        return only_describes or any(may_be_one_word(word, known) for word in unknown for known in self._named)
 
     def _is_spelled_out(self, sentence: str, name: Name) -> bool:
         """As in "the Centers for Disease Control and Prevention (CDC)", where the source has the short form."""

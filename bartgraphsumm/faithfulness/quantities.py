@@ -58,11 +58,13 @@ class _Quantity:
     Attributes:
         company: The terms around it, each with its nearness.
         signs: "+" or "-", or both where the words leave that open.
+        context: The other terms of its sentence, but for those as short as the "pm" of a time.
     """
 
     number: Number
     company: dict[str, int]
     signs: frozenset[str]
+    context: frozenset[str]
 
     def __str__(self) -> str:
         if self.number.unit == "time":
@@ -136,11 +138,12 @@ def _implied_values(text: str) -> Iterator[int]:
 
 def _doubt_of_unknown(sentence: str, quantity: _Quantity, rival: _Quantity | None) -> Mark | Hint:
     number = quantity.number
-    # The same words stand around the ages of two people, and 700 is not at odds with "under 1,000".
-    if rival and number.unit != "age" and not number.is_approximate:
+    # The same words stand around one game's points and a season's, so all the rest of the sentence must agree too.
+    # And 700 is not at odds with "under 1,000".
+    if rival and quantity.context <= rival.context and not number.is_approximate:
         return Mark("number", number.start, number.end, f"The source has {rival} here, not {quantity}.")
     is_small_count = number.unit == "count" and number.text.isalpha() and number.value <= _MOST_COUNTED
-    if is_small_count and not _MEASURE.match(sentence, number.end):
+    if is_small_count and not rival and not _MEASURE.match(sentence, number.end):
         return Hint("count")
     noun = "time" if number.unit == "time" else "number"
     return Mark("number", number.start, number.end, f"No source has the {noun} {quantity}.")
@@ -180,7 +183,10 @@ def _quantities(text: str, numbers: Sequence[Number], start: int, end: int) -> l
     quantities = []
     for number, first, last in zip(own, starts, ends, strict=False):
         before, after = text[first : number.start], text[number.end : last]
-        quantities.append(_Quantity(number, _company(before, after), _signs(number, before, after, tells_of_fall)))
+        others = terms_of(f"{text[start : number.start]} {text[number.end : end]}")
+        context = frozenset(term for term in others if len(term) > 2)
+        signs = _signs(number, before, after, tells_of_fall)
+        quantities.append(_Quantity(number, _company(before, after), signs, context))
     return quantities
 
 

@@ -99,6 +99,20 @@ def test_a_rule_that_often_errs_gives_a_hint_and_no_reason(sources, sentence, hi
 
 
 @pytest.mark.parametrize(
+    ("source", "summary"),
+    [
+        ("Harry Redknapp will lead the side.", "The side is led by Redkn app."),
+        ("Scotland may reach Euro 2017.", "Scotland may reach the European Championship."),
+        ("L/Bdr Ben Parkinson carried the torch.", "The torch went to Lance Bombardier Ben Parkinson."),
+        ("The NFL star has retired.", "An American football star has retired."),
+        ("They won at Orrin, their home ground.", "They won at Orrin Stadium."),
+    ],
+)
+def test_a_name_that_the_source_may_have_in_other_words_gives_a_hint_and_no_reason(source, summary):
+    assert doubts_of(sources_of(source), summary) == ["alias"]
+
+
+@pytest.mark.parametrize(
     ("source", "summary", "is_marked"),
     [
         ("Prosecutors allege that Tom Hale stole the boat.", "Tom Hale stole the boat.", True),
@@ -186,6 +200,11 @@ def test_another_form_of_the_same_is_not_doubted(source, summary):
         ("Nobody was hurt.", "The number of dead: 1. The rest lived.", "No source has the number 1."),
         ("He stole £672,206 from it.", "He stole about £500,000 from it.", "No source has the number 500,000."),
         ("Some 900 people left.", "Police arrested 11 people.", "No source has the number 11."),
+        (
+            "Hill scored two points in her debut.",
+            "Hill scored 94 points in her career.",
+            "No source has the number 94.",
+        ),
         ("It has 22 rooms.", "It has 22 rooms, not 18 rooms.", "No source has the number 18."),
         ("The air fell to -4 degrees.", "The air fell to 4 degrees.", "The source has -4, not 4."),
         ("The change was −3.5 points.", "The change was 3.5 points.", "The source has -3.5, not 3.5."),
@@ -201,6 +220,7 @@ def test_another_form_of_the_same_is_not_doubted(source, summary):
             "No source has the “Ann” or “Tom” of “Ann Lee and Tom Arden”.",
         ),
         ("A boy died. A 16-year-old boy was hurt.", "A 17-year-old boy died.", "No source has the number 17."),
+        ("It was built by John Hale.", "It was built by Johnson.", "No source has “Johnson”."),
         ("They told us that the ship sank.", "The ship sank off America.", "No source has “America”."),
         ("The ship sank.", "It sank, TMZ reports.", "It credits “TMZ”, a name that no source has."),
     ],

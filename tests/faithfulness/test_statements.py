@@ -74,5 +74,5 @@ def test_citation_marks_are_blanked_and_the_words_stay_in_place(sentence, blanke
 def test_numbers_and_marks_leave_the_check_as_it_is_without_them():
     plain = cite("The company fixed 250 leaks in March. The company fixed 90 leaks.", LEAKS)
     marked = cite("1. The company fixed 250 leaks in March [1].\n2. The company fixed 90 leaks [2, 3].", LEAKS)
-    assert [each.reason for each in marked] == [None, "The source has 250 here, not 90."]
+    assert [each.reason for each in marked] == [None, "No source has the number 90."]
     assert [each.probability for each in marked] == [each.probability for each in plain]

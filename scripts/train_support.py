@@ -4,6 +4,7 @@
 
 It goes on from `scripts.train_standing`, and takes the same clusters. The other files hold people's labels. A line
 of them is {"set", "documents", "summary", "faithful"}, with the "spans" of the faults where those are known.
+Run `scripts.fit_conflicts` after it.
 """
 
 import argparse

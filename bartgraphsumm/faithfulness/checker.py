@@ -6,11 +6,10 @@ from threading import local
 
 from bartgraphsumm.faithfulness.disagreement import Disagreement, disagreements_in, with_disagreements
 from bartgraphsumm.faithfulness.entailment import Entailment
-from bartgraphsumm.faithfulness.evidence import Sources, Trace
+from bartgraphsumm.faithfulness.evidence import Sources
 from bartgraphsumm.faithfulness.meaning import shared_meaning
 from bartgraphsumm.faithfulness.signals import gather_signals
 from bartgraphsumm.faithfulness.standing import Standings
-from bartgraphsumm.faithfulness.supports import Support, strongest
 from bartgraphsumm.faithfulness.verdicts import Finding, verdict_on
 from bartgraphsumm.runtime.default_models import CHECK_MODEL
 from bartgraphsumm_english.document import Document
@@ -40,12 +39,10 @@ class Checker:
         """
         traces = sources.trace(summary)
         if self._entailment is None:
-            findings = [Finding(each.text, _supports(sources, each), each.copies, each.marks) for each in traces]
+            findings = [Finding(each.text, sources.supports_of(each), each.copies, each.marks) for each in traces]
         else:
-            findings = [
-                verdict_on(signals, _supports(sources, signals.trace, signals.is_clearly_entailed))
-                for signals in gather_signals(sources, traces, self._entailment, self._standings)
-            ]
+            signals = gather_signals(sources, traces, self._entailment, self._standings)
+            findings = [verdict_on(each, sources) for each in signals]
         if self._standings and not wary:
             return with_disagreements(findings, traces, sources, self._standings)
         return [
@@ -56,7 +53,3 @@ class Checker:
     def disagreements(self, sources: Sources, only_overtaken: bool = False) -> list[Disagreement]:
         """Those among the sources. Only the default entailment model can find them."""
         return list(disagreements_in(sources, self._standings, only_overtaken)) if self._standings else []
-
-
-def _supports(sources: Sources, trace: Trace, is_entailed: bool = False) -> list[Support]:
-    return strongest(trace.features, sources.sentences, sources.index.has_meaning, is_entailed) if trace.match else []

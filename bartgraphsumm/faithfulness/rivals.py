@@ -20,6 +20,8 @@ from bartgraphsumm_english.times_of_writing import is_only_a_time, time_of_writi
 from bartgraphsumm_english.words import count_words, one_line
 
 _WORDS = 110
+# Talk takes more words to say a thing, and comes back to it more often.
+_WORDS_OF_TALK = 240
 _WORDS_OF_TURN = 30
 _LEAST_PASSAGES = 3
 # The cosine from which two sentences may be on one matter.
@@ -127,8 +129,9 @@ class Rivals:
         chances = model.probability(features)
         # A sentence's best match may be the very passage that corrects it, so the next best is read too.
         chosen = set(np.argsort(-features["fit"], kind="stable")[:2].tolist())
+        most_words = _WORDS_OF_TALK if self._are_turns[features["fit"].argmax()] else _WORDS
         for number in np.argsort(-chances, kind="stable").tolist():
-            is_full = chances[number] < model.threshold or self._lengths[list(chosen | {number})].sum() > _WORDS
+            is_full = chances[number] < model.threshold or self._lengths[list(chosen | {number})].sum() > most_words
             if is_full and len(chosen) >= _LEAST_PASSAGES:
                 break
             chosen.add(number)

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import logit
-
 from bartgraphsumm.faithfulness.entailment import Entailment
 from bartgraphsumm.faithfulness.evidence import Sources, Trace
+from bartgraphsumm.faithfulness.fitted import log_odds
 from bartgraphsumm.faithfulness.premises import premise_of, wide_window
 from bartgraphsumm.faithfulness.standing import Standings
 
 _DOUBTED = 0.3
-_CLEARLY = 0.9
-_EXTREME = 1e-3
 
 
 @dataclass
@@ -25,15 +21,11 @@ class Signals:
     contradicted: float = 0.0
 
     @property
-    def is_clearly_entailed(self) -> bool:
-        return self.entailed >= _CLEARLY
-
-    @property
     def features(self) -> dict[str, float]:
         kinds = {mark.kind for mark in self.trace.marks} | self.trace.hints
         return {
-            "entailed": float(logit(np.clip(self.entailed, _EXTREME, 1 - _EXTREME))),
-            **{kind: kind in kinds for kind in ("name", "number", "quantity", "quotation")},
+            "entailed": log_odds(self.entailed),
+            **{kind: kind in kinds for kind in ("name", "alias", "number", "quantity", "quotation")},
         }
 
 

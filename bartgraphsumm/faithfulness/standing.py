@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bartgraphsumm.faithfulness.entailment import Entailment, Pairs
+from bartgraphsumm.faithfulness.fitted import fitted, log_odds
 from bartgraphsumm.faithfulness.rivals import Account
 from bartgraphsumm.faithfulness.supports import Support
 from bartgraphsumm.faithfulness.text_models import Reading
@@ -26,29 +27,39 @@ _RANK = 8
 _SCALE = 2.0
 _POINTED_AT = 0.3
 _ALSO_SHOWN = 0.7
-_SURELY_REPLACED = 0.85
-_REPLACED_IN_ORDER = 0.3
-# Real articles seldom replace one another's facts, so where their order is unknown the model has to be surer.
-_REPLACED_BY_WORDING = 0.5
-_DISPUTED = 0.6
-_MAY_CONTRADICT = 0.2
-_CLEAR_CONFLICT = 0.8
-_CONTRADICTS = 0.9
+# With no order to go by, what passed for the claim's support may be its correction, so no passage is ruled out.
+_IF_UNLIKELY_TO_OPPOSE = 0.5
+# The plain model is asked only above this chance of a conflict, and about this many passages.
+_WORTH_ASKING = 0.05
+_MOST_ASKED = 2
 
 
 @dataclass(frozen=True)
 class Standing:
-    """What the sources make of a claim. At most one of `replaced_by` and `disputed_by` has passages, likeliest first.
+    """What the sources make of a claim.
 
     Attributes:
-        holds: The chance that it is stated and in force.
-        conflicts: The chance that it is replaced or disputed.
+        holds: The adapter's chance that it is stated and in force.
+        against: The passages that may oppose it, the clearest first.
+        features: What tells whether they do. There are none without such a passage.
+        is_later: The first of them is known to come later.
     """
 
     holds: float
-    conflicts: float
-    replaced_by: list[Support]
-    disputed_by: list[Support]
+    against: list[Support]
+    features: dict[str, float]
+    is_later: bool = False
+
+    @property
+    def conflicts(self) -> float:
+        """The chance that it is replaced or disputed."""
+        return float(fitted("conflicts").probability(self.features)) if self.against else 0.0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the passages against it would replace it, and not only dispute it."""
+        model = fitted("replacements")
+        return bool(model.probability(self.features) >= model.threshold)
 
 
 class StandingNetwork(nn.Module):
@@ -94,27 +105,30 @@ class Standings:
         return [chance_of_being_stated(reading.output[0, :-1]) for reading in self._model.read(pairs)]
 
     @room_for("The checker's work")
-    def of(self, claims: Sequence[tuple[Account, str]], is_strict: bool = False) -> list[Standing]:
-        """With `is_strict`, both the adapter and the plain entailment model must be sure of a conflict."""
+    def of(self, claims: Sequence[tuple[Account, str]]) -> list[Standing]:
         readings = self._model.read([(account.text, claim) for account, claim in claims])
-        return [self._standing(reading, *each, is_strict) for reading, each in zip(readings, claims, strict=True)]
+        return [self._standing(reading, *each) for reading, each in zip(readings, claims, strict=True)]
 
-    def _standing(self, reading: Reading, account: Account, claim: str, is_strict: bool) -> Standing:
-        holds, _, replaced, disputed = reading.output[0, :-1].softmax(dim=0).tolist()
-        conflicts = replaced + disputed
-        chances = pointing(*reading, account).sigmoid().numpy()
-        is_sure = replaced >= _SURELY_REPLACED and not is_strict
-        # With no order to go by, what passed for the claim's support may be its correction.
-        if any(account.are_later) or not is_sure or (chances * account.may_oppose).max() >= _POINTED_AT:
-            chances *= account.may_oppose
-        pointed = [at for at in np.argsort(-chances, kind="stable").tolist() if chances[at] >= _POINTED_AT]
-        is_in_order = bool(pointed) and account.are_later[pointed[0]]
-        is_replaced = replaced > disputed and replaced >= (_REPLACED_IN_ORDER if is_in_order else _REPLACED_BY_WORDING)
-        is_opposed = conflicts >= _CLEAR_CONFLICT if is_strict else is_replaced or conflicts >= _DISPUTED
+    def _standing(self, reading: Reading, account: Account, claim: str) -> Standing:
+        holds, false, replaced, disputed = reading.output[0, :-1].double().softmax(dim=0).tolist()
+        pointed = pointing(*reading, account).sigmoid().numpy()
+        chances = pointed * np.where(account.may_oppose, 1, _IF_UNLIKELY_TO_OPPOSE)
+        rivals = [at for at in np.argsort(-chances, kind="stable").tolist() if chances[at] >= _POINTED_AT]
+        if not rivals or replaced + disputed < _WORTH_ASKING:
+            return Standing(holds, [], {})
         # Alone, the adapter takes many a retelling in real news for a replacement.
-        if pointed and is_opposed and not (is_sure and is_in_order):
-            ((_, contradicts),) = self._entailment.judge([(account.text[slice(*account.stretches[pointed[0]])], claim)])
-            is_opposed = contradicts >= (_CONTRADICTS if is_strict else _MAY_CONTRADICT)
-        shown = [*pointed[:1], *(at for at in pointed[1:] if chances[at] >= _ALSO_SHOWN)] if is_opposed else []
+        pairs = [(account.text[slice(*account.stretches[at])], claim) for at in rivals[:_MOST_ASKED]]
+        first, contradicted = rivals[0], self._entailment.judge(pairs)[:, 1]
+        features = {
+            "opposed": log_odds(replaced + disputed),
+            "false": log_odds(false),
+            "replaced": log_odds(replaced / (replaced + disputed)),
+            "pointed_at": log_odds(pointed[first]),
+            "contradicted": log_odds(contradicted.max()),
+            "may_oppose": account.may_oppose[first],
+            "is_later": account.are_later[first],
+        }
+        clearest = rivals[contradicted.argmax()]
+        shown = [clearest, *(at for at in rivals if at != clearest and chances[at] >= _ALSO_SHOWN)]
         against = [Support.at(account.places[at], chances[at]) for at in shown]
-        return Standing(holds, conflicts, against if is_replaced else [], [] if is_replaced else against)
+        return Standing(holds, against, features, account.are_later[clearest])

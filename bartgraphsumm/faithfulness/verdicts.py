@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from bartgraphsumm.faithfulness.copies import Copy
+from bartgraphsumm.faithfulness.evidence import Sources
 from bartgraphsumm.faithfulness.fitted import fitted
 from bartgraphsumm.faithfulness.marks import Mark
 from bartgraphsumm.faithfulness.signals import Signals
@@ -42,19 +43,20 @@ class Finding:
     disputed_by: list[Support] = field(default_factory=list)
 
 
-def verdict_on(signals: Signals, supports: list[Support]) -> Finding:
+def verdict_on(signals: Signals, sources: Sources) -> Finding:
     model, trace = fitted("verdicts"), signals.trace
     if not has_words(trace.statement):
-        return Finding(trace.text, supports, trace.copies, [], "supported", 1.0)
-    probability = float(model.probability(signals.features))
-    if not supports or any(mark.kind in _DECISIVE for mark in trace.marks):
+        return Finding(trace.text, [], trace.copies, [], "supported", 1.0)
+    probability = round(float(model.probability(signals.features)), 3)
+    # A true sentence that sums up a scene may resemble no source sentence, so that alone does not fail it.
+    supports = sources.supports_of(trace, is_entailed=probability >= model.threshold)
+    if any(mark.kind in _DECISIVE for mark in trace.marks):
         probability = min(probability, _MOST_IF_DECIDED)
-    probability = round(probability, 3)
     finding = Finding(trace.text, supports, trace.copies, trace.marks, "supported", probability)
     if probability >= model.threshold:
         return finding
     if not supports:
-        return replace(finding, verdict="unsupported", reason="No source sentence says anything like this.")
+        return replace(finding, verdict="unsupported", reason="The check found no source sentence that says this.")
 
     is_contradicted = signals.contradicted >= _CONTRADICTS
     reason = " ".join(dict.fromkeys(mark.reason for mark in trace.marks)) or _general_reason(signals, is_contradicted)

@@ -64,6 +64,12 @@ def test_a_quiet_update_replaces_a_fact_and_leaves_its_neighbours():
     assert [each.verdict for each in sentences] == ["contradicted", "supported", "supported"]
 
 
+def test_a_correction_with_no_date_is_not_called_later():
+    reports = ["The blast killed 12 people, police said.", "Police revised the blast's toll to four dead, from 12."]
+    (sentence,) = cite("The blast killed 12 people.", reports)
+    assert sentence.reason == f"Another passage seems to replace this: “{reports[1]}”"
+
+
 def test_a_dispute_that_nothing_settles_leaves_the_verdict():
     (sentence,) = cite("About 30,000 people marched in Corvane.", CROWD)
     assert sentence.verdict == "supported"

@@ -45,7 +45,16 @@ def test_a_pronoun_counts_as_its_name_even_after_a_lost_space(checker):
 def test_an_invented_sentence_has_no_support(checker, invented):
     (found,) = checker.findings(checker.sources(list(map(Document, DOCUMENTS))), invented)
     assert (found.supports, found.verdict) == ([], "unsupported")
-    assert found.reason == "No source sentence says anything like this."
+    assert found.reason == "The check found no source sentence that says this."
+
+
+def test_a_true_sentence_that_resembles_no_source_sentence_passes(checker):
+    sources = checker.sources([Document("Ann has a poodle, two terriers and a spaniel. It rained all week.")])
+    (trace,) = sources.trace("Someone keeps animals.")
+    (found,) = checker.findings(sources, trace.text)
+    assert sources.supports_of(trace) == []
+    assert found.verdict == "supported"
+    assert sources.text_at(found.supports[0]).startswith("Ann has")
 
 
 @pytest.mark.parametrize(

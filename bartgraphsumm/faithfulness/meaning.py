@@ -24,11 +24,11 @@ class Vectors(NamedTuple):
 
 class Meaning:
     def __init__(self, device: str = "auto") -> None:
-        self._model = TextModel("AutoModel", MEANING_MODEL, device, _LONGEST_TEXT)
+        self.model = TextModel("AutoModel", MEANING_MODEL, device, _LONGEST_TEXT)
 
     def read(self, texts: Sequence[str], words: Sequence[Stretches]) -> list[Vectors]:
         """The vectors of each text, and of the words at these offsets in it."""
-        return list(map(_pooled, self._model.read(texts), words))
+        return list(map(_pooled, self.model.read(texts), words))
 
 
 @once

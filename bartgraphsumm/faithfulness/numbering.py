@@ -1,8 +1,9 @@
-"""The numbers of a summary that claim nothing: those of a list's items, and citation marks."""
+"""The numbers of a summary that claim nothing: those of a list's items, citation marks, and an outline's labels."""
 
 import re
 from collections.abc import Iterator
 
+from bartgraphsumm.moments.lines import Genre
 from bartgraphsumm_english.sentences import sentence_spans
 
 # As in "[1]", "[2, 3]", "[^4]", "[Source 2]" and "【1†ap】". A year in brackets is a claim.
@@ -10,6 +11,9 @@ CITATION_MARK = re.compile(
     r"\[(?:\^|(?i:sources?|doc|document) ?)?\d{1,3}(?: ?[,;–-] ?\d{1,3})*\]|【\d[\d:]*(?:†[^【】\n]{0,80})?】"
 )
 _MARKS_AND_STOP = re.compile(rf" ?(?:{CITATION_MARK.pattern})(?:,? ?(?:{CITATION_MARK.pattern}))*(?P<stop>[.,;:!?]?)")
+# What opens a line of an outline, as in "[Scene 12A]" and "[Decision, 4:36]".
+_ROLES = "|".join(role.capitalize() for genre in Genre for role in genre.roles)
+_OUTLINE_LABEL = re.compile(rf"\[(?:Cast|Scene \S{{1,12}}|(?:{_ROLES})(?:, [\w:. -]{{1,20}})?)\]")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.|\(?\d{1,3}\))[ \t]+(?=\S)")
 # What is left of a list's line breaks once the summary is one line.
 _FIRST_ITEM = re.compile(r"(?:^|(?<=:) )1\.$")
@@ -38,6 +42,7 @@ def unnumbered_spans(summary: str) -> Iterator[tuple[int, int]]:
 
 def without_citation_marks(sentence: str) -> str:
     """Blanks take their place, which keeps the words' offsets. A stop after a mark moves up to its word."""
+    sentence = _OUTLINE_LABEL.sub(lambda label: " " * len(label[0]), sentence)
     if [each.strip("()") for each in _COUNTING_OFF.findall(sentence)][:2] == ["1", "2"]:
         sentence = _COUNTING_OFF.sub(lambda number: " " * len(number[0]), sentence)
     return _MARKS_AND_STOP.sub(lambda marks: marks["stop"].ljust(len(marks[0])), sentence)

@@ -30,9 +30,12 @@ _CAMERA_TALK = re.compile(
 
 
 def without_camera(sentence: str) -> str:
-    """A sentence of action less a "We see" or a "CLOSE ON". Nothing is left of one that is about the picture."""
+    """A sentence of action less a "We see" or a "CLOSE ON"."""
     story = _OFF_SCREEN.sub("", _OPENING.sub("", sentence))
-    if _CAMERA_TALK.search(narration_of(story)):
-        return ""
     has_lost_its_opening = _OPENING.match(sentence) or _OFF_SCREEN.match(sentence)
     return story[:1].upper() + story[1:] if has_lost_its_opening else story
+
+
+def has_camera_talk(sentence: str) -> bool:
+    """Only a sign, which must delete no event: "SHOTS ring out" has it too."""
+    return bool(_CAMERA_TALK.search(narration_of(without_camera(sentence))))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bartgraphsumm.screenplay.aliases import aliases_of
-from bartgraphsumm.screenplay.camera import without_camera
+from bartgraphsumm.screenplay.camera import has_camera_talk, without_camera
 from bartgraphsumm.screenplay.patterns import is_upper
 from bartgraphsumm.screenplay.script import Screenplay, scenes_of
 from bartgraphsumm.screenplay.spelling import SHOUTED_WORD, Spelling
@@ -108,8 +108,10 @@ def _introduction(screenplay: Screenplay, mentions: Sequence[int], pattern: str)
                 is_announced = match[0][-1].isupper() and not sentence.startswith(("'", "’"), match.end())
                 signs = (is_announced, bool(_DESCRIBES.match(sentence, match.end())))
                 goes_on = _GOES_ON.match(following) or len(sentence.split()) <= _WORDS_IN_A_BARE_NAME
-                text = without_camera(sentence) or sentence[match.start() :]
-                found.append((signs, number, f"{text} {without_camera(following)}".strip() if goes_on else text))
+                text = sentence[match.start() :] if has_camera_talk(sentence) else without_camera(sentence)
+                if goes_on and not has_camera_talk(following):
+                    text = f"{text} {without_camera(following)}".strip()
+                found.append((signs, number, text))
     if not found:
         return None, ""
     _, number, text = max(found, key=lambda each: each[0])

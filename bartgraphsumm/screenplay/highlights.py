@@ -5,8 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bartgraphsumm.screenplay.alignment import Words
-from bartgraphsumm.screenplay.salience import Model, shipped_model
+from bartgraphsumm.moments.skimming import skim
 from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm_english.leaning import leans_back
@@ -16,23 +15,21 @@ from bartgraphsumm_english.words import count_words
 _LENGTH_OFFSET = 14
 # A line is understood only among its neighbours, so they share in its worth.
 _NEIGHBOURHOOD = np.array([1, 2, 6, 2, 1]) / 12
-# Labels come from shared words, which favour talk. What people do is as much of a plot, and harder to misread.
-_ACTION_BONUS = 1.3
 _INTRODUCED = 6
 
 
 class Highlights:
-    """A story with the chance that a plot draws on each statement, and what each is `worth` for its length."""
+    """A story with the chance that each statement has a moment of the plot, and what each is `worth` for its length."""
 
-    def __init__(self, story: Story, model: Model | None = None) -> None:
+    def __init__(self, story: Story) -> None:
         self.story = story
-        self.words = Words(story)
         self.chances = self.worth = np.zeros(0)
         if story.statements:
-            self.chances = (model or shipped_model()).chances(story, self.words)
+            turns = [line.turn for line in story.lines.lines]
+            of_none = np.bincount(turns, weights=np.logaddexp(0, skim(story.lines)), minlength=len(story.statements))
+            self.chances = 1 - np.exp(-of_none)
             lengths = np.array([count_words(each.text) for each in story.statements])
-            bonus = np.array([1 if each.speaker else _ACTION_BONUS for each in story.statements])
-            density = np.pad(bonus * self.chances / (lengths + _LENGTH_OFFSET), len(_NEIGHBOURHOOD) // 2, mode="edge")
+            density = np.pad(self.chances / (lengths + _LENGTH_OFFSET), len(_NEIGHBOURHOOD) // 2, mode="edge")
             self.worth = np.convolve(density, _NEIGHBOURHOOD, mode="valid")
 
     def within(

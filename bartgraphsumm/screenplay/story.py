@@ -4,18 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from bartgraphsumm.screenplay.camera import without_camera
+from bartgraphsumm.moments.lines import Genre, Line, Lines
+from bartgraphsumm.screenplay.camera import has_camera_talk, without_camera
 from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.passages import Passage, passages_of
 from bartgraphsumm.screenplay.script import Scene, Screenplay
 from bartgraphsumm.screenplay.spelling import Spelling
 from bartgraphsumm_english.furniture import is_page_matter
-from bartgraphsumm_english.lexicon import FUNCTION_WORDS
 from bartgraphsumm_english.listeners import listeners_of, reported
 from bartgraphsumm_english.sentences import split_sentences
-from bartgraphsumm_english.stemmer import stem
 from bartgraphsumm_english.words import finished_sentences
 
 _PLACE_LABEL = "Scene:"
@@ -43,7 +43,6 @@ _PLACE_MARKS = re.compile(
 _ACTS = re.compile(r"(?!(?:this|his|was|has|does|yes|always|perhaps|thanks|sometimes|unless)\b)[a-z]{2,}[^\Ws]s\b(?!')")
 _BEAT = re.compile(r"(?i)(?:an? )?(?:long )?(?:beat|pause)\W*")
 _WORD = re.compile(r"[^\W_]{2,}")
-_SMALL_TALK = frozenset(("ll", "ve", "re", "don", "didn", "doesn", "isn", "oh", "yeah", "okay", "just", "gonna"))
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,16 @@ class Story:
         self.passages = passages_of(screenplay)
         self.statements = list(self._statements())
 
+    @cached_property
+    def lines(self) -> Lines:
+        """Its sentences. The `turn` of each is the number of its statement."""
+        lines = [
+            Line(text, statement.speaker, number, statement.scene.number)
+            for number, statement in enumerate(self.statements)
+            for text in (split_sentences(statement.words) if statement.speaker else [statement.words])
+        ]
+        return Lines(Genre.FILM, lines, [character.name for character in self.cast if character.is_named])
+
     def prose(self, statements: Sequence[Statement]) -> str:
         """The statements on one line. The place is named wherever it changes."""
         pieces, last_place = [], ""
@@ -95,7 +104,9 @@ class Story:
     def _place(self, scene: Scene) -> str:
         place = _PLACE_MARKS.sub("", _SCENE_NUMBER.sub("", _ASIDE.sub("", scene.heading)))
         parts = [part.strip(" .,:-") for part in re.split(r"--| [-–—] ", place)]
-        return self._spelling.lowered(", ".join(filter(without_camera, parts)))
+        return self._spelling.lowered(
+            ", ".join(each for each in parts if without_camera(each) and not has_camera_talk(each))
+        )
 
     def _statements(self) -> Iterator[Statement]:
         speakers = self._speakers()
@@ -194,9 +205,3 @@ def _finished(text: str) -> str:
 def retold_sentences(text: str) -> list[str]:
     """The whole sentences that a writer made of a story's prose, less any label of a place that it copied."""
     return [sentence for sentence in finished_sentences(text) if _PLACE_LABEL not in sentence]
-
-
-def terms_of(text: str) -> set[str]:
-    """The stems of its content words."""
-    words = _WORD.findall(text.lower())
-    return {stem(word) for word in words if word not in FUNCTION_WORDS and word not in _SMALL_TALK}

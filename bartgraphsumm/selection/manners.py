@@ -66,7 +66,7 @@ def manners_of(documents: Mapping[int, Document]) -> dict[int, Manner]:
     manners = {number: _by_its_form(document, usual) for number, document in documents.items()}
     written = {number: documents[number] for number, manner in manners.items() if manner is Manner.PLAIN}
     voiced = {number: sum(is_in_own_voice(each.text) for each in own.sentences) for number, own in written.items()}
-    news = {number for number, document in written.items() if _has_signs_of_news(document, voiced[number])}
+    news = {number for number, document in written.items() if has_signs_of_news(document)}
     has_article = any(count_words(document.text) > _LONGEST_NOTE for document in written.values())
     for number, document in written.items():
         is_short, is_letter = count_words(document.text) <= _LONGEST_NOTE, has_greeting(document)
@@ -94,10 +94,11 @@ def has_greeting(document: Document) -> bool:
     return any(SALUTATION.fullmatch(block.text) for block in document.blocks[:_BLOCKS_OF_LETTERHEAD])
 
 
-def _has_signs_of_news(document: Document, voiced: int) -> bool:
+def has_signs_of_news(document: Document) -> bool:
     """A dateline, or more quoting than speaking for itself. Minutes tell what was said, but seldom word for word."""
     if has_agency(document.text):
         return True
+    voiced = sum(is_in_own_voice(each.text) for each in document.sentences)
     narrations = (narration_of(each.text) for each in document.sentences if _CITES.search(each.text))
     return sum('"' in each and bool(_CITES.search(each)) for each in narrations) >= max(_FEWEST_CITATIONS, voiced + 1)
 

@@ -26,7 +26,7 @@ from bartgraphsumm_english.words import count_words
 
 # The figures here were chosen on the validation questions of `benchmarks/questions.tsv`.
 # With no sentence this relevant, the sources do not address a question, and only the nearest few are given.
-_ADDRESSED = 0.19
+ADDRESSED = 0.19
 _NEAREST_SENTENCES = 2
 # A sentence belongs to the answer if it is this relevant, or that share as relevant as the best one.
 _RELEVANT = 0.3
@@ -55,8 +55,7 @@ class Answer:
             self._sentences = list(sentences_of(self.selector.documents, keeps_voice=True))
         self._runs = [run or [number] for number, run in enumerate(runs_of(self._sentences))]
         self._scores = _scores_of(self._sentences, query, device)
-        self._best = self._scores.max(initial=0)
-        self.is_addressed = bool(self._best >= _ADDRESSED)
+        self.is_addressed = bool(self._scores.max(initial=0) >= ADDRESSED)
 
     def excerpts(
         self,
@@ -101,8 +100,8 @@ class Answer:
             return ranked
         if not self.is_addressed:
             return ranked[:_NEAREST_SENTENCES]
-        least = min(_RELEVANT, _RELEVANT_SHARE * self._best)
-        return [each for each in ranked if self._scores[each] >= least]
+        relevant = is_relevant(self._scores)
+        return [each for each in ranked if relevant[each]]
 
     def _in_order(self, chosen: set[int], leading: list[int]) -> list[int]:
         """The best sentence and any that lean on it, then the rest of its document, and then the others."""
@@ -112,6 +111,10 @@ class Answer:
         return sorted(
             chosen, key=lambda each: (each not in leading, self._sentences[each].place.document != first_document, each)
         )
+
+
+def is_relevant(scores: np.ndarray) -> np.ndarray:
+    return scores >= min(_RELEVANT, _RELEVANT_SHARE * scores.max(initial=0))
 
 
 def _statements_of(screenplay: Screenplay, script: ScriptText) -> Iterator[Sentence]:
@@ -125,7 +128,7 @@ def _statements_of(screenplay: Screenplay, script: ScriptText) -> Iterator[Sente
 def _scores_of(sentences: Sequence[Sentence], query: str, device: str) -> np.ndarray:
     if not sentences:
         return np.zeros(0)
-    scores = _relevance_of([each.text for each in sentences], query, device)
+    scores = relevance_of([each.text for each in sentences], query, device)
     carried = 0.0
     for number, sentence in enumerate(sentences):
         if number and sentences[number - 1].place.document != sentence.place.document:
@@ -142,7 +145,7 @@ def _is_question(sentence: Sentence) -> bool:
     return sentence.text.rstrip(CLOSING_MARKS).endswith("?")
 
 
-def _relevance_of(sentences: Sequence[str], query: str, device: str) -> np.ndarray:
+def relevance_of(sentences: Sequence[str], query: str, device: str) -> np.ndarray:
     """How much each sentence bears on a question, from 0 to 1, by the ranker."""
     from bartgraphsumm.summarize.ranker import shared_ranker
 

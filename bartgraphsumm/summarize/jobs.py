@@ -95,8 +95,8 @@ class Job:
             return json.dumps({"id": name, "summary": written.text})
         if is_alone and not (self.output and suffix_of(self.output) == ".hypo"):
             return written.text
-        # Here each cluster has one line. Whatever reads summaries turns this mark back into a line break.
-        return written.text.replace("\n", " NEWLINE_CHAR ") if written.plan.brief else written.text
+        # Here each cluster has one line. Markdown needs its line breaks, and whatever reads summaries restores them.
+        return written.text.replace("\n", " NEWLINE_CHAR " if written.plan.brief else " ")
 
 
 def _plan_of_source(place: int, source: Source, lengths: Lengths) -> Plan:

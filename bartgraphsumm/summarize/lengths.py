@@ -39,6 +39,17 @@ def usual_words(documents: Iterable[str]) -> int:
     return round(min(DEFAULT_WORDS, max(fewest, _LARGEST_SHARE * given)))
 
 
+def words_asked(request: Request) -> int | None:
+    """The words that the user asked of the whole plot, perhaps as tokens. None if they gave no length."""
+    if request.words:
+        return request.words
+    if request.max_len:
+        return max(1, int(request.max_len / TOKENS_PER_WORD))
+    if request.min_len:
+        return max(PLOT_WORDS, int(request.min_len / TOKENS_PER_WORD))
+    return None
+
+
 @dataclass(frozen=True)
 class Lengths:
     """Limits in tokens, and the `words` to ask of a writer that follows instructions.

@@ -46,7 +46,7 @@ def _unread_text(plan: Plan) -> str | None:
     """One pass stops where its tokens end. Otherwise all of the text was searched, and the writer gets a choice."""
     lengths = [count_words(each.text) for each in plan.documents.values()]
     is_report = not plan.cluster.screenplay and (max(lengths, default=0) > _LONGEST_ARTICLE or plan.selector.is_long)
-    if plan.addresses_query is not None or not (plan.strategy == "one-pass" or is_report):
+    if plan.addresses_query is not None or plan.strategy == "outline" or not (plan.strategy == "one-pass" or is_report):
         return None
     words, unread = sum(lengths), _words_past_what_is_read(plan)
     if unread >= max(_MUCH_WORDS, _MUCH_SHARE * words):

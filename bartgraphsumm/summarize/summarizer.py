@@ -47,7 +47,9 @@ class Summarizer:
             InputError: The model cannot be had or used, or an option is wrong or would have no effect.
         """
         name = fspath(model) if isinstance(model, PathLike) else model
-        return cls(load_writer(Loading.from_keywords({"model": name, **options}, "Summarizer.load")))
+        writer = load_writer(Loading.from_keywords({"model": name, **options}, "Summarizer.load"))
+        writer.load()
+        return cls(writer)
 
     @with_keywords_of(Request)
     def summarize(self, documents: Documents, **options: Any) -> str:

@@ -12,7 +12,7 @@ class Candidate:
     """One of the summaries that a writer found.
 
     Attributes:
-        text: One line of text, or the lines of Markdown that a `style` or a `prompt` asked for.
+        text: One line of text, an outline's lines, or the Markdown that a `style` or a `prompt` asked for.
         score: The natural log-probability of its tokens, over their count to the power `lenpen`. For a summary in
             parts it is the parts' mean. A repaired summary keeps that of the writer's text.
             It is None for an extract, and where a server gives no probabilities.
@@ -64,7 +64,7 @@ class Summary:
         read: What the writer was given as text, in the order of the documents. None if that is not known.
         read_in_graph: The statements behind the facts that a graph model was given.
         candidates: The `nbest` candidates, best first.
-        strategy: How it was written: `one-pass`, `parts`, `plot` or `extract`, or `as-it-is` for a very short text.
+        strategy: How it was written: `one-pass`, `parts`, `plot`, `extract`, `outline`, or `as-it-is` for a few words.
         citations: Each sentence with its verdict and its sources. None unless `cite=True` asked for them.
         addresses_query: Whether the sources seem to bear on the `query`. None if there was no query.
         conflicts: Where the documents disagree with one another. None unless `cite=True`.

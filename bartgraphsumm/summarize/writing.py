@@ -51,9 +51,10 @@ class Written:
         plan, best = self.plan, self.candidates[0]
         read, facts = (_spans_of(places, plan) for places in (plan.read, plan.facts))
         candidates = tuple(self.candidates)
-        summary = Summary(best.text, best.score, read, facts, candidates, plan.strategy, None, plan.addresses_query)
-        parts = (Part(notes, _spans_of(own, plan)) for notes, own in zip(plan.notes, plan.parts, strict=False))
-        summary = replace(summary, parts=tuple(parts))
+        parts = tuple(Part(notes, _spans_of(own, plan)) for notes, own in zip(plan.notes, plan.parts, strict=False))
+        summary = Summary(
+            best.text, best.score, read, facts, candidates, plan.strategy, None, plan.addresses_query, parts=parts
+        )
         if not checker:
             return summary
         cited, opposed = citations(checker, self.stated, plan.cluster, clean), conflicts(checker, plan.cluster, clean)
@@ -69,17 +70,16 @@ def write_plans(
 ) -> Iterator[Written]:
     """In the order of the plans, each as soon as its own tasks are written. `checker` loads the one for repairs."""
     limit = BatchLimit[Task](lambda task: task.input.tokens)
-    for own_writer, its_plans in groupby(plans, lambda plan: plan.writer or writer):
-        own_checker = checker if request.repairs_for(own_writer.profile.is_repaired) else None
-        asked = _with_whole_beam(request, own_writer) if own_checker else request
-        ready = (_with_notes(plan, own_writer, request, limit) for plan in its_plans)
-        for plan, results in _results(ready, own_writer, asked, limit, wants_scores):
-            if own_checker and plan.tasks:
-                ask = partial(_texts_for, own_writer, Request(batch_size=request.batch_size), limit)
-                candidates = _repaired(plan, results, own_checker(), request.candidates, ask)
-            else:
-                candidates = _joined(results, plan.join) if plan.tasks else [Candidate(plan.text)]
-            yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.candidates]])
+    own_checker = checker if request.repairs_for(writer.profile.is_repaired) else None
+    asked = _with_whole_beam(request, writer) if own_checker else request
+    ready = (_with_notes(plan, writer, request, limit) for plan in plans)
+    for plan, results in _results(ready, writer, asked, limit, wants_scores):
+        if own_checker and plan.tasks:
+            ask = partial(_texts_for, writer, Request(batch_size=request.batch_size), limit)
+            candidates = _repaired(plan, results, own_checker(), request.candidates, ask)
+        else:
+            candidates = _joined(results, plan.join) if plan.tasks else [Candidate(plan.text)]
+        yield Written(plan, [_within_limit(each, plan, request) for each in candidates[: request.candidates]])
 
 
 def _with_notes(plan: Plan, writer: AnyWriter, request: Request, limit: BatchLimit[Task]) -> Plan:
@@ -130,9 +130,6 @@ def _repaired(
             text = reconsidered(each.text, plan.brief, plan.notes, checker, ask)
             candidates.append(replace(each, text=text or text_of(plan.best_sentences(WORDS_IN_PLACE_OF_NOTHING))))
         return candidates
-    if mend := plan.mend:
-        # Only the best of each task are mended: the others mostly add false clauses that pass by chance.
-        return _joined([each[:count] for each in results], lambda texts: mend(texts, checker))
     return repaired(_joined(results, plan.join), plan, checker, count)
 
 

@@ -4,7 +4,6 @@ import pytest
 from lxml import etree
 
 from bartgraphsumm.corpus.documents import read_screenplay_lines
-from bartgraphsumm.screenplay.alignment import Words, align
 from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.extraction import Extraction, extract, text_of
 from bartgraphsumm.screenplay.script import Element, screenplay_of
@@ -69,12 +68,13 @@ def test_a_name_is_spelt_as_the_prose_spells_it_and_described_where_it_is_introd
     ("paragraphs", "prose"),
     [
         (["We SEE that the door SLAMS."], "The door slams."),
-        (["CLOSE ON a knife.", "The CAMERA pans away from us.", "A beat."], "A knife."),
+        (["CLOSE ON a knife.", "A beat."], "A knife."),
+        (["Ivo smashes the camera.", "SHOTS ring out."], "Ivo smashes the camera. Shots ring out."),
         (["IVO (40s) calls the FBI."], "Ivo calls the FBI."),
         (["Ivo opens the box and finds --", "-- a key."], "Ivo opens the box and finds a key."),
         (["Ivo looks up to see --", "The MILL on fire."], "Ivo looks up to see the mill on fire."),
         (["Ivo takes the key and runs into:"], "Ivo takes the key."),
-        (["FIND Ivo at the wheel.", "OFF Ivo, worried."], "Ivo at the wheel."),
+        (["FIND Ivo at the wheel."], "Ivo at the wheel."),
         (["Ivo writes 'we are lost' on the wall."], "Ivo writes 'we are lost' on the wall."),
         (["IVO", "dives in."], "Ivo dives in."),
     ],
@@ -93,13 +93,6 @@ def test_among_several_people_a_speech_is_for_the_one_who_answers():
 def test_a_broadcast_is_for_nobody_in_the_scene():
     speeches = [Element("speech", "Rain is coming.", cue) for cue in ("IVO", "RADIO ANNOUNCER")]
     assert [each.listener for each in Story((Element("scene", "INT. MILL"), *speeches)).statements] == ["", ""]
-
-
-def test_a_plots_sentences_align_with_their_scenes(sample_script):
-    story = Story(sample_script)
-    plot = ["Teo must reach his grandfather in hospital.", "A tree jams the rudder.", "Cars wait for the ferry."]
-    links = align(plot, Words(story))
-    assert [story.statements[link.supports[0]].scene.number for link in links] == [1, 3, 6]
 
 
 def test_the_salient_extract_is_half_of_the_scripts_own_passages(sample_script):

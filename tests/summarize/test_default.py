@@ -1,4 +1,4 @@
-"""The shipped adapters."""
+"""The shipped adapter."""
 
 import pytest
 
@@ -10,10 +10,10 @@ from bartgraphsumm.experiments.loading import load_experiments
 from bartgraphsumm.inputs.encoding import InputEncoder
 from bartgraphsumm.inputs.recipe import Recipe
 from bartgraphsumm.runtime.default_models import PINS
-from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.options import Loading, Request
 from bartgraphsumm.summarize.strategies.choice import plan_for
-from bartgraphsumm.summarize.writers.default import ADAPTER, PLOT_ADAPTER, DefaultWriter
+from bartgraphsumm.summarize.writers import bart
+from bartgraphsumm.summarize.writers.default import ADAPTER, DefaultWriter
 from bartgraphsumm_english.words import count_words
 
 
@@ -22,14 +22,20 @@ def writer():
     return DefaultWriter(Loading())
 
 
-@pytest.mark.parametrize(("adapter", "config"), [(ADAPTER, "news.yaml"), (PLOT_ADAPTER, "screenplay/plots.yaml")])
-def test_the_adapter_is_small_and_is_that_of_its_config(root, adapter, config):
-    (experiment,) = load_experiments(root / "configs" / config)
-    header = Adapter.load(adapter).header
-    assert adapter.stat().st_size < 5_000_000
+def test_the_adapter_is_small_and_is_that_of_its_config(root):
+    (experiment,) = load_experiments(root / "configs" / "news.yaml")
+    header = Adapter.load(ADAPTER).header
+    assert ADAPTER.stat().st_size < 5_000_000
     assert (header.base.name, header.tuning) == (experiment.model.start, experiment.train.tuning)
     assert header.base.revision == PINS[header.base.name].commit
     assert Recipe.from_json(header.recipe, "the adapter") == experiment.recipe
+
+
+def test_the_profile_that_it_states_before_loading_is_the_adapters(writer):
+    stated = writer.profile
+    loaded = bart.BartWriter(Loading(model=str(ADAPTER))).profile
+    own = ("input_limit", "output_limit", "skill", "clean", "extraction", "graph")
+    assert [getattr(stated, name) for name in own] == [getattr(loaded, name) for name in own]
 
 
 def test_it_reads_what_its_recipe_prepares(writer, sample, vocabulary):
@@ -45,16 +51,6 @@ def test_every_sentence_that_it_gives_passes_the_check(writer, news):
     assert 45 < count_words(summary.text) <= 70
     assert {sentence.verdict for sentence in summary.citations} == {"supported"}
     assert len({sentence.sources[0].name for sentence in summary.citations}) > 1
-
-
-def test_a_screenplay_goes_to_the_plot_adapter(writer, root):
-    text = (root / "data/the-night-ferry.fountain").read_text()
-    plan = plan_for(Cluster.of_texts("1", (text,), screenplay=parse_screenplay(text)), writer, Request())
-    assert (plan.strategy, plan.writer.profile.name, plan.writer.profile.is_repaired) == (
-        "plot",
-        PLOT_ADAPTER.name,
-        True,
-    )
 
 
 @pytest.mark.parametrize(

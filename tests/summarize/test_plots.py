@@ -6,14 +6,11 @@ import pytest
 
 from bartgraphsumm import Summarizer
 from bartgraphsumm.corpus.documents import read_screenplay_lines
-from bartgraphsumm.faithfulness.marks import Hint
 from bartgraphsumm.screenplay.cast import cast_of
 from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.screenplay.script import screenplay_of
-from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.summarize.options import Loading
 from bartgraphsumm.summarize.plots.introductions import introduced
-from bartgraphsumm.summarize.plots.pronouns import Pronouns
 from bartgraphsumm.summarize.summary import Candidate
 from bartgraphsumm.summarize.writers.base import Profile, Skill
 from bartgraphsumm.summarize.writers.prompted import PromptedWriter
@@ -81,46 +78,10 @@ def test_each_character_is_introduced_once(tmp_path):
     assert introduced(["Orla's boat sinks.", "Orla swims."], cast) == ["Orla Lund's boat sinks.", "Orla swims."]
 
 
-def test_an_invented_event_gives_way_and_each_sentence_cites_its_scenes(ferry):
+def test_an_invented_event_goes_and_each_sentence_cites_its_scenes(ferry):
     writer = Reciter(OPENING, ("an axe", "Teo shoots Maud and steals a helicopter."), ENDING)
     summary = Summarizer(writer).summary(ferry.read_text(), repair=True, cite=True)
     assert "helicopter" not in summary.text
-    assert any(sentence in ferry.read_text() for sentence in summary.sentences)
     first, *_, last = summary.to_json()["sentences"]
     assert {"number": 1, "heading": "EXT. FERRY DOCK - NIGHT", "label": "1"} in first["scenes"]
     assert {"number": 6, "heading": "EXT. FERRY DOCK - DAY", "label": "6"} in last["scenes"]
-
-
-@pytest.mark.parametrize(
-    ("clause", "fits"),
-    [
-        ("Teo tells Maud that his grandfather is in the hospital.", True),
-        ("Teo tells Maud that her grandfather is in the hospital.", False),
-        ("Teo says that he cannot take the bridge.", True),
-        ("Teo says that she cannot take the bridge.", False),
-        ("Teo tells Maud that she cannot take the bridge.", True),
-    ],
-)
-def test_a_pronoun_has_to_fit_whom_the_speech_means(ferry, clause, fits):
-    story = Story(screenplay_of(read_screenplay_lines(ferry)))
-    speech = [each for each in story.statements if "bridge is flooded" in each.words]
-    assert Pronouns(story).fit(clause, speech) is fits
-
-
-@pytest.mark.parametrize(
-    ("clue", "broken"),
-    [
-        ("chains the gate", "Maud chains the gate for the last time as."),
-        ("cross tonight", "Teo tells Maud that I have to cross tonight."),
-    ],
-)
-def test_a_broken_line_is_not_told(ferry, clue, broken):
-    assert broken not in Summarizer(Reciter((clue, broken), ENDING)).summarize(ferry.read_text(), repair=True)
-
-
-@pytest.mark.parametrize("hints", [[], [Hint("speaker")]])
-def test_a_hint_fails_a_clause(ferry, credulous, monkeypatch, hints):
-    monkeypatch.setattr("bartgraphsumm.summarize.system.shared_checker", lambda *_: credulous)
-    monkeypatch.setattr("bartgraphsumm.faithfulness.speakers.SourceSpeakers.doubts", lambda *_: hints)
-    plot = Summarizer(Reciter(OPENING, ENDING)).summarize(ferry.read_text(), repair=True)
-    assert ("chains the gate of the ferry dock" in plot) == (not hints)

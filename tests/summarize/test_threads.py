@@ -9,14 +9,11 @@ import pytest
 from support import T5_MODEL
 
 from bartgraphsumm import Summarizer, cite
-from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.faithfulness.citations import shared_checker
 from bartgraphsumm.faithfulness.meaning import shared_meaning
-from bartgraphsumm.screenplay.script import parse_screenplay
 from bartgraphsumm.summarize.options import Loading
 from bartgraphsumm.summarize.ranker import shared_ranker
 from bartgraphsumm.summarize.writers import default
-from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm_english.grammar.pipelines import load_pipeline
 
 STORIES = [
@@ -59,15 +56,9 @@ def test_four_threads_load_one_model(monkeypatch, getter, loader, arguments):
     assert load.call_count == 1
 
 
-def test_four_threads_load_one_plot_writer(monkeypatch, ferry):
-    profile = Profile("a writer", 100, 100)
-    monkeypatch.setattr(default.BartWriter, "__init__", lambda self, loading: setattr(self, "profile", profile))
-    monkeypatch.setattr(default, "BartWriter", load := slow_loader(Mock(profile=profile)))
-    writer, film = (
-        default.DefaultWriter(Loading()),
-        Cluster.of_texts("1", (), screenplay=parse_screenplay(ferry.read_text())),
-    )
-    in_threads(writer.suited_to, [film] * 4)
+def test_four_threads_load_one_default_writer(monkeypatch):
+    monkeypatch.setattr("bartgraphsumm.summarize.writers.bart.BartWriter", load := slow_loader(Mock()))
+    in_threads(default.DefaultWriter(Loading()).cost, ["A word."] * 4)
     assert load.call_count == 1
 
 

@@ -1,1 +1,1 @@
-"""Plots: the sequences that a writer is given, and how its sentences are checked and joined."""
+"""Plots: the sequences that a writer is given, and how its sentences are joined."""

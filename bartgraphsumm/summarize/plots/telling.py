@@ -1,26 +1,21 @@
 """From what was written of each sequence to one plot."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from bartgraphsumm.faithfulness.revising import Checked, Draft, Passage
-from bartgraphsumm.screenplay.highlights import Highlights
+from bartgraphsumm.screenplay.cast import Character
 from bartgraphsumm.screenplay.story import retold_sentences
 from bartgraphsumm.summarize.plots.introductions import introduced
 from bartgraphsumm_english.words import count_words
-
-if TYPE_CHECKING:
-    from bartgraphsumm.faithfulness.checker import Checker
 
 _INTRODUCED = 12
 
 
 class Telling:
-    """`read` has the numbers of the statements that the writer got of each sequence. `words` is the plot's limit."""
+    """`words` is the plot's limit."""
 
-    def __init__(self, highlights: Highlights, read: Sequence[Sequence[int]], words: int) -> None:
-        self._highlights = highlights
-        self._read = read
+    def __init__(self, cast: Sequence[Character], words: int) -> None:
+        self._cast = cast
         self._words = words
 
     def join(self, written: Sequence[str]) -> str:
@@ -31,18 +26,11 @@ class Telling:
             parts.append([passage.text for passage in passages])
         return self._plot(parts)
 
-    def mend(self, written: Sequence[str], checker: "Checker") -> str:
-        """The plot of those sentences that hold up against their scenes."""
-        from bartgraphsumm.summarize.plots.checking import Mender
-
-        mender = Mender(self._highlights, checker)
-        return self._plot([mender.mended(text, read) for text, read in zip(written, self._read, strict=True)])
-
     def _plot(self, parts: Sequence[Sequence[str]]) -> str:
         kept = [list(part) for part in parts if part]
         while True:
             sentences = [sentence for part in kept for sentence in part]
-            text = " ".join(introduced(sentences, self._highlights.story.cast[:_INTRODUCED]))
+            text = " ".join(introduced(sentences, self._cast[:_INTRODUCED]))
             if count_words(text) <= self._words or len(sentences) == 1:
                 return text
             _shorten(kept)

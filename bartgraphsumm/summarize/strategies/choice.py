@@ -3,6 +3,7 @@
 The table lists strategies in the order in which they are tried. One that has too little to work with gives way to the
 next, and in the end to a single pass: a short cluster, say, makes no parts. `no_writer.py` plans the baselines.
 A writer that follows instructions reads everything, by `briefed.py`, and comes to the table only for less than that.
+The default comes to it only with what `outlined.py` has no outline for.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ from bartgraphsumm.summarize.strategies.extract import extract, half_written, in
 from bartgraphsumm.summarize.strategies.in_parts import in_parts
 from bartgraphsumm.summarize.strategies.no_writer import as_it_is
 from bartgraphsumm.summarize.strategies.one_pass import one_pass, whole_if_it_fits
+from bartgraphsumm.summarize.strategies.outlined import outlined
 from bartgraphsumm.summarize.strategies.plan import Assignment, Plan
 from bartgraphsumm.summarize.strategies.plot import plot
 from bartgraphsumm.summarize.strategies.question import answer_at_once, answer_in_parts
@@ -79,16 +81,15 @@ def plan_for(
 ) -> Plan:
     """The plan of the first strategy in the table that can make one."""
     _require_possible(cluster, request)
-    # An answer is no plot, so a screenplay with a question needs no writer of its own.
-    assignment = Assignment(cluster, writer if request.query else writer.suited_to(cluster), request, checker)
+    assignment = Assignment(cluster, writer, request, checker)
     follows_instructions = assignment.profile.skill is Skill.INSTRUCTIONS
     if request.style != "paragraph" and (not follows_instructions or assignment.profile.loading.prompt):
         raise InputError("--style needs --endpoint or an instruction-tuned --model, and no --prompt of your own")
     if follows_instructions and _kind_of(replace(assignment, checker=None)) is not InputKind.FEW_WORDS:
         plan = briefed(assignment, lambda: _first_plan(assignment))
     else:
-        plan = _first_plan(assignment)
-    return replace(plan, writer=assignment.writer)
+        plan = (assignment.profile.gives_outlines and outlined(assignment)) or _first_plan(assignment)
+    return replace(plan, writer=writer)
 
 
 def _first_plan(assignment: Assignment) -> Plan:

@@ -43,8 +43,13 @@ class Assignment:
         return self.writer.profile
 
     @cached_property
+    def documents(self) -> Mapping[int, Document]:
+        """By their places in the cluster."""
+        return numbered_documents(self.cluster, self.profile.clean)
+
+    @cached_property
     def selector(self) -> Selector:
-        documents = numbered_documents(self.cluster, self.profile.clean)
+        documents = self.documents
         if not (self.checker and may_be_overtaken(documents.values())):
             return Selector(documents)
         checker, numbers = self.checker(), list(documents)
@@ -76,9 +81,8 @@ class Plan:
         facts: The places that the writer gets through a graph.
         excerpts: The extract that the writer draws on, if any.
         complete_to: The words up to which a repair adds what the writer left out of the story.
-        writer: Who writes it, where that is not the writer that the user loaded.
+        writer: Who writes it. A baseline's plan has none.
         addresses_query: Whether the sources bear on the user's question. None if there is no question.
-        mend: In place of the usual repair, makes a checked summary from one text for each task.
         brief: What the writer is told, if it follows instructions.
         parts: The runs of places that such a writer first takes notes on. Its task is made from the `notes`.
     """
@@ -95,7 +99,6 @@ class Plan:
     complete_to: int = 0
     writer: AnyWriter | None = None
     addresses_query: bool | None = None
-    mend: "Callable[[Sequence[str], Checker], str] | None" = None
     brief: Brief | None = None
     parts: Sequence[Sequence[Place]] = ()
     notes: Sequence[str] = ()

@@ -10,7 +10,7 @@ from bartgraphsumm.screenplay.script import Screenplay
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.selection.salience import Selector
-from bartgraphsumm.summarize.lengths import PLOT_WORDS, TOKENS_PER_WORD, Lengths, lengths_for
+from bartgraphsumm.summarize.lengths import PLOT_WORDS, Lengths, lengths_for, words_asked
 from bartgraphsumm.summarize.options import Request
 from bartgraphsumm.summarize.plots.sequences import USUAL_COUNT, USUAL_TOKENS, sequences_of
 from bartgraphsumm.summarize.plots.telling import Telling
@@ -18,7 +18,7 @@ from bartgraphsumm.summarize.strategies.plan import Assignment, Plan, task_of
 from bartgraphsumm.summarize.writers.base import Profile
 from bartgraphsumm_english.words import count_words
 
-# About two sentences, which is what the default writer makes of a sequence.
+# About two sentences.
 _SEQUENCE_WORDS = PLOT_WORDS // USUAL_COUNT
 # A short script is told in more detail than a film: a sequence may be as little as this, in words of prose.
 _FEWEST_WORDS_READ = 40
@@ -29,7 +29,7 @@ def plot(assignment: Assignment) -> Plan | None:
     cluster, writer, request, profile = assignment.cluster, assignment.writer, assignment.request, assignment.profile
     if not cluster.screenplay:
         return None
-    highlights, words = highlights_of(cluster.screenplay), _words_asked(request)
+    highlights, words = highlights_of(cluster.screenplay), words_asked(request)
     story = highlights.story
     tokens = min(profile.input_limit - END_TOKENS, USUAL_TOKENS)
     kept = _kept(story, cluster.screenplay, profile)
@@ -42,9 +42,9 @@ def plot(assignment: Assignment) -> Plan | None:
     tasks = [task_of(writer.read([highlights.prose(numbers)]), lengths) for numbers in chosen]
     script = ScriptText(cluster.screenplay)
     passages = story.passages_behind([story.statements[each] for numbers in chosen for each in numbers])
-    telling = Telling(highlights, chosen, words or PLOT_WORDS)
+    telling = Telling(story.cast, words or PLOT_WORDS)
     selector = Selector({0: script.document})
-    return Plan("plot", cluster, selector, script.places_of(passages), tasks, telling.join, mend=telling.mend)
+    return Plan("plot", cluster, selector, script.places_of(passages), tasks, telling.join)
 
 
 def _count(highlights: Highlights, words: int | None) -> int:
@@ -65,14 +65,3 @@ def _lengths(request: Request, profile: Profile, words: int) -> Lengths:
     words = min(words, 2 * _SEQUENCE_WORDS)
     room = lengths_for(replace(request, words=2 * max(words, _SEQUENCE_WORDS), min_len=None, max_len=None), profile)
     return Lengths(0, room.max_len, words)
-
-
-def _words_asked(request: Request) -> int | None:
-    """The words that the user asked of the whole plot, perhaps as tokens. None if they gave no length."""
-    if request.words:
-        return request.words
-    if request.max_len:
-        return max(1, int(request.max_len / TOKENS_PER_WORD))
-    if request.min_len:
-        return max(PLOT_WORDS, int(request.min_len / TOKENS_PER_WORD))
-    return None

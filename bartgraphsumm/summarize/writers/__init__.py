@@ -14,13 +14,15 @@ def load_writer(loading: Loading) -> AnyWriter:
 
         return EndpointWriter(loading)
 
-    from bartgraphsumm.summarize.writers.bart import BartWriter
     from bartgraphsumm.summarize.writers.default import DefaultWriter
 
     loading.refuse("timeout", "api_key_env", beside="a local model")
     if loading.model is None:
         loading.refuse("prompt", beside="the default model, which follows no instructions")
         return DefaultWriter(loading)
+
+    from bartgraphsumm.summarize.writers.bart import BartWriter
+
     with suppress(ForeignModelError):
         return BartWriter(loading)
 

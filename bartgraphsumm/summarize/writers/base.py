@@ -8,7 +8,6 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from bartgraphsumm.corpus.clusters import Cluster
 from bartgraphsumm.decoding.settings import Search
 from bartgraphsumm.screenplay.extraction import Extraction
 from bartgraphsumm.summarize.options import Loading, Request
@@ -30,7 +29,7 @@ class Skill(Enum):
     EXTRACTS = auto()
     # A whole summary from the documents' openings or a screenplay's extract, by this project's recipe.
     OPENINGS = auto()
-    # A few sentences on a short text, as bart-large-cnn and the default for screenplays write.
+    # A few sentences on a short text, as bart-large-cnn writes.
     PARAGRAPHS = auto()
     # What a prompt asks for: a chat model, or a server.
     INSTRUCTIONS = auto()
@@ -62,6 +61,7 @@ class Profile:
         clean: Whether its documents are cleaned.
         extraction: What it reads of a screenplay.
         graph: How its graphs are built.
+        gives_outlines: A film, a meeting or a report gets an outline in place of what it would write.
     """
 
     name: str
@@ -75,6 +75,7 @@ class Profile:
     extraction: Extraction = field(default_factory=Extraction)
     graph: GraphSettings = field(default_factory=GraphSettings)
     is_limit_assumed: bool = False
+    gives_outlines: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,8 @@ class Writer(ABC, Generic[Content]):
         """The span in which one output is written, for a writer that keeps account of its work."""
         return nullcontext()
 
-    def suited_to(self, cluster: Cluster) -> "AnyWriter":
-        """The writer for this kind of input."""
-        return self
+    def load(self) -> None:
+        """Load now whatever would wait for its first use."""
 
     def usual_batch_size(self, input_tokens: int) -> int:
         """How many inputs of this length to take at once, where the user does not say."""

@@ -1,0 +1,1 @@
+"""An outline: the moments that matter in a film, a meeting or a report, in the words of its source."""

@@ -1,0 +1,99 @@
+"""A film's outline: its main characters, and then its moments, scene by scene."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from bartgraphsumm.screenplay.cast import Character
+from bartgraphsumm.screenplay.script_text import ScriptText
+from bartgraphsumm.screenplay.story import Story
+from bartgraphsumm.summarize.outlines.choosing import Choice, Outline, joined_with_gaps
+from bartgraphsumm_english.lexicon import GENDERED_PRONOUNS, any_of
+from bartgraphsumm_english.listeners import reported
+from bartgraphsumm_english.words import count_words
+
+_USUAL_WORDS = 900
+_SHARE_OF_SHORT_SCRIPT = 0.5
+_BRIEF_WORDS = 100
+# From and to which share of the script, and the least share of the words, so that the story starts and ends.
+_QUOTAS = ((0.0, 0.12, 0.12), (0.95, 1.0, 0.09))
+_WORDS_FOR_EACH_OF_CAST = 200
+_MOST_WORDS_OF_ROLE = 12
+_AFTER_NAME = re.compile(r"(?: [A-Z][\w'’-]+)*(?:,| is(?= an? )| ?--| [-–—]) ([^.;:!?()]+)")
+_END_OF_ROLE = re.compile(
+    r",? (?:and (?:his|her|[A-Z])|who |as |is |are |\w+[^\Ws]s (?:a|the|at|in|on|into|up|out|down) )"
+)
+_ANNOUNCES_ROLE = re.compile(r"(?i)(?:an?|the|his|her|their|\w+['’]s|early|mid|late|\d\w*|\w+(?:teen|ties))\b")
+_HE_OR_SHE = re.compile(any_of(GENDERED_PRONOUNS), re.IGNORECASE)
+_YOU = re.compile(r"(?i)\byour?\b")
+# So many lines back, a name may still be what a pronoun means.
+_REACH_OF_NAME = 3
+
+
+def usual_film_words(story: Story) -> int:
+    in_all = sum(count_words(each.words) for each in story.statements)
+    return min(_USUAL_WORDS, max(_BRIEF_WORDS, round(_SHARE_OF_SHORT_SCRIPT * in_all)))
+
+
+def film_outline(story: Story, script: ScriptText, worth: np.ndarray, words: int, is_whole: bool) -> Outline:
+    """`worth` is that of each of the story's lines. A whole plot has a cast, an opening and an ending."""
+    main = [each for each in story.cast if each.is_named][: is_whole * words // _WORDS_FOR_EACH_OF_CAST]
+    cast = [f"[Cast] {'; '.join(map(_introduced, main))}."] if main else []
+    text, wording = story.lines, _Wording(story)
+    choice = Choice(text, worth, wording.with_antecedent, lambda numbers: "\n".join([*cast, *wording.of(numbers)]))
+    count = len(worth)
+    for start, end, share in _QUOTAS if is_whole else ():
+        choice.fill(count_words(choice.text) + int(share * words), range(int(start * count), int(end * count)))
+    choice.fill(words, range(count))
+    statements = [story.statements[turn] for turn in dict.fromkeys(text.lines[each].turn for each in choice.numbers)]
+    return Outline(choice.text, script.places_of([passage for each in statements for passage in each.passages]))
+
+
+def _introduced(character: Character) -> str:
+    """The full name, and what the script says straight after it, such as "a ferry captain of sixty"."""
+    after = _AFTER_NAME.match(character.description.partition(character.name)[2])
+    role = _END_OF_ROLE.split(after[1])[0] if after and _ANNOUNCES_ROLE.match(after[1]) else ""
+    while count_words(role) > _MOST_WORDS_OF_ROLE:
+        role = role.rpartition(",")[0]
+    return ", ".join(filter(None, (character.full_name, role.strip(" ,"))))
+
+
+class _Wording:
+    def __init__(self, story: Story) -> None:
+        self._story, self._lines = story, story.lines.lines
+        self._name = re.compile("|".join(rf"\b{re.escape(each.name)}\b" for each in story.cast) or "(?!)")
+
+    def of(self, numbers: Sequence[int]) -> list[str]:
+        """A line for each scene."""
+        statements, lines = self._story.statements, self._lines
+        rows = []
+        for scene, in_scene in groupby(numbers, lambda number: statements[lines[number].turn].scene):
+            runs = groupby(in_scene, lambda number: (lines[number].speaker, statements[lines[number].turn].listener))
+            told = " ".join(self._told(list(run), *people) for people, run in runs)
+            rows.append(f"[Scene {scene.label}] {told}" if scene.label else told)
+        return rows
+
+    def with_antecedent(self, number: int) -> list[int]:
+        """A "he" or a "she" with no name before it brings the last line that has one, if that is near."""
+        line = self._lines[number]
+        pronoun = _HE_OR_SHE.search(line.text)
+        if pronoun and not self._name.search(line.text, 0, pronoun.start()):
+            for earlier in reversed(range(max(number - _REACH_OF_NAME, 0), number)):
+                other = self._lines[earlier]
+                is_alike = other.part == line.part and bool(other.speaker) == bool(line.speaker)
+                if is_alike and self._name.search(other.text):
+                    return [earlier, number]
+        return [number]
+
+    def _told(self, numbers: list[int], speaker: str, listener: str) -> str:
+        if not speaker:
+            return " ".join(self._lines[number].text for number in numbers)
+        words = joined_with_gaps(self._story.lines, numbers)
+        # A listener is a guess, and is only worth the risk where a "you" needs one.
+        return reported(speaker, listener if _YOU.search(words) and self._replies(listener, numbers[0]) else "", words)
+
+    def _replies(self, listener: str, number: int) -> bool:
+        turn = self._lines[number].turn
+        return any(each.speaker == listener for each in self._story.statements[max(turn - 2, 0) : turn + 3])

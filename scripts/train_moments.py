@@ -1,0 +1,158 @@
+"""Teach the selector of moments, and report its average precision on the texts that were held out.
+
+    python -m scripts.train_moments --films DATA... --meetings DATA --reports FOLDER
+
+It fits the skimmers and then the encoder's adapter, to the marks in data/moments. Each DATA is a folder of splits.
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from sklearn.metrics import average_precision_score
+from torch import Tensor
+from torch.nn import functional
+
+from bartgraphsumm import moments
+from bartgraphsumm.corpus.given import as_cluster
+from bartgraphsumm.corpus.layouts import find_splits
+from bartgraphsumm.faithfulness.meaning import Meaning
+from bartgraphsumm.moments.lines import Genre
+from bartgraphsumm.moments.skimming import skim
+from bartgraphsumm.runtime.default_models import MEANING_MODEL
+from bartgraphsumm.runtime.hub_models import load_tokenizer
+from bartgraphsumm.runtime.progress import track
+from bartgraphsumm.summarize.outlines.reading import WEIGHTS, RoleNetwork, RoleReader, Window, role_logits, windows_of
+from scripts.fit_skimmers import fit_skimmer
+from scripts.marked_lines import Marked, marked_in, written
+
+SKIMMERS = Path(moments.__file__).with_name("skimmers.json")
+ORIGIN = "Fitted by scripts/train_moments.py. summarize/outlines/roles.txt names the data, which are for research use"
+PASSES = {Genre.FILM: 1, Genre.MEETING: 2, Genre.REPORT: 1}
+# Windows in which no line has a role teach little. The others make up for those that are left out.
+SHARE_OF_PLAIN_WINDOWS = 0.5
+WINDOWS_IN_A_BATCH = 10
+LONGEST_WINDOW = 256
+RATE = 1.2e-3
+WARMUP_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Example:
+    marked: Marked
+    skimmed: np.ndarray
+    window: Window
+
+    @property
+    def roles(self) -> np.ndarray:
+        return self.marked.roles[self.window.numbers]
+
+
+def fit_skimmers(texts: Sequence[Marked]) -> list[tuple[Marked, np.ndarray]]:
+    """Stores them, and returns each text with its logits."""
+    stored, skimmed = {"origin": ORIGIN}, []
+    for genre in Genre:
+        own = [each for each in texts if each.text.genre is genre]
+        skimmer, logits = fit_skimmer(own)
+        stored[genre.value] = asdict(skimmer)
+        skimmed += zip(own, logits, strict=True)
+    SKIMMERS.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+    return skimmed
+
+
+def examples_of(skimmed: Sequence[tuple[Marked, np.ndarray]]) -> Iterator[Example]:
+    for marked, logits in skimmed:
+        for _ in range(PASSES[marked.text.genre]):
+            for window in windows_of(marked.text, logits, first_words=random.randint(20, 100)):
+                example = Example(marked, logits, window)
+                if example.roles.any() or random.random() < SHARE_OF_PLAIN_WINDOWS:
+                    yield example
+
+
+def batches_of(examples: list[Example]) -> list[list[Example]]:
+    """Windows of like length share a batch, so that little padding is computed."""
+    tokenizer = load_tokenizer(MEANING_MODEL)
+    examples.sort(key=lambda each: len(tokenizer(each.window.text)["input_ids"]) + 4 * random.random())
+    batches = [examples[at : at + WINDOWS_IN_A_BATCH] for at in range(0, len(examples), WINDOWS_IN_A_BATCH)]
+    return random.sample(batches, len(batches))
+
+
+def loss_of(example: Example, output: Tensor, offsets: list[tuple[int, int]]) -> Tensor:
+    logits = role_logits(output, offsets, example.window, example.marked.text.genre, example.skimmed)
+    loss = functional.cross_entropy(logits, torch.tensor(example.roles), reduction="sum")
+    return loss if example.roles.any() else loss / SHARE_OF_PLAIN_WINDOWS
+
+
+def train(batches: Sequence[Sequence[Example]], steps_done: int) -> None:
+    network = RoleNetwork(Meaning("cpu").model.network)
+    tokenizer = load_tokenizer(MEANING_MODEL, split_special_tokens=True)
+    torch.nn.init.zeros_(network.head.weight)
+    torch.nn.init.constant_(network.head.bias, -2)
+    if steps_done:
+        network.load_state_dict(load_file(WEIGHTS), strict=False)
+    trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    optimizer = torch.optim.AdamW(trained.values(), RATE, betas=(0.9, 0.98))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1, 1.4 * (1 - (steps_done + step) / len(batches)))
+    )
+    for step, batch in enumerate(track(batches[steps_done:], "Training"), steps_done + 1):
+        texts = [each.window.text for each in batch]
+        tokens = tokenizer(texts, padding=True, truncation=True, max_length=LONGEST_WINDOW, return_offsets_mapping=True)
+        offsets = tokens.pop("offset_mapping")
+        (outputs,) = network(**tokens.convert_to_tensors("pt"))
+        torch.stack(list(map(loss_of, batch, outputs, offsets))).mean().backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        if step % 100 == 0 or step == len(batches):
+            save_file({name: weight.detach().half() for name, weight in trained.items()}, WEIGHTS)
+            print(f"Saved after {step} of {len(batches)} steps.", flush=True)
+
+
+def report(texts: Sequence[Marked]) -> None:
+    reader = RoleReader("cpu")
+    for genre in Genre:
+        own = [each for each in texts if each.text.genre is genre and each.roles.any()]
+        skimmed = fmean(average_precision_score(each.roles > 0, skim(each.text)) for each in own)
+        read = fmean(average_precision_score(each.roles > 0, reader.chances(each.text).sum(axis=1)) for each in own)
+        print(f"{len(own)} {genre.value}s: {skimmed:.2f} by the skimmer, {read:.2f} with the encoder")
+
+
+def teach(texts: Sequence[Marked], steps_done: int = 0) -> None:
+    random.seed(1)
+    torch.manual_seed(1)
+    skimmed = fit_skimmers([each for each in texts if not each.is_held_out])
+    train(batches_of(list(examples_of(skimmed))), steps_done)
+    report([each for each in texts if each.is_held_out])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--films", type=Path, nargs="+", required=True)
+    parser.add_argument("--meetings", type=Path, required=True)
+    parser.add_argument("--reports", type=Path, required=True)
+    parser.add_argument("--steps-done", type=int, default=0, help="resume a run that was last saved at this step")
+    options = parser.parse_args()
+    texts = [*written(Genre.MEETING), *written(Genre.REPORT)]
+    for genre, folder in [*((Genre.FILM, each) for each in options.films), (Genre.MEETING, options.meetings)]:
+        for name, split in find_splits(folder).items():
+            texts += (
+                replace(each, is_held_out=True) if name == "valid" else each
+                for each in marked_in(genre, split.clusters())
+            )
+    texts += marked_in(
+        Genre.REPORT, (replace(as_cluster(path), id=path.stem) for path in sorted(options.reports.iterdir()))
+    )
+    teach(texts, options.steps_done)
+
+
+if __name__ == "__main__":
+    main()

@@ -29,7 +29,7 @@ from bartgraphsumm.moments.skimming import skim
 from bartgraphsumm.runtime.default_models import MEANING_MODEL
 from bartgraphsumm.runtime.hub_models import load_tokenizer
 from bartgraphsumm.runtime.progress import track
-from bartgraphsumm.summarize.outlines.reading import WEIGHTS, RoleNetwork, RoleReader, Window, role_logits, windows_of
+from bartgraphsumm.summarize.outlines.reading import TRUST_IN_SKIM, WEIGHTS, RoleNetwork, RoleReader, Window, role_logits, windows_of
 from scripts.fit_skimmers import fit_skimmer
 from scripts.marked_lines import Marked, marked_in, written
 
@@ -40,7 +40,8 @@ PASSES = {Genre.FILM: 1, Genre.MEETING: 2, Genre.REPORT: 1}
 SHARE_OF_PLAIN_WINDOWS = 0.5
 WINDOWS_IN_A_BATCH = 10
 LONGEST_WINDOW = 256
-RATE = 1.2e-3
+# At three times this, the encoder gives every token the same state.
+RATE = 4e-4
 WARMUP_STEPS = 60
 
 
@@ -53,6 +54,10 @@ class Example:
     @property
     def roles(self) -> np.ndarray:
         return self.marked.roles[self.window.numbers]
+
+    @property
+    def weight(self) -> float:
+        return 1 if self.roles.any() else 1 / SHARE_OF_PLAIN_WINDOWS
 
 
 def fit_skimmers(texts: Sequence[Marked]) -> list[tuple[Marked, np.ndarray]]:
@@ -86,15 +91,25 @@ def batches_of(examples: list[Example]) -> list[list[Example]]:
 
 def loss_of(example: Example, output: Tensor, offsets: list[tuple[int, int]]) -> Tensor:
     logits = role_logits(output, offsets, example.window, example.marked.text.genre, example.skimmed)
-    loss = functional.cross_entropy(logits, torch.tensor(example.roles), reduction="sum")
-    return loss if example.roles.any() else loss / SHARE_OF_PLAIN_WINDOWS
+    return example.weight * functional.cross_entropy(logits, torch.tensor(example.roles), reduction="sum")
+
+
+def first_biases(examples: Sequence[Example]) -> Tensor:
+    """Those that give each role about its share of the lines, so that the encoder need not learn to be a constant."""
+    biases = []
+    for genre in Genre:
+        own = [each for each in examples if each.marked.text.genre is genre]
+        roles = np.concatenate([each.roles for each in own])
+        weights = np.concatenate([np.full(len(each.roles), each.weight) for each in own])
+        odds = np.exp(TRUST_IN_SKIM * np.concatenate([each.skimmed[each.window.numbers] for each in own]))
+        biases += np.log(np.bincount(roles)[1:] / (odds * weights)[roles == 0].sum()).tolist()
+    return torch.tensor(biases)
 
 
 def train(batches: Sequence[Sequence[Example]], steps_done: int) -> None:
     network = RoleNetwork(Meaning("cpu").model.network)
     tokenizer = load_tokenizer(MEANING_MODEL, split_special_tokens=True)
-    torch.nn.init.zeros_(network.head.weight)
-    torch.nn.init.constant_(network.head.bias, -2)
+    network.head.bias.data = first_biases([each for batch in batches for each in batch])
     if steps_done:
         network.load_state_dict(load_file(WEIGHTS), strict=False)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}

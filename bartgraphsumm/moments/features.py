@@ -90,8 +90,8 @@ def _of_topics(wording: Wording, chances: np.ndarray, shares: Mapping[str, float
     # A term matters if the other lines that have it seem to.
     totals: dict[str, float] = defaultdict(float)
     spans: dict[str, list[int]] = {}
-    for number, terms in enumerate(wording.terms):
-        for term in terms:
+    for number, own in enumerate(wording.terms):
+        for term in own:
             totals[term] += chances[number]
             spans.setdefault(term, [number, number])[1] = number
     least_share, usual, count = min(shares.values()) / 2, chances.mean(), len(chances)

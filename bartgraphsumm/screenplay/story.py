@@ -87,7 +87,7 @@ class Story:
         """The statements on one line. The place is named wherever it changes."""
         pieces, last_place = [], ""
         for statement in statements:
-            place = self._place(statement.scene)
+            place = self.place_of(statement.scene)
             if place and place != last_place:
                 pieces.append(f"{_PLACE_LABEL} {place}.")
             last_place = place
@@ -96,12 +96,12 @@ class Story:
 
     def passages_behind(self, statements: Sequence[Statement]) -> list[Passage]:
         """What their prose is made of, in order: their own passages, and the headings of the places that it names."""
-        named = {scene for scene in {statement.scene for statement in statements} if self._place(scene)}
+        named = {scene for scene in {statement.scene for statement in statements} if self.place_of(scene)}
         headings = [passage for passage in self.passages if passage.is_heading and passage.scene in named]
         own = [passage for statement in statements for passage in statement.passages]
         return sorted([*headings, *own], key=lambda passage: passage.element)
 
-    def _place(self, scene: Scene) -> str:
+    def place_of(self, scene: Scene) -> str:
         place = _PLACE_MARKS.sub("", _SCENE_NUMBER.sub("", _ASIDE.sub("", scene.heading)))
         parts = [part.strip(" .,:-") for part in re.split(r"--| [-–—] ", place)]
         return self._spelling.lowered(

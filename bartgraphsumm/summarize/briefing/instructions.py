@@ -52,10 +52,11 @@ _MANNER = f"Use only what the text says, and keep names and numbers exact. {IS_M
 _FOR_A_STRANGER = (
     "Every sentence must be clear to a reader who knows only the sentences before it. At the first mention of a "
     "person, group, thing or figure, say in a few plain words who or what it is, without looks or ages that do not "
-    "matter. Put jargon into everyday words. Give each sentence one matter, and make clear whom each pronoun means."
+    "matter. Put jargon into everyday words."
 )
 # This would cost a plot some of its turning points.
 _FEW_POINTS = "Leave out a minor point that you have no room to explain: a few points well told are better than many."
+_ONE_MATTER = "Give each sentence one matter, and make clear whom each pronoun means."
 
 OF_NOTES = "The text was too long to show, so these are notes on each of its parts, in order. Treat them as the text."
 KEEP_TO_THE_QUESTION = "Keep to this question or topic, and say so if the text does not address it."
@@ -65,7 +66,7 @@ CONFLICTS = "An automatic check, which may be wrong, found these passages at odd
 def for_summary(subject: Subject, style: str, words: int) -> str:
     clarity = _FOR_A_STRANGER if subject is Subject.PLOT else f"{_FOR_A_STRANGER} {_FEW_POINTS}"
     return (
-        f"{subject.value}\n\n{clarity} {_MANNER} "
+        f"{subject.value}\n\n{clarity} {_ONE_MATTER} {_MANNER} "
         f"Write at most {words} words, and fewer if there is less to say. {STYLES[style]}"
     )
 

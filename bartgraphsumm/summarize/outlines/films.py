@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from bartgraphsumm.screenplay.cast import Character
+from bartgraphsumm.screenplay.script import Scene
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.summarize.outlines.choosing import Choice, Outline, joined_with_gaps
@@ -21,6 +22,7 @@ _BRIEF_WORDS = 100
 _QUOTAS = ((0.0, 0.12, 0.12), (0.95, 1.0, 0.09))
 _WORDS_FOR_EACH_OF_CAST = 200
 _MOST_WORDS_OF_ROLE = 12
+_MOST_WORDS_OF_PLACE = 4
 _AFTER_NAME = re.compile(r"(?: [A-Z][\w'’-]+)*(?:,| is(?= an? )| ?--| [-–—]) ([^.;:!?()]+)")
 _END_OF_ROLE = re.compile(
     r",? (?:and (?:his|her|[A-Z])|who |as |is |are |\w+[^\Ws]s (?:a|the|at|in|on|into|up|out|down) )"
@@ -70,9 +72,8 @@ class _Wording:
         statements, lines = self._story.statements, self._lines
         rows = []
         for scene, in_scene in groupby(numbers, lambda number: statements[lines[number].turn].scene):
-            runs = groupby(in_scene, lambda number: (lines[number].speaker, statements[lines[number].turn].listener))
-            told = " ".join(self._told(list(run), *people) for people, run in runs)
-            rows.append(f"[Scene {scene.label}] {told}" if scene.label else told)
+            told = " ".join(self._told(list(run)) for _, run in groupby(in_scene, lambda number: lines[number].speaker))
+            rows.append(f"[{self._label(scene)}] {told}")
         return rows
 
     def with_antecedent(self, number: int) -> list[int]:
@@ -87,13 +88,24 @@ class _Wording:
                     return [earlier, number]
         return [number]
 
-    def _told(self, numbers: list[int], speaker: str, listener: str) -> str:
+    def _label(self, scene: Scene) -> str:
+        if scene.label:
+            return f"Scene {scene.label}"
+        place = self._story.place_of(scene).partition(",")[0]
+        return f"Scene: {place}" if 0 < count_words(place) <= _MOST_WORDS_OF_PLACE else "Scene"
+
+    def _told(self, numbers: list[int]) -> str:
+        """Lines of one speaker, or of action."""
+        speaker = self._lines[numbers[0]].speaker
         if not speaker:
             return " ".join(self._lines[number].text for number in numbers)
         words = joined_with_gaps(self._story.lines, numbers)
+        listeners = {self._listener(self._lines[number].turn) for number in numbers}
         # A listener is a guess, and is only worth the risk where a "you" needs one.
-        return reported(speaker, listener if _YOU.search(words) and self._replies(listener, numbers[0]) else "", words)
+        return reported(speaker, listeners.pop() if len(listeners) == 1 and _YOU.search(words) else "", words)
 
-    def _replies(self, listener: str, number: int) -> bool:
-        turn = self._lines[number].turn
-        return any(each.speaker == listener for each in self._story.statements[max(turn - 2, 0) : turn + 3])
+    def _listener(self, turn: int) -> str:
+        """One who is heard from shortly before or after."""
+        statements = self._story.statements
+        is_near = any(each.speaker == statements[turn].listener for each in statements[max(turn - 2, 0) : turn + 3])
+        return statements[turn].listener if is_near else ""

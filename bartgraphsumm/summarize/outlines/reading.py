@@ -29,7 +29,7 @@ _FEWEST_WORDS_READ, _MOST_WORDS_READ = 2200, 8000
 _WINDOW_WORDS = 100
 _WORDS_OF_LABEL = 3
 # The encoder was taught to add to so much of the skim's logit.
-_TRUST_IN_SKIM = 0.6
+TRUST_IN_SKIM = 0.7
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def role_logits(
     inside = torch.tensor(np.array([(start < ends) & (ends <= end) for start, end in window.stretches])).float()
     own = output[: len(ends)].split([len(each.roles) for each in Genre], dim=1)[list(Genre).index(genre)]
     means = inside @ own / inside.sum(dim=1, keepdim=True).clamp(min=1)
-    return functional.pad(means + _TRUST_IN_SKIM * torch.tensor(skimmed[window.numbers]).float()[:, None], (1, 0))
+    return functional.pad(means + TRUST_IN_SKIM * torch.tensor(skimmed[window.numbers]).float()[:, None], (1, 0))
 
 
 def windows_of(text: Lines, skimmed: np.ndarray, first_words: int = _WINDOW_WORDS) -> Iterator[Window]:

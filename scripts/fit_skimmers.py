@@ -10,12 +10,14 @@ from sklearn.model_selection import GroupKFold
 from sklearn.neural_network import MLPClassifier
 
 from bartgraphsumm.moments.features import Wording, features_of
-from bartgraphsumm.moments.skimming import Skimmer
+from bartgraphsumm.moments.lines import Genre
+from bartgraphsumm.moments.skimming import Skimmer, role_cues_of
 from scripts.marked_lines import Marked
 
 # A cue or a term of fewer texts would be one story's own.
 FEWEST_TEXTS = 5
 MOST_CUES = 9000
+MOST_ROLE_CUES = 3000
 MOST_TERMS = 3000
 # Of the lines without a role, a sample is enough.
 MOST_PLAIN_LINES = 150_000
@@ -56,9 +58,24 @@ def fit_skimmer(texts: Sequence[Marked]) -> tuple[Skimmer, list[np.ndarray]]:
         shares,
         hidden.round(DECIMALS + 1).tolist(),
         output.round(DECIMALS + 1).tolist(),
+        fit_roles(texts),
     )
     logits = np.maximum(features @ hidden[:-1] + hidden[-1], 0) @ output[:-1] + output[-1]
     return skimmer, [logits[owners == at] for at in range(len(texts))]
+
+
+def fit_roles(texts: Sequence[Marked]) -> dict[str, list[float]]:
+    marked = [
+        (own, role) for each in texts for own, role in zip(role_cues_of(each.text), each.roles, strict=True) if role
+    ]
+    counts = Counter(cue for own, _ in marked for cue in sorted(own)).most_common(MOST_ROLE_CUES)
+    cues = sorted(cue for cue, _ in counts)
+    matrix = CountVectorizer(analyzer=list, vocabulary=cues).transform(own for own, _ in marked)
+    is_film = texts[0].text.genre is Genre.FILM
+    # A film's words say little of how much a line matters.
+    regression = LogisticRegression(C=0.02 if is_film else 0.5, fit_intercept=False, max_iter=300)
+    regression.fit(matrix, [role for _, role in marked])
+    return dict(zip(cues, regression.coef_.T.round(DECIMALS - 1).tolist(), strict=True))
 
 
 def _regression(matrix: np.ndarray, labels: np.ndarray) -> LogisticRegression:

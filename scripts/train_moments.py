@@ -29,13 +29,22 @@ from bartgraphsumm.moments.skimming import skim
 from bartgraphsumm.runtime.default_models import MEANING_MODEL
 from bartgraphsumm.runtime.hub_models import load_tokenizer
 from bartgraphsumm.runtime.progress import track
-from bartgraphsumm.summarize.outlines.reading import TRUST_IN_SKIM, WEIGHTS, RoleNetwork, RoleReader, Window, role_logits, windows_of
+from bartgraphsumm.summarize.outlines.reading import (
+    TRUST_IN_SKIM,
+    WEIGHTS,
+    RoleNetwork,
+    RoleReader,
+    Window,
+    role_logits,
+    windows_of,
+)
 from scripts.fit_skimmers import fit_skimmer
 from scripts.marked_lines import Marked, marked_in, written
 
 SKIMMERS = Path(moments.__file__).with_name("skimmers.json")
 ORIGIN = "Fitted by scripts/train_moments.py. summarize/outlines/roles.txt names the data, which are for research use"
-PASSES = {Genre.FILM: 1, Genre.MEETING: 2, Genre.REPORT: 1}
+# The second pass is for the model-written texts. This share of the other texts keeps them from being forgotten.
+SHARE_REREAD = 0.06
 # Windows in which no line has a role teach little. The others make up for those that are left out.
 SHARE_OF_PLAIN_WINDOWS = 0.5
 WINDOWS_IN_A_BATCH = 10
@@ -72,9 +81,19 @@ def fit_skimmers(texts: Sequence[Marked]) -> list[tuple[Marked, np.ndarray]]:
     return skimmed
 
 
-def examples_of(skimmed: Sequence[tuple[Marked, np.ndarray]]) -> Iterator[Example]:
+def readings_of(marked: Marked, is_first_pass: bool) -> int:
+    is_meeting = marked.text.genre is Genre.MEETING
+    if is_first_pass:
+        return 1 + is_meeting
+    if marked.id.startswith("meetings-"):
+        # Decisions of a few words, as in "Lisbon, then.", are the hardest to learn.
+        return 4 if marked.id.startswith("meetings-terse") else 1
+    return 2 if marked.id.startswith("reports-") else random.random() < SHARE_REREAD
+
+
+def examples_of(skimmed: Sequence[tuple[Marked, np.ndarray]], is_first_pass: bool) -> Iterator[Example]:
     for marked, logits in skimmed:
-        for _ in range(PASSES[marked.text.genre]):
+        for _ in range(readings_of(marked, is_first_pass)):
             for window in windows_of(marked.text, logits, first_words=random.randint(20, 100)):
                 example = Example(marked, logits, window)
                 if example.roles.any() or random.random() < SHARE_OF_PLAIN_WINDOWS:
@@ -106,11 +125,11 @@ def first_biases(examples: Sequence[Example]) -> Tensor:
     return torch.tensor(biases)
 
 
-def train(batches: Sequence[Sequence[Example]], steps_done: int) -> None:
+def train(batches: Sequence[Sequence[Example]], steps_done: int, is_first_pass: bool) -> None:
     network = RoleNetwork(Meaning("cpu").model.network)
     tokenizer = load_tokenizer(MEANING_MODEL, split_special_tokens=True)
     network.head.bias.data = first_biases([each for batch in batches for each in batch])
-    if steps_done:
+    if steps_done or not is_first_pass:
         network.load_state_dict(load_file(WEIGHTS), strict=False)
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), RATE, betas=(0.9, 0.98))
@@ -141,11 +160,11 @@ def report(texts: Sequence[Marked]) -> None:
         print(f"{len(own)} {genre.value}s: {skimmed:.2f} by the skimmer, {read:.2f} with the encoder")
 
 
-def teach(texts: Sequence[Marked], steps_done: int = 0) -> None:
+def teach(texts: Sequence[Marked], steps_done: int, is_first_pass: bool) -> None:
     random.seed(1)
     torch.manual_seed(1)
     skimmed = fit_skimmers([each for each in texts if not each.is_held_out])
-    train(batches_of(list(examples_of(skimmed))), steps_done)
+    train(batches_of(list(examples_of(skimmed, is_first_pass))), steps_done, is_first_pass)
     report([each for each in texts if each.is_held_out])
 
 
@@ -154,6 +173,9 @@ def main() -> None:
     parser.add_argument("--films", type=Path, nargs="+", required=True)
     parser.add_argument("--meetings", type=Path, required=True)
     parser.add_argument("--reports", type=Path, required=True)
+    parser.add_argument(
+        "--second-pass", action="store_true", help="go on from the adapter, mostly on the model-written texts"
+    )
     parser.add_argument("--steps-done", type=int, default=0, help="resume a run that was last saved at this step")
     options = parser.parse_args()
     texts = [*written(Genre.MEETING), *written(Genre.REPORT)]
@@ -166,7 +188,7 @@ def main() -> None:
     texts += marked_in(
         Genre.REPORT, (replace(as_cluster(path), id=path.stem) for path in sorted(options.reports.iterdir()))
     )
-    teach(texts, options.steps_done)
+    teach(texts, options.steps_done, not options.second_pass)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ CITATION_MARK = re.compile(
 _MARKS_AND_STOP = re.compile(rf" ?(?:{CITATION_MARK.pattern})(?:,? ?(?:{CITATION_MARK.pattern}))*(?P<stop>[.,;:!?]?)")
 # What opens a line of an outline, as in "[Scene 12A]" and "[Decision, 4:36]".
 _ROLES = "|".join(role.capitalize() for genre in Genre for role in genre.roles)
-_OUTLINE_LABEL = re.compile(rf"\[(?:Cast|Scene(?: \S{{1,12}}|: [^\]\n]{{1,60}})?|(?:{_ROLES})(?:, [\w:. -]{{1,20}})?)\]")
+_OUTLINE_LABEL = re.compile(
+    rf"\[(?:Cast|Scene(?: \S{{1,12}}|: [^\]\n]{{1,60}})?|(?:{_ROLES})(?:, [\w:. -]{{1,20}})?)\]"
+)
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.|\(?\d{1,3}\))[ \t]+(?=\S)")
 # What is left of a list's line breaks once the summary is one line.
 _FIRST_ITEM = re.compile(r"(?:^|(?<=:) )1\.$")

@@ -22,12 +22,19 @@ class Skimmer:
         shares: For common terms, the share of texts that have them.
         hidden: [features + 1, units], with the biases last.
         output: [units + 1], likewise.
+        role_cues: The weights of a regression that tells the roles apart, with one for each role.
     """
 
     cues: Mapping[str, float]
     shares: Mapping[str, float]
     hidden: Sequence[Sequence[float]]
     output: Sequence[float]
+    role_cues: Mapping[str, Sequence[float]]
+
+    def role_logits(self, text: Lines) -> np.ndarray:
+        """[lines, roles]: which role each line has, if it has any."""
+        known = ([self.role_cues[cue] for cue in sorted(own) if cue in self.role_cues] for own in role_cues_of(text))
+        return np.array([np.sum(own, axis=0) for own in known]).reshape(-1, len(text.genre.roles))
 
     def logits(self, text: Lines) -> np.ndarray:
         wording = Wording(text)
@@ -39,10 +46,15 @@ class Skimmer:
 
 def skim(text: Lines) -> np.ndarray:
     """A logit for each line."""
-    return _shipped()[text.genre].logits(text) if text.lines else np.zeros(0)
+    return skimmers()[text.genre].logits(text) if text.lines else np.zeros(0)
+
+
+def role_cues_of(text: Lines) -> list[set[str]]:
+    """With "" for the bias, and the fifth of the text that a line is in: what is reversed comes early."""
+    return [{"", f"|{5 * at // len(text.lines)}", *own} for at, own in enumerate(Wording(text).cues)]
 
 
 @cache
-def _shipped() -> dict[Genre, Skimmer]:
+def skimmers() -> dict[Genre, Skimmer]:
     stored = json.loads(files(__package__).joinpath("skimmers.json").read_text(encoding="utf-8"))
-    return {genre: Skimmer(**stored[genre.value]) for genre in Genre if genre.value in stored}
+    return {genre: Skimmer(**stored[genre.value]) for genre in Genre}

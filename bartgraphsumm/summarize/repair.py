@@ -43,6 +43,13 @@ def repaired(candidates: Sequence[Candidate], plan: Plan, checker: Checker, coun
     return results
 
 
+def without_unsupported(plot: Candidate, plan: Plan, checker: Checker) -> Candidate:
+    """A plot keeps its order, and no line of a script could stand in for one of its sentences."""
+    findings = checker.findings(checker.sources(list(plan.documents.values())), plot.text)
+    kept = [each for each in findings if each.verdict in ("supported", None)]
+    return replace(plot, text=text_of(kept or plan.best_sentences(WORDS_IN_PLACE_OF_NOTHING)))
+
+
 def _kept_share(revision: tuple[Candidate, SummaryDraft]) -> float:
     candidate, draft = revision
     return draft.kept_words / max(count_words(candidate.text), 1)

@@ -122,7 +122,7 @@ def _repaired(
     plan: Plan, results: Sequence[Sequence[Candidate]], checker: "Checker", count: int, ask: Ask
 ) -> list[Candidate]:
     from bartgraphsumm.summarize.briefing.second_look import reconsidered
-    from bartgraphsumm.summarize.repair import WORDS_IN_PLACE_OF_NOTHING, repaired
+    from bartgraphsumm.summarize.repair import WORDS_IN_PLACE_OF_NOTHING, repaired, without_unsupported
 
     if plan.brief:
         candidates = []
@@ -130,6 +130,8 @@ def _repaired(
             text = reconsidered(each.text, plan.brief, plan.notes, checker, ask)
             candidates.append(replace(each, text=text or text_of(plan.best_sentences(WORDS_IN_PLACE_OF_NOTHING))))
         return candidates
+    if plan.strategy == "plot":
+        return [without_unsupported(each, plan, checker) for each in _joined(results, plan.join)[:count]]
     return repaired(_joined(results, plan.join), plan, checker, count)
 
 

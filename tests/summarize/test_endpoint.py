@@ -372,7 +372,7 @@ def test_markdown_keeps_its_lines_wherever_the_output_has_room_for_them(cli, sum
 
 
 def test_each_row_is_asked_its_own_question(cli, server, tmp_path, monkeypatch):
-    monkeypatch.setattr("bartgraphsumm.summarize.answers._relevance_of", lambda texts, *_: np.ones(len(texts)))
+    monkeypatch.setattr("bartgraphsumm.summarize.answers.relevance_of", lambda texts, *_: np.ones(len(texts)))
     table = tmp_path / "rows.csv"
     table.write_text(f'text,Ask\n"{ARTICLE}",Who swam?\n"{ARTICLE}",\n"{ARTICLE}",What did it eat?\n')
     job = "summarize", table, "--endpoint", server.url, "--batch-size", 1, "--query-column"

@@ -13,9 +13,9 @@ from bartgraphsumm_english.greedy import best_first
 from bartgraphsumm_english.words import count_words
 
 # Words added to each line's length, so that the very shortest do not always win.
-_LENGTH_OFFSET = 12
+_LENGTH_OFFSET = 20
 # A line that has this share of its terms from one chosen line tells nothing new.
-_REPEAT = 0.9
+_REPEAT = 0.7
 _MOST_CONSIDERED = 600
 
 

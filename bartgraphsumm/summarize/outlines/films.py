@@ -6,6 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
+from bartgraphsumm.moments.lines import Line
+from bartgraphsumm.screenplay.camera import has_camera_talk
 from bartgraphsumm.screenplay.cast import Character
 from bartgraphsumm.screenplay.script import Scene
 from bartgraphsumm.screenplay.script_text import ScriptText
@@ -16,10 +18,13 @@ from bartgraphsumm_english.listeners import reported
 from bartgraphsumm_english.words import count_words
 
 _USUAL_WORDS = 900
-_SHARE_OF_SHORT_SCRIPT = 0.5
+_SHARE_OF_SHORT_SCRIPT = 0.6
 _BRIEF_WORDS = 100
 # From and to which share of the script, and the least share of the words, so that the story starts and ends.
-_QUOTAS = ((0.0, 0.12, 0.12), (0.95, 1.0, 0.09))
+_QUOTAS = ((0.0, 0.12, 0.12), (0.95, 1.0, 0.06))
+# One sure line tells more than two doubtful ones of half its length.
+_SHARPNESS = 1.6
+_IF_OF_PICTURE = 0.4
 _WORDS_FOR_EACH_OF_CAST = 200
 _MOST_WORDS_OF_ROLE = 12
 _MOST_WORDS_OF_PLACE = 4
@@ -44,6 +49,8 @@ def film_outline(story: Story, script: ScriptText, worth: np.ndarray, words: int
     main = [each for each in story.cast if each.is_named][: is_whole * words // _WORDS_FOR_EACH_OF_CAST]
     cast = [f"[Cast] {'; '.join(map(_introduced, main))}."] if main else []
     text, wording = story.lines, _Wording(story)
+    if is_whole:
+        worth = worth**_SHARPNESS * [_IF_OF_PICTURE if _is_of_picture(line) else 1 for line in text.lines]
     choice = Choice(text, worth, wording.with_antecedent, lambda numbers: "\n".join([*cast, *wording.of(numbers)]))
     count = len(worth)
     for start, end, share in _QUOTAS if is_whole else ():
@@ -51,6 +58,10 @@ def film_outline(story: Story, script: ScriptText, worth: np.ndarray, words: int
     choice.fill(words, range(count))
     statements = [story.statements[turn] for turn in dict.fromkeys(text.lines[each].turn for each in choice.numbers)]
     return Outline(choice.text, script.places_of([passage for each in statements for passage in each.passages]))
+
+
+def _is_of_picture(line: Line) -> bool:
+    return not line.speaker and has_camera_talk(line.text)
 
 
 def _introduced(character: Character) -> str:

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file
+from scipy.special import softmax
 from torch import Tensor, nn
 from torch.nn import functional
 
 from bartgraphsumm.faithfulness.meaning import shared_meaning
 from bartgraphsumm.model.lora import LoraLinear
 from bartgraphsumm.moments.lines import Genre, Lines
-from bartgraphsumm.moments.skimming import skim
+from bartgraphsumm.moments.skimming import skim, skimmers
 from bartgraphsumm.runtime.memory import room_for
 from bartgraphsumm_english.once import once
 from bartgraphsumm_english.words import count_words
@@ -30,6 +31,7 @@ _WINDOW_WORDS = 100
 _WORDS_OF_LABEL = 3
 # The encoder was taught to add to so much of the skim's logit.
 TRUST_IN_SKIM = 0.7
+_TRUST_IN_ROLE = 0.6
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,9 @@ class RoleReader:
         chances = np.zeros((len(text.lines), len(text.genre.roles)))
         for window, reading in zip(windows, self._model.read([each.text for each in windows]), strict=True):
             chances[window.numbers] = role_logits(*reading, window, text.genre, skimmed).softmax(dim=1)[:, 1:].numpy()
-        return chances
+        # The encoder is the better judge of whether a line has a role. As to which, the words know as much.
+        roles = softmax(_TRUST_IN_ROLE * (np.log(chances + 1e-9) + skimmers()[text.genre].role_logits(text)), axis=1)
+        return roles * chances.sum(axis=1, keepdims=True)
 
 
 @once

@@ -15,7 +15,7 @@ from bartgraphsumm_english.document import Document
 from bartgraphsumm_english.leaning import leans_back
 
 # A moment that is not clearly a decision, say, is given under the role that claims the least.
-_LEAST_CHANCE_OF_ROLE = 0.25
+_LEAST_CHANCE_OF_ROLE = {Genre.MEETING: 0.4, Genre.REPORT: 0.12}
 _PLAINEST_ROLE = {Genre.MEETING: "point", Genre.REPORT: "detail"}
 
 
@@ -75,7 +75,7 @@ class _Wording:
 
     def _role_of(self, moment: Sequence[int]) -> int:
         chances = self._chances[moment].max(axis=0) * np.sign(list(self._text.genre.roles.values()))
-        is_clear = chances.max() >= _LEAST_CHANCE_OF_ROLE
+        is_clear = chances.max() >= _LEAST_CHANCE_OF_ROLE[self._text.genre]
         return int(chances.argmax()) if is_clear else self._roles.index(_PLAINEST_ROLE[self._text.genre])
 
     def _label(self, role: str, number: int) -> str:

@@ -27,9 +27,8 @@ from bartgraphsumm_english.words import count_words
 _FEWEST_WORDS_OF_MEETING = 200
 # Labels and speakers take words, and a meeting has many decisions and tasks, none of which can stand for another.
 _MEETING_WORDS, _SHARE_OF_MEETING = 500, 0.4
-# With no finding or recommendation as likely as this, a text in sections is no report: a manual, say, or a novel.
-_LEAST_CHANCE_OF_FINDING = 0.3
-_FINDING_OR_RECOMMENDATION = [role in ("finding", "recommendation") for role in Genre.REPORT.roles]
+# With no line as likely as this to have a role, a text in sections is no report: a novel, say.
+_LEAST_CHANCE_OF_ROLE = 0.3
 
 
 def outlined(assignment: Assignment) -> Plan | None:
@@ -72,7 +71,7 @@ def _of_record(assignment: Assignment, genre: Genre) -> Plan | None:
     if genre is Genre.MEETING:
         in_all = sum(count_words(each.text) for each in documents.values())
         usual = DEFAULT_WORDS if assignment.request.query else min(_MEETING_WORDS, round(_SHARE_OF_MEETING * in_all))
-    elif chances[:, _FINDING_OR_RECOMMENDATION].max(initial=0) >= _LEAST_CHANCE_OF_FINDING:
+    elif chances.sum(axis=1).max(initial=0) >= _LEAST_CHANCE_OF_ROLE:
         usual = DEFAULT_WORDS
     else:
         return None

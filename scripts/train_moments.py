@@ -173,9 +173,7 @@ def main() -> None:
     parser.add_argument("--films", type=Path, nargs="+", required=True)
     parser.add_argument("--meetings", type=Path, required=True)
     parser.add_argument("--reports", type=Path, required=True)
-    parser.add_argument(
-        "--second-pass", action="store_true", help="go on from the adapter, mostly on the model-written texts"
-    )
+    parser.add_argument("--second-pass", action="store_true", help="go on, mostly on the model-written texts")
     parser.add_argument("--steps-done", type=int, default=0, help="resume a run that was last saved at this step")
     options = parser.parse_args()
     texts = [*written(Genre.MEETING), *written(Genre.REPORT)]

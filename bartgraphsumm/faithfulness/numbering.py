@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from bartgraphsumm.moments.lines import Genre
 from bartgraphsumm_english.sentences import sentence_spans
 
 # As in "[1]", "[2, 3]", "[^4]", "[Source 2]" and "【1†ap】". A year in brackets is a claim.
@@ -11,11 +10,8 @@ CITATION_MARK = re.compile(
     r"\[(?:\^|(?i:sources?|doc|document) ?)?\d{1,3}(?: ?[,;–-] ?\d{1,3})*\]|【\d[\d:]*(?:†[^【】\n]{0,80})?】"
 )
 _MARKS_AND_STOP = re.compile(rf" ?(?:{CITATION_MARK.pattern})(?:,? ?(?:{CITATION_MARK.pattern}))*(?P<stop>[.,;:!?]?)")
-# What opens a line of an outline, as in "[Scene 12A]" and "[Decision, 4:36]".
-_ROLES = "|".join(role.capitalize() for genre in Genre for role in genre.roles)
-_OUTLINE_LABEL = re.compile(
-    rf"\[(?:Cast|Scene(?: \S{{1,12}}|: [^\]\n]{{1,60}})?|(?:{_ROLES})(?:, [\w:. -]{{1,20}})?)\]"
-)
+# What opens a line of an outline, as in "[Scene 12A]", "[4:36]" and "[p. iv]".
+_OUTLINE_LABEL = re.compile(r"\[(?:Cast|Scene(?: \S{1,12}|: [^\]\n]{1,60})?|\d{1,2}(?::\d\d){1,2}|p\. \S{1,12})\]")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}\.|\(?\d{1,3}\))[ \t]+(?=\S)")
 # What is left of a list's line breaks once the summary is one line.
 _FIRST_ITEM = re.compile(r"(?:^|(?<=:) )1\.$")

@@ -13,6 +13,7 @@ from bartgraphsumm.screenplay.script import Scene
 from bartgraphsumm.screenplay.script_text import ScriptText
 from bartgraphsumm.screenplay.story import Story
 from bartgraphsumm.summarize.outlines.choosing import Choice, Outline, joined_with_gaps
+from bartgraphsumm.summarize.plots.introductions import role_of
 from bartgraphsumm_english.lexicon import GENDERED_PRONOUNS, any_of
 from bartgraphsumm_english.listeners import reported
 from bartgraphsumm_english.words import count_words
@@ -26,13 +27,7 @@ _QUOTAS = ((0.0, 0.12, 0.12), (0.95, 1.0, 0.06))
 _SHARPNESS = 1.6
 _IF_OF_PICTURE = 0.4
 _WORDS_FOR_EACH_OF_CAST = 200
-_MOST_WORDS_OF_ROLE = 12
 _MOST_WORDS_OF_PLACE = 4
-_AFTER_NAME = re.compile(r"(?: [A-Z][\w'’-]+)*(?:,| is(?= an? )| ?--| [-–—]) ([^.;:!?()]+)")
-_END_OF_ROLE = re.compile(
-    r",? (?:and (?:his|her|[A-Z])|who |as |is |are |\w+[^\Ws]s (?:a|the|at|in|on|into|up|out|down) )"
-)
-_ANNOUNCES_ROLE = re.compile(r"(?i)(?:an?|the|his|her|their|\w+['’]s|early|mid|late|\d\w*|\w+(?:teen|ties))\b")
 _HE_OR_SHE = re.compile(any_of(GENDERED_PRONOUNS), re.IGNORECASE)
 _YOU = re.compile(r"(?i)\byour?\b")
 # So many lines back, a name may still be what a pronoun means.
@@ -65,12 +60,7 @@ def _is_of_picture(line: Line) -> bool:
 
 
 def _introduced(character: Character) -> str:
-    """The full name, and what the script says straight after it, such as "a ferry captain of sixty"."""
-    after = _AFTER_NAME.match(character.description.partition(character.name)[2])
-    role = _END_OF_ROLE.split(after[1])[0] if after and _ANNOUNCES_ROLE.match(after[1]) else ""
-    while count_words(role) > _MOST_WORDS_OF_ROLE:
-        role = role.rpartition(",")[0]
-    return ", ".join(filter(None, (character.full_name, role.strip(" ,"))))
+    return ", ".join(filter(None, (character.full_name, role_of(character))))
 
 
 class _Wording:

@@ -7,8 +7,8 @@ from bartgraphsumm.moments.lines import Genre, Lines
 from bartgraphsumm.summarize.answers import ADDRESSED, is_relevant, relevance_of
 from bartgraphsumm_english.terms import terms_in
 
-# A line with no role as likely as this is left out, even if there is room.
-_LEAST_CHANCE = {Genre.FILM: 0.0, Genre.MEETING: 0.25, Genre.REPORT: 0.12}
+# A line that is worth less is left out, even if there is room.
+_LEAST_WORTH = {Genre.FILM: 0.0, Genre.MEETING: 0.15, Genre.REPORT: 0.15}
 _FEWEST_MOMENTS = 3
 _ASKS_FOR = {
     "decision": terms_in("decide decided decisions agreed outcomes resolved resolutions settled"),
@@ -28,10 +28,8 @@ _WEIGHT_OF_MOMENT = 1.0
 
 def worth_of(text: Lines, chances: np.ndarray) -> np.ndarray:
     worth = chances @ list(text.genre.roles.values())
-    # What may or may not be a decision is mostly a proposal, which would mislead under any label.
-    is_clear = (chances * np.sign(list(text.genre.roles.values()))).max(axis=1) >= _LEAST_CHANCE[text.genre]
     is_among_best = worth >= np.sort(worth)[-_FEWEST_MOMENTS:].min(initial=np.inf)
-    return worth * (is_among_best | is_clear)
+    return worth * (is_among_best | (worth >= _LEAST_WORTH[text.genre]))
 
 
 def worth_for(query: str, text: Lines, chances: np.ndarray, device: str) -> tuple[np.ndarray, bool]:

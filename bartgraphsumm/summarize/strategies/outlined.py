@@ -25,8 +25,8 @@ from bartgraphsumm_english.words import count_words
 
 # A shorter conversation is given nearly whole.
 _FEWEST_WORDS_OF_MEETING = 200
-# Labels and speakers take words, and a meeting has many decisions and tasks, none of which can stand for another.
-_MEETING_WORDS, _SHARE_OF_MEETING = 500, 0.4
+# Times and speakers take words, and a meeting has many decisions and tasks, none of which can stand for another.
+_MEETING_WORDS, _SHARE_OF_MEETING = 600, 0.4
 # With no line as likely as this to have a role, a text in sections is no report: a novel, say.
 _LEAST_CHANCE_OF_ROLE = 0.3
 
@@ -76,7 +76,7 @@ def _of_record(assignment: Assignment, genre: Genre) -> Plan | None:
     else:
         return None
     worth, is_addressed = _worth(assignment, text, chances)
-    outline = record_outline(text, sentences, documents, chances, worth, assignment.request.words or usual)
+    outline = record_outline(text, sentences, documents, worth, assignment.request.words or usual)
     return _plan(assignment, documents, outline, is_addressed) if outline.places else None
 
 
